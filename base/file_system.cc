@@ -1,0 +1,354 @@
+#include "base/file_system.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <climits>
+#include <cstdio>
+#include <ctime>
+#include <memory>
+
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+
+namespace content {
+namespace {
+
+std::atomic<FileObserver*> current_observer = nullptr;
+
+// Runs a system call, unless the observer fails it, and again if a signal interrupts it.
+template <class Call>
+int64_t Attempt(FileOperation operation, const std::string& path, Call call) {
+  if (FileObserver* observer = current_observer.load()) {
+    if (const int error = observer->Before(operation, path)) {
+      errno = error;
+      return -1;
+    }
+  }
+  int64_t result = call();
+  while (result < 0 && errno == EINTR) result = call();
+  return result;
+}
+
+template <class Call>
+absl::Status Run(FileOperation operation, std::string_view action, const std::string& path,
+                 Call call) {
+  return Attempt(operation, path, call) < 0 ? ErrnoError(errno, action, path) : absl::OkStatus();
+}
+
+int64_t Nanoseconds(const timespec& time) {
+  // Wraps, rather than overflows, for the absurd times that archives sometimes hold.
+  return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
+}
+
+FileStat Describe(const struct stat& info) {
+  FileKind kind = FileKind::kOther;
+  if (S_ISREG(info.st_mode)) kind = FileKind::kRegular;
+  if (S_ISDIR(info.st_mode)) kind = FileKind::kFolder;
+  return {.kind = kind,
+          .permissions = info.st_mode & 07777,
+          .link_count = info.st_nlink,
+          .size = static_cast<uint64_t>(info.st_size),
+          .device = info.st_dev,
+          .inode = info.st_ino,
+          .mtime_ns = Nanoseconds(info.st_mtim),
+          .ctime_ns = Nanoseconds(info.st_ctim)};
+}
+
+absl::StatusOr<FileStat> StatAt(int folder, const char* name, const std::string& path) {
+  struct stat info {};
+  if (Attempt(FileOperation::kRead, path,
+              [&] { return fstatat(folder, name, &info, AT_SYMLINK_NOFOLLOW); }) < 0) {
+    if (errno == ENOENT || errno == ENOTDIR) return FileStat{};
+    return ErrnoError(errno, "examine", path);
+  }
+  const bool is_symlink = S_ISLNK(info.st_mode);
+  if (struct stat target{}; is_symlink && fstatat(folder, name, &target, 0) == 0) info = target;
+  FileStat result = Describe(info);
+  result.is_symlink = is_symlink;
+  return result;
+}
+
+absl::Status SyncVolumes(const std::set<std::string>& paths) {
+  std::set<std::string> folders;
+  for (const std::string& path : paths) folders.insert(DirName(path));
+  std::set<uint64_t> devices;
+  for (const std::string& folder : folders) {
+    ASSIGN_OR_RETURN(const FileStat stat, Stat(folder));
+    if (!stat.exists() || !devices.insert(stat.device).second) continue;
+    ASSIGN_OR_RETURN(const File file, File::Open(folder, File::Mode::kFolder));
+    RETURN_IF_ERROR(
+        Run(FileOperation::kSyncVolume, "sync", folder, [&] { return syncfs(file.fd()); }));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void SetFileObserver(FileObserver* observer) { current_observer = observer; }
+
+absl::Status ErrnoError(int error, std::string_view action, std::string_view path) {
+  return absl::ErrnoToStatus(error == ENOTDIR ? ENOENT : error, Cat("cannot ", action, " ", path));
+}
+
+Descriptor::~Descriptor() {
+  if (valid()) close(fd_);
+}
+
+absl::StatusOr<File> File::OpenAt(int folder, const std::string& name, std::string path,
+                                  Mode mode) {
+  // O_NONBLOCK keeps a FIFO that poses as a source from blocking us.
+  constexpr int kFlags[] = {O_RDONLY | O_NONBLOCK, O_RDWR, O_RDWR | O_CREAT | O_TRUNC,
+                            O_RDONLY | O_DIRECTORY};
+  const auto operation = mode == Mode::kTruncate ? FileOperation::kName : FileOperation::kRead;
+  const int64_t fd = Attempt(operation, path, [&] {
+    return openat(folder, name.c_str(), kFlags[static_cast<int>(mode)] | O_CLOEXEC, 0666);
+  });
+  if (fd < 0) return ErrnoError(errno, "open", path);
+  return File(static_cast<int>(fd), std::move(path));
+}
+
+absl::StatusOr<File> File::Open(const std::string& path, Mode mode) {
+  return OpenAt(AT_FDCWD, path, path, mode);
+}
+
+absl::StatusOr<File> File::OpenBelow(const std::string& relative) const {
+  return OpenAt(fd(), relative, JoinPath(path_, relative), Mode::kRead);
+}
+
+absl::StatusOr<FileStat> File::Stat() const {
+  struct stat info {};
+  RETURN_IF_ERROR(Run(FileOperation::kRead, "examine", path_, [&] { return fstat(fd(), &info); }));
+  return Describe(info);
+}
+
+absl::StatusOr<std::string> File::ReadAt(uint64_t offset, uint64_t size) const {
+  std::string bytes(size, '\0');
+  size_t done = 0;
+  while (done < size) {
+    const int64_t count = Attempt(FileOperation::kRead, path_, [&] {
+      return pread(fd(), bytes.data() + done, size - done, static_cast<off_t>(offset + done));
+    });
+    if (count < 0) return ErrnoError(errno, "read", path_);
+    if (count == 0) break;
+    done += count;
+  }
+  bytes.resize(done);
+  return bytes;
+}
+
+absl::StatusOr<std::string> File::ReadAll() const {
+  ASSIGN_OR_RETURN(const FileStat stat, Stat());
+  if (stat.kind != FileKind::kRegular) return absl::NotFoundError(Cat(path_, " is not a file"));
+  return ReadAt(0, stat.size);
+}
+
+absl::StatusOr<Bytes> File::Map() const {
+  ASSIGN_OR_RETURN(const FileStat stat, Stat());
+  const size_t size = stat.size;
+  if (size == 0) return Bytes();
+  void* address = nullptr;
+  RETURN_IF_ERROR(Run(FileOperation::kRead, "map", path_, [&] {
+    address = mmap(nullptr, size, PROT_READ, MAP_SHARED, fd(), 0);
+    return address == MAP_FAILED ? -1 : 0;
+  }));
+  return Bytes({static_cast<const char*>(address), size},
+               std::shared_ptr<void>(address, [size](void* start) { munmap(start, size); }));
+}
+
+absl::Status File::WriteAt(uint64_t offset, std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const int64_t count = Attempt(FileOperation::kWrite, path_, [&] {
+      return pwrite(fd(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    });
+    if (count < 0) return ErrnoError(errno, "write", path_);
+    bytes.remove_prefix(count);
+    offset += count;
+  }
+  return absl::OkStatus();
+}
+
+absl::Status File::Resize(uint64_t size) const {
+  return Run(FileOperation::kWrite, "resize", path_,
+             [&] { return ftruncate(fd(), static_cast<off_t>(size)); });
+}
+
+absl::Status File::Sync() const {
+  return Run(FileOperation::kSync, "sync", path_, [&] { return fdatasync(fd()); });
+}
+
+absl::StatusOr<bool> File::TryLock(Lock lock) const {
+  const int how = (lock == Lock::kShared ? LOCK_SH : LOCK_EX) | LOCK_NB;
+  if (Attempt(FileOperation::kRead, path_, [&] { return flock(fd(), how); }) == 0) return true;
+  if (errno == EWOULDBLOCK) return false;
+  return ErrnoError(errno, "lock", path_);
+}
+
+absl::StatusOr<FileStat> Stat(const std::string& path) {
+  return StatAt(AT_FDCWD, path.c_str(), path);
+}
+
+bool Exists(const std::string& path) { return Stat(path).value_or(FileStat{}).exists(); }
+
+absl::StatusOr<std::vector<FolderEntry>> ListFolder(const std::string& path) {
+  std::unique_ptr<DIR, int (*)(DIR*)> folder(nullptr, closedir);
+  RETURN_IF_ERROR(Run(FileOperation::kRead, "list", path, [&] {
+    folder.reset(opendir(path.c_str()));
+    return folder ? 0 : -1;
+  }));
+  std::vector<FolderEntry> entries;
+  while (true) {
+    errno = 0;
+    const dirent* entry = readdir(folder.get());
+    if (entry == nullptr) break;
+    const std::string_view name = entry->d_name;
+    if (name == "." || name == "..") continue;
+    ASSIGN_OR_RETURN(const FileStat stat, StatAt(dirfd(folder.get()), entry->d_name, path));
+    if (stat.exists()) entries.push_back({std::string(name), stat});
+  }
+  if (errno != 0) return ErrnoError(errno, "list", path);
+  std::sort(entries.begin(), entries.end(),
+            [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
+  return entries;
+}
+
+absl::StatusOr<std::string> ReadFile(const std::string& path) {
+  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
+  return file.ReadAll();
+}
+
+absl::StatusOr<Hash128> HashFile(const std::string& path) {
+  constexpr uint64_t kChunk = 1 << 20;
+  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
+  ASSIGN_OR_RETURN(const FileStat stat, file.Stat());
+  if (stat.kind != FileKind::kRegular) return absl::NotFoundError(Cat(path, " is not a file"));
+  Hasher hasher;
+  for (uint64_t offset = 0; offset < stat.size; offset += kChunk) {
+    ASSIGN_OR_RETURN(const std::string chunk,
+                     file.ReadAt(offset, std::min(kChunk, stat.size - offset)));
+    hasher.Add(chunk);
+  }
+  return hasher.Finish();
+}
+
+absl::StatusOr<std::string> RealPath(const std::string& path) {
+  char resolved[PATH_MAX];
+  RETURN_IF_ERROR(Run(FileOperation::kRead, "find", path,
+                      [&] { return realpath(path.c_str(), resolved) == nullptr ? -1 : 0; }));
+  return std::string(resolved);
+}
+
+absl::StatusOr<std::string> ReadSymlink(const std::string& path) {
+  char target[PATH_MAX];
+  const int64_t size = Attempt(FileOperation::kRead, path,
+                               [&] { return readlink(path.c_str(), target, sizeof target); });
+  if (size < 0) return ErrnoError(errno, "read the link", path);
+  return std::string(target, size);
+}
+
+absl::Status WriteFile(const std::string& path, std::string_view bytes) {
+  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kTruncate));
+  return file.WriteAt(0, bytes);
+}
+
+absl::Status MakeFolders(const std::string& path) {
+  const auto make = [&] {
+    return Run(FileOperation::kName, "create", path,
+               [&] { return mkdir(path.c_str(), 0777) == 0 || errno == EEXIST ? 0 : -1; });
+  };
+  absl::Status status = make();
+  if (!absl::IsNotFound(status) || DirName(path).empty()) return status;
+  RETURN_IF_ERROR(MakeFolders(DirName(path)));
+  return make();
+}
+
+absl::Status MakeHardLink(const std::string& existing, const std::string& path) {
+  return Run(FileOperation::kName, "link", path,
+             [&] { return link(existing.c_str(), path.c_str()); });
+}
+
+absl::Status MakeSymlink(const std::string& target, const std::string& path) {
+  return Run(FileOperation::kName, "link", path,
+             [&] { return symlink(target.c_str(), path.c_str()); });
+}
+
+absl::Status SetPermissions(const std::string& path, uint32_t permissions) {
+  return Run(FileOperation::kWrite, "set the permissions of", path,
+             [&] { return chmod(path.c_str(), permissions); });
+}
+
+absl::Status Touch(const std::string& path) {
+  return Run(FileOperation::kWrite, "touch", path,
+             [&] { return utimensat(AT_FDCWD, path.c_str(), nullptr, 0); });
+}
+
+absl::Status Rename(const std::string& from, const std::string& to, RenameMode mode) {
+  constexpr unsigned kFlags[] = {0, RENAME_NOREPLACE, RENAME_EXCHANGE};
+  return Run(FileOperation::kName, Cat("rename ", from, " to"), to, [&] {
+    const int result =
+        renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), kFlags[static_cast<int>(mode)]);
+    if (result == 0 || errno != EINVAL || mode != RenameMode::kNoReplace) return result;
+    // Network file systems know no flags.
+    if (struct stat info{}; lstat(to.c_str(), &info) != 0) return rename(from.c_str(), to.c_str());
+    errno = EEXIST;
+    return -1;
+  });
+}
+
+absl::Status RemoveFile(const std::string& path) {
+  const absl::Status status =
+      Run(FileOperation::kName, "remove", path, [&] { return unlink(path.c_str()); });
+  return absl::IsNotFound(status) ? absl::OkStatus() : status;
+}
+
+absl::Status RemoveTree(const std::string& path) {
+  ASSIGN_OR_RETURN(const FileStat stat, Stat(path));
+  if (!stat.exists()) return absl::OkStatus();
+  if (stat.kind != FileKind::kFolder || stat.is_symlink) return RemoveFile(path);
+  ASSIGN_OR_RETURN(const std::vector<FolderEntry> entries, ListFolder(path));
+  for (const FolderEntry& entry : entries) {
+    const std::string child = JoinPath(path, entry.name);
+    RETURN_IF_ERROR(entry.stat.kind == FileKind::kFolder ? RemoveTree(child) : RemoveFile(child));
+  }
+  return Run(FileOperation::kName, "remove", path, [&] { return rmdir(path.c_str()); });
+}
+
+bool RemoveEmptyFolder(const std::string& path) {
+  return Attempt(FileOperation::kName, path, [&] { return rmdir(path.c_str()); }) == 0 ||
+         errno == ENOENT;
+}
+
+absl::Status SyncPath(const std::string& path) {
+  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
+  return file.Sync();
+}
+
+absl::Status SyncPaths(const std::set<std::string>& paths) {
+  constexpr size_t kFew = 48;
+  if (paths.size() > kFew) return SyncVolumes(paths);
+  std::vector<File> files;
+  for (const std::string& path : paths) {
+    ASSIGN_OR_RETURN(File file, File::Open(path, File::Mode::kRead));
+    // Starting every write first lets one journal commit serve them all.
+    sync_file_range(file.fd(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    files.push_back(std::move(file));
+  }
+  for (const File& file : files) RETURN_IF_ERROR(file.Sync());
+  return absl::OkStatus();
+}
+
+int64_t FileClockNow() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  return Nanoseconds(now);
+}
+
+}  // namespace content

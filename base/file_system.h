@@ -1,0 +1,164 @@
+// The one seam to the file system. Every operation asks the FileObserver first, so a test can count
+// operations, fail the Nth, or model a power cut. A missing file is NotFound.
+
+#ifndef CONTENT_BASE_FILE_SYSTEM_H_
+#define CONTENT_BASE_FILE_SYSTEM_H_
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/bytes.h"
+#include "base/hash.h"
+
+namespace content {
+
+enum class FileOperation : uint8_t {
+  kRead,        // Anything that changes nothing.
+  kWrite,       // A file's content or size.
+  kName,        // A folder's entries.
+  kSync,        // One file or folder.
+  kSyncVolume,  // The whole file system.
+};
+
+class FileObserver {
+ public:
+  virtual ~FileObserver() = default;
+  // Returns the errno to fail with, or 0. Called from any thread.
+  virtual int Before(FileOperation operation, const std::string& path) = 0;
+};
+
+// For tests. Null removes it.
+void SetFileObserver(FileObserver* observer);
+
+enum class FileKind : uint8_t { kAbsent, kRegular, kFolder, kOther };
+
+// Describes the target of a symbolic link. A link to nothing is kOther.
+struct FileStat {
+  FileKind kind = FileKind::kAbsent;
+  bool is_symlink = false;
+  uint32_t permissions = 0;
+  uint64_t link_count = 0;
+  uint64_t size = 0;
+  uint64_t device = 0;
+  uint64_t inode = 0;
+  int64_t mtime_ns = 0;
+  int64_t ctime_ns = 0;
+
+  bool exists() const { return kind != FileKind::kAbsent; }
+  bool IsSameFile(const FileStat& other) const {
+    return exists() && device == other.device && inode == other.inode;
+  }
+};
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(other.Release()) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return fd_; }
+  bool valid() const { return fd_ >= 0; }
+  int Release() { return std::exchange(fd_, -1); }
+
+ private:
+  int fd_;
+};
+
+// An open file or folder. Reads are safe from several threads.
+class File {
+ public:
+  enum class Mode : uint8_t { kRead, kUpdate, kTruncate, kFolder };
+  enum class Lock : uint8_t { kShared, kExclusive };
+
+  static absl::StatusOr<File> Open(const std::string& path, Mode mode);
+
+  // Opens for reading below this folder, wherever the folder has been moved since.
+  absl::StatusOr<File> OpenBelow(const std::string& relative) const;
+
+  const std::string& path() const { return path_; }
+  int fd() const { return fd_.get(); }
+  absl::StatusOr<FileStat> Stat() const;
+
+  // Shorter than `size` only at the end of the file.
+  absl::StatusOr<std::string> ReadAt(uint64_t offset, uint64_t size) const;
+  absl::StatusOr<std::string> ReadAll() const;
+
+  // The file must never shrink while the bytes are in use.
+  absl::StatusOr<Bytes> Map() const;
+
+  absl::Status WriteAt(uint64_t offset, std::string_view bytes) const;
+  absl::Status Resize(uint64_t size) const;
+  absl::Status Sync() const;
+
+  // An advisory lock, held until the file is closed. False when another holder is in the way.
+  absl::StatusOr<bool> TryLock(Lock lock) const;
+
+ private:
+  File(int fd, std::string path) : fd_(fd), path_(std::move(path)) {}
+  static absl::StatusOr<File> OpenAt(int folder, const std::string& name, std::string path,
+                                     Mode mode);
+
+  Descriptor fd_;
+  std::string path_;
+};
+
+struct FolderEntry {
+  std::string name;
+  FileStat stat;
+};
+
+// A missing path is no error: its kind is kAbsent.
+absl::StatusOr<FileStat> Stat(const std::string& path);
+
+// False also when it cannot be told.
+bool Exists(const std::string& path);
+
+// Sorted by name.
+absl::StatusOr<std::vector<FolderEntry>> ListFolder(const std::string& path);
+
+absl::StatusOr<std::string> ReadFile(const std::string& path);
+absl::StatusOr<Hash128> HashFile(const std::string& path);
+absl::StatusOr<std::string> RealPath(const std::string& path);
+absl::StatusOr<std::string> ReadSymlink(const std::string& path);
+
+// Neither atomic nor synced.
+absl::Status WriteFile(const std::string& path, std::string_view bytes);
+absl::Status MakeFolders(const std::string& path);
+absl::Status MakeHardLink(const std::string& existing, const std::string& path);
+absl::Status MakeSymlink(const std::string& target, const std::string& path);
+absl::Status SetPermissions(const std::string& path, uint32_t permissions);
+absl::Status Touch(const std::string& path);
+
+enum class RenameMode : uint8_t { kReplace, kNoReplace, kExchange };
+absl::Status Rename(const std::string& from, const std::string& to, RenameMode mode);
+
+// These succeed when nothing is there, and never follow a symbolic link.
+absl::Status RemoveFile(const std::string& path);
+absl::Status RemoveTree(const std::string& path);
+
+// Whether the folder is gone; one that holds anything stays.
+bool RemoveEmptyFolder(const std::string& path);
+
+absl::Status SyncPath(const std::string& path);
+
+// Makes files and folders durable: one by one when few, else by syncing their file systems.
+absl::Status SyncPaths(const std::set<std::string>& paths);
+
+// The time on the clock that file timestamps come from.
+int64_t FileClockNow();
+
+absl::Status ErrnoError(int error, std::string_view action, std::string_view path);
+
+}  // namespace content
+
+#endif  // CONTENT_BASE_FILE_SYSTEM_H_

@@ -1,0 +1,51 @@
+#include "base/hash.h"
+
+#include <openssl/sha.h>
+#include <xxhash.h>
+
+#include "absl/strings/str_format.h"
+
+namespace content {
+
+std::string Hash128::ToHex() const { return absl::StrFormat("%016x%016x", high, low); }
+
+Hash128& Hash128::operator+=(const Hash128& other) {
+  const uint64_t sum = low + other.low;
+  high += other.high + (sum < low ? 1 : 0);
+  low = sum;
+  return *this;
+}
+
+Hash128& Hash128::operator-=(const Hash128& other) {
+  high -= other.high + (low < other.low ? 1 : 0);
+  low -= other.low;
+  return *this;
+}
+
+Hash128 HashBytes(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return {hash.high64, hash.low64};
+}
+
+uint64_t HashBytes64(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+Sha256Digest Sha256(std::string_view bytes) {
+  Sha256Digest digest;
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return digest;
+}
+
+Hasher::Hasher() : state_(XXH3_createState(), XXH3_freeState) {
+  XXH3_128bits_reset(static_cast<XXH3_state_t*>(state_.get()));
+}
+
+void Hasher::Add(std::string_view bytes) {
+  XXH3_128bits_update(static_cast<XXH3_state_t*>(state_.get()), bytes.data(), bytes.size());
+}
+
+Hash128 Hasher::Finish() const {
+  const XXH128_hash_t hash = XXH3_128bits_digest(static_cast<XXH3_state_t*>(state_.get()));
+  return {hash.high64, hash.low64};
+}
+
+}  // namespace content

@@ -1,0 +1,57 @@
+// A reader for JSON as people save it: with a byte-order mark, in UTF-16, with comments or trailing
+// commas. Every value knows where it stands, for diagnostics and for edits that keep the rest of a
+// file as it was. Safe on any input.
+
+#ifndef CONTENT_BASE_JSON_H_
+#define CONTENT_BASE_JSON_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/diagnostic.h"
+
+namespace content {
+
+inline constexpr int kMaxJsonDepth = 256;
+
+struct Json {
+  enum class Kind : uint8_t { kNull, kBool, kNumber, kString, kArray, kObject };
+
+  Kind kind = Kind::kNull;
+  bool boolean = false;
+  double number = 0;
+  std::string string;
+  std::vector<Json> items;  // An array's elements, or an object's members in file order.
+  std::string key;          // For a member of an object.
+
+  // Byte offsets into the text.
+  uint32_t key_begin = 0;
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  bool Is(Kind other) const { return kind == other; }
+
+  // The first member of that name, or null.
+  const Json* Find(std::string_view name) const;
+};
+
+// UTF-8 without a byte-order mark, from that or from UTF-16 of either byte order.
+std::string DecodeText(std::string_view bytes);
+
+// Takes the result of DecodeText. A failure is a ContentError with a line and column.
+absl::StatusOr<Json> ParseJson(std::string_view text);
+
+// A ContentError at a byte offset of `text`.
+absl::Status ErrorAt(std::string_view text, size_t offset, std::string_view code,
+                     std::string_view message);
+
+// Strict JSON on one line.
+std::string WriteJson(const Json& value);
+std::string QuoteJson(std::string_view text);
+
+}  // namespace content
+
+#endif  // CONTENT_BASE_JSON_H_

@@ -1,0 +1,90 @@
+#include "container/container.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "format/descriptor.h"
+
+namespace content {
+namespace {
+
+using Graph = std::multimap<AssetKey, AssetKey>;
+
+absl::StatusOr<std::vector<AssetHandle>> ReadDependencies(const Container& container,
+                                                          const AssetInfo& asset) {
+  ASSIGN_OR_RETURN(const Bytes descriptor, container.ReadDescriptor(asset.key));
+  return DependenciesOf(asset.path, descriptor.view());
+}
+
+absl::StatusOr<Graph> ReadDependants(const Container& container) {
+  Graph dependants;
+  ASSIGN_OR_RETURN(const Listing all, container.ListAll());
+  for (const AssetInfo& asset : all.assets) {
+    ASSIGN_OR_RETURN(const auto handles, ReadDependencies(container, asset));
+    for (const AssetHandle& handle : handles) dependants.emplace(handle.key, asset.key);
+  }
+  return dependants;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<AssetInfo>> Container::Closure(const AssetKey& key,
+                                                          const ClosureQuery& query) const {
+  Graph edges;
+  if (query.reverse) {
+    ASSIGN_OR_RETURN(edges, ReadDependants(*this));
+  }
+  ASSIGN_OR_RETURN(AssetInfo start, Find(key));
+  std::vector<AssetInfo> found = {std::move(start)};
+  std::map<AssetKey, bool> seen = {{key, true}};
+  for (size_t i = 0; i < (query.direct ? 1 : found.size()); ++i) {
+    if (!query.reverse) {
+      ASSIGN_OR_RETURN(const auto handles, ReadDependencies(*this, found[i]));
+      for (const AssetHandle& handle : handles) edges.emplace(found[i].key, handle.key);
+    }
+    for (auto [edge, end] = edges.equal_range(found[i].key); edge != end; ++edge) {
+      if (std::exchange(seen[edge->second], true)) continue;
+      ASSIGN_OR_RETURN(AssetInfo next, Find(edge->second));
+      found.push_back(std::move(next));
+    }
+  }
+  found.erase(found.begin());
+  SortByPath(found);
+  return found;
+}
+
+absl::StatusOr<AssetInfo> Container::Find(std::string_view name) const {
+  ASSIGN_OR_RETURN(auto found, Resolve({std::string(name)}));
+  if (found.empty() || !found[0])
+    return absl::NotFoundError(Cat("no asset ", Printable(name), " in ", this->name()));
+  return *std::move(found[0]);
+}
+
+absl::StatusOr<Listing> Container::ListAll(ListQuery query) const {
+  Listing all;
+  do {
+    ASSIGN_OR_RETURN(Listing page, List(query));
+    std::move(page.assets.begin(), page.assets.end(), std::back_inserter(all.assets));
+    std::move(page.folders.begin(), page.folders.end(), std::back_inserter(all.folders));
+    query.after = page.next;
+  } while (!query.after.empty());
+  return all;
+}
+
+absl::StatusOr<std::vector<ResourceRow>> Container::ReadRows(const std::vector<RowId>& rows) const {
+  std::vector<ResourceRow> read;
+  for (const RowId& id : rows) {
+    ASSIGN_OR_RETURN(const ResourceRow row, ReadRow(id));
+    read.push_back(row);
+  }
+  return read;
+}
+
+void SortByPath(std::vector<AssetInfo>& assets) {
+  std::sort(assets.begin(), assets.end(),
+            [](const AssetInfo& a, const AssetInfo& b) { return a.path < b.path; });
+}
+
+}  // namespace content

@@ -1,0 +1,68 @@
+#include "container/digest.h"
+
+#include <map>
+
+#include "base/status.h"
+#include "format/descriptor.h"
+
+namespace content {
+namespace {
+
+struct HashedAsset {
+  AssetInfo info;
+  Hash128 hash;
+};
+
+// With `from_payloads`, what a row says of its payload is not taken on trust.
+absl::StatusOr<std::map<VirtualPath, HashedAsset>> HashAssets(const Container& container,
+                                                              bool from_payloads) {
+  std::map<VirtualPath, HashedAsset> assets;
+  std::map<RowId, ResourceRow> known_rows;
+  ASSIGN_OR_RETURN(const Listing all, container.ListAll());
+  for (const AssetInfo& asset : all.assets) {
+    ASSIGN_OR_RETURN(const Bytes descriptor, container.ReadDescriptor(asset.key));
+    ASSIGN_OR_RETURN(const References references, ReadReferences(descriptor.view()));
+    std::vector<ResourceRow> rows;
+    for (const RowId& id : references.rows) {
+      if (!known_rows.contains(id)) {
+        ASSIGN_OR_RETURN(known_rows[id], container.ReadRow(id));
+        if (from_payloads) {
+          ASSIGN_OR_RETURN(const Bytes payload, container.ReadPayload(id));
+          known_rows[id].hash = HashBytes64(payload.view());
+        }
+      }
+      rows.push_back(known_rows[id]);
+    }
+    assets[asset.path] = {asset, ContentHash(asset.path, descriptor.view(), rows)};
+  }
+  return assets;
+}
+
+}  // namespace
+
+absl::StatusOr<Hash128> ContentDigest(const Container& container) {
+  ASSIGN_OR_RETURN(const auto assets, HashAssets(container, false));
+  Hash128 digest;
+  for (const auto& [path, asset] : assets) digest += asset.hash;
+  return digest;
+}
+
+absl::StatusOr<Difference> Diff(const Container& before, const Container& after) {
+  ASSIGN_OR_RETURN(const auto old_assets, HashAssets(before, true));
+  ASSIGN_OR_RETURN(const auto new_assets, HashAssets(after, true));
+  Difference difference;
+  for (const auto& [path, asset] : new_assets) {
+    const auto old = old_assets.find(path);
+    if (old == old_assets.end()) {
+      difference.added.push_back(asset.info);
+    } else if (old->second.hash != asset.hash) {
+      difference.changed.push_back(asset.info);
+    }
+  }
+  for (const auto& [path, asset] : old_assets) {
+    if (!new_assets.contains(path)) difference.removed.push_back(asset.info);
+  }
+  return difference;
+}
+
+}  // namespace content

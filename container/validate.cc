@@ -1,0 +1,156 @@
+#include "container/validate.h"
+
+#include <map>
+#include <set>
+
+#include "base/hash.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "container/loose_root.h"
+#include "format/descriptor.h"
+#include "format/mesh.h"
+#include "format/model.h"
+#include "format/model_nodes.h"
+
+namespace content {
+namespace {
+
+class Validator {
+ public:
+  explicit Validator(const Container& container) : container_(container) {}
+
+  absl::Status CheckAssets() {
+    ASSIGN_OR_RETURN(const Listing all, container_.ListAll());
+    for (const AssetInfo& asset : all.assets) types_[asset.key] = asset.type;
+    for (const AssetInfo& asset : all.assets)
+      RETURN_IF_ERROR(Note(CheckAsset(asset), container_.DescriptorFile(asset)));
+    return absl::OkStatus();
+  }
+
+  // Whether the row and its payload are sound. Each is checked and reported once.
+  absl::StatusOr<bool> CheckRow(const RowId& id) {
+    if (const auto known = sound_rows_.find(id); known != sound_rows_.end()) return known->second;
+    const absl::StatusOr<ResourceRow> row = container_.ReadRow(id);
+    if (absl::IsNotFound(row.status()))
+      return ContentError("row-missing",
+                          Cat("it uses ", id.ToString(), ", which the table does not have"));
+    const absl::StatusOr<Bytes> payload = container_.ReadPayload(id);
+    absl::Status status = payload.status();
+    if (status.ok() && id == RowId{} && *row != ResourceRow{})
+      status = ContentError("row-fields", "it is not all zero");
+    RETURN_IF_ERROR(Note(status, TablePath(id.kind), id.ToString() + ": "));
+    if (status.ok() && row->hash != 0 && HashBytes64(payload->view()) != row->hash) {
+      status = ContentError("payload-hash",
+                            Cat("the ", row->size, " bytes at offset ", row->offset,
+                                " do not have the hash that ", TablePath(id.kind), " records"));
+      RETURN_IF_ERROR(Note(status, DataPath(id.kind), id.ToString() + ": "));
+    }
+    return sound_rows_[id] = status.ok();
+  }
+
+  Diagnostics TakeFaults() { return std::move(faults_); }
+
+ private:
+  // Records a fault in the content, and passes any other failure on.
+  absl::Status Note(const absl::Status& status, std::string file, const std::string& prefix = "") {
+    if (!IsContentError(status)) return status;
+    faults_.push_back(ToDiagnostic(status, std::move(file)));
+    faults_.back().message.insert(0, prefix);
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckAsset(const AssetInfo& asset) {
+    ASSIGN_OR_RETURN(const Bytes descriptor, container_.ReadDescriptor(asset.key));
+    ASSIGN_OR_RETURN(const Blob blob, DecodeBlob(descriptor.view()));
+    if (blob.type != asset.type)
+      return ContentError("blob-type", Cat("the descriptor is a ", AssetTypeName(blob.type),
+                                           ", and is listed as a ", AssetTypeName(asset.type)));
+    ASSIGN_OR_RETURN(const bool closed, CheckClosure(asset, descriptor));
+    ASSIGN_OR_RETURN(const References references, ReadReferences(descriptor.view()));
+    bool rows_sound = true;
+    for (const RowId& id : references.rows) {
+      ASSIGN_OR_RETURN(const bool sound, CheckRow(id));
+      rows_sound &= sound;
+    }
+    if (!rows_sound) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const auto rows, container_.ReadRows(references.rows));
+    RETURN_IF_ERROR(CheckDescriptor(descriptor.view(), rows));
+    if (asset.type == AssetType::kMesh) return CheckMeshIndices(*DecodeMesh(descriptor.view()));
+    if (asset.type == AssetType::kModel && closed)
+      return CheckModelParts(asset, *DecodeModel(descriptor.view()));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<bool> CheckClosure(const AssetInfo& asset, const Bytes& descriptor) {
+    const size_t before = faults_.size();
+    ASSIGN_OR_RETURN(const auto handles, DependenciesOf(asset.path, descriptor.view()));
+    for (const AssetHandle& handle : handles) {
+      const auto found = types_.find(handle.key);
+      if (found != types_.end() && found->second == handle.type) continue;
+      faults_.push_back(
+          {Severity::kError, "closure", container_.DescriptorFile(asset),
+           Cat(asset.path.str(), " needs the ", AssetTypeName(handle.type), " ",
+               handle.key.ToString(),
+               found == types_.end() ? ", which is not here" : ", which has another type")});
+    }
+    return faults_.size() == before;
+  }
+
+  absl::Status CheckMeshIndices(const Mesh& mesh) {
+    for (const Submesh& submesh : mesh.submeshes) {
+      ASSIGN_OR_RETURN(const Bytes indices,
+                       container_.ReadPayload(mesh.references.rows[submesh.index_row]));
+      RETURN_IF_ERROR(CheckIndices(submesh, indices.view()));
+    }
+    return absl::OkStatus();
+  }
+
+  // A part that does not decode is reported under its own name.
+  absl::Status CheckModelParts(const AssetInfo& asset, const Model& model) {
+    const auto read = [&](const AssetKey& key) {
+      return container_.ReadDescriptor(key).value_or(Bytes());
+    };
+    for (const MeshReference& reference : model.mesh_references) {
+      const absl::StatusOr<Mesh> mesh = DecodeMesh(read(reference.mesh.key).view());
+      if (mesh.ok() && mesh->submeshes.size() != reference.slot_count) {
+        return ContentError("model-reference",
+                            Cat("a mesh of ", mesh->submeshes.size(), " submeshes has ",
+                                reference.slot_count, " material slots"));
+      }
+    }
+    const auto companion = DecodeModelNodes(read(AssetKey::Of(CompanionPath(asset.path))).view());
+    if (companion.ok() && companion->nodes.size() != model.nodes.size())
+      return ContentError("model-node",
+                          "the model and its companion differ in their count of nodes");
+    return absl::OkStatus();
+  }
+
+  const Container& container_;
+  std::map<AssetKey, AssetType> types_;
+  std::map<RowId, bool> sound_rows_;
+  Diagnostics faults_;
+};
+
+}  // namespace
+
+absl::StatusOr<Diagnostics> ValidateContent(const Container& container) {
+  Validator validator(container);
+  RETURN_IF_ERROR(validator.CheckAssets());
+  return validator.TakeFaults();
+}
+
+absl::StatusOr<Diagnostics> ValidateRoot(const std::string& path) {
+  Diagnostics faults;
+  ASSIGN_OR_RETURN(const auto root, LooseRoot::Examine(path, faults));
+  Validator validator(*root);
+  RETURN_IF_ERROR(validator.CheckAssets());
+  for (const ResourceKind kind : kResourceKinds) {
+    for (uint32_t index = 0; index < root->RowCount(kind); ++index)
+      RETURN_IF_ERROR(validator.CheckRow({kind, index}).status());
+  }
+  for (Diagnostic& fault : validator.TakeFaults()) faults.push_back(root->Locate(std::move(fault)));
+  SortDiagnostics(faults);
+  return faults;
+}
+
+}  // namespace content

@@ -1,0 +1,22 @@
+#ifndef CONTENT_CONTAINER_VALIDATE_H_
+#define CONTENT_CONTAINER_VALIDATE_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "base/diagnostic.h"
+#include "container/container.h"
+
+namespace content {
+
+// Checks every descriptor, the rows and payloads that they use, and closure. Sources are files
+// relative to the container. Fails only when the container cannot be asked.
+absl::StatusOr<Diagnostics> ValidateContent(const Container& container);
+
+// The mount-time checks, ValidateContent, and the rows that nothing uses. Each fault names its
+// file, the root and the index version.
+absl::StatusOr<Diagnostics> ValidateRoot(const std::string& path);
+
+}  // namespace content
+
+#endif  // CONTENT_CONTAINER_VALIDATE_H_

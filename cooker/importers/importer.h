@@ -1,0 +1,137 @@
+// An importer is a pure function from bytes and settings to products. It never sees a key, a GUID,
+// a row number or a project path, so its result holds after a move and on another machine.
+
+#ifndef CONTENT_COOKER_IMPORTERS_IMPORTER_H_
+#define CONTENT_COOKER_IMPORTERS_IMPORTER_H_
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/diagnostic.h"
+#include "base/hash.h"
+#include "format/blob.h"
+#include "format/texture.h"
+
+namespace content {
+
+inline constexpr uint64_t kMaxSourceSize = uint64_t{2} << 30;
+
+struct ModelSettings {
+  double scale = 1;
+
+  void Fields(auto& f) { f(scale); }
+};
+
+struct TextureSettings {
+  TextureUsage usage = TextureUsage::kColor;
+  bool mips = true;
+  uint32_t max_size = kMaxTextureSide;
+
+  void Fields(auto& f) { f(usage, mips, max_size); }
+};
+
+// A job sets only the half that its importer reads, so that the other cannot change its key.
+struct ImportSettings {
+  ModelSettings model;
+  TextureSettings texture;
+
+  void Fields(auto& f) { f(model, texture); }
+};
+
+// Gives another file, named relative to the source's folder with `/` between segments, or nothing
+// when it is absent. Every answer is recorded as a dependency. A path that leaves the source
+// folders is a ContentError.
+using ReadInput =
+    std::function<absl::StatusOr<std::optional<std::string>>(const std::string& path)>;
+
+struct ImportRequest {
+  std::string_view source;
+  ImportSettings settings;
+  ReadInput read_input;
+};
+
+// What a product's descriptor holds in place of a key, until link replaces it.
+struct Symbol {
+  enum class Kind : uint8_t { kProduct = 1, kImage = 2 };
+  Kind kind = Kind::kProduct;
+  uint32_t index = 0;  // Into ImportResult::products or ::images.
+
+  AssetKey ToKey() const;
+  static Symbol FromKey(const AssetKey& key);
+};
+
+// Something in a source that has a GUID of its own in the meta.
+struct PartIdentity {
+  // Unique within the source. A part's is a file name, such as "Lid.mesh"; a node's is the path
+  // of names that leads to it, such as "Crate/Lid".
+  std::string name;
+  // Recognises the part under another name. It depends on neither names, order nor settings.
+  Hash128 content;
+  // The name was made up or numbered, so it says less about identity than the content does.
+  bool positional = false;
+
+  void Fields(auto& f) { f(name, content, positional); }
+};
+
+// One asset. In its descriptor each key is a Symbol, and each row's index is a position in
+// ImportResult::payloads.
+struct Product {
+  PartIdentity part;  // The source's main asset has no name.
+  std::string descriptor;
+
+  // For a Model, its ModelNodes descriptor. Each GUID there is a position in ImportResult::nodes
+  // plus one, or zero for a node that the importer added.
+  std::string companion;
+
+  void Fields(auto& f) { f(part, descriptor, companion); }
+};
+
+// One use of an image by the source's materials. Images are jobs of their own.
+struct ImageUse {
+  TextureUsage usage = TextureUsage::kColor;
+  std::string path;  // An external image, as written but percent-decoded. Empty if embedded.
+
+  // An embedded image: its name among the parts, such as "Atlas.tex", and a position in
+  // ImportResult::embedded.
+  PartIdentity part;
+  uint32_t embedded = 0;
+
+  void Fields(auto& f) { f(usage, path, part, embedded); }
+};
+
+// The part that link adds, in place of an image that is missing. No importer uses the name.
+inline constexpr char kMissingTextureName[] = "_Missing.tex";
+
+struct ImportResult {
+  std::vector<Product> products;  // The main asset first.
+  std::vector<Payload> payloads;
+  std::vector<ImageUse> images;
+  std::vector<std::string> embedded;  // The files of embedded images.
+  std::vector<PartIdentity> nodes;
+  Diagnostics diagnostics;  // Warnings and notes, without a source.
+};
+
+struct Importer {
+  enum class Makes : uint8_t { kModel, kTexture };
+
+  std::string_view name;
+  // Part of every job's key: change it whenever the same input would give other bytes.
+  std::string version;
+  Makes makes = Makes::kModel;
+  std::vector<std::string_view> extensions;  // Lower case, with the dot.
+
+  // Safe on any input. What is wrong with the content is a ContentError, and is cached.
+  absl::StatusOr<ImportResult> (*import)(const ImportRequest& request) = nullptr;
+};
+
+// The importer that embedded images go to.
+inline constexpr char kImageImporter[] = "image";
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_IMPORTERS_IMPORTER_H_

@@ -1,0 +1,36 @@
+#include "cooker/importers/registry.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "cooker/importers/gltf/gltf_importer.h"
+#include "cooker/importers/image/image_importer.h"
+
+namespace content {
+
+const std::vector<Importer>& AllImporters() {
+  static const auto* const importers = new std::vector<Importer>{
+      GltfImporter(),
+      ImageImporter(),
+  };
+  return *importers;
+}
+
+const Importer* ImporterNamed(std::string_view name) {
+  for (const Importer& importer : AllImporters()) {
+    if (importer.name == name) return &importer;
+  }
+  return nullptr;
+}
+
+const Importer* ImporterFor(std::string_view path) {
+  const std::string extension = AsciiLower(Extension(path));
+  for (const Importer& importer : AllImporters()) {
+    if (std::count(importer.extensions.begin(), importer.extensions.end(), extension) > 0)
+      return &importer;
+  }
+  return nullptr;
+}
+
+}  // namespace content

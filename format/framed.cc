@@ -1,0 +1,36 @@
+#include "format/framed.h"
+
+namespace content {
+
+absl::Status ReadFramedReferences(const Blob& blob, ByteReader& data, References& references) {
+  if (blob.description.size() != kDescriptionSize)
+    return ContentError("blob-size", Cat("the description is not ", kDescriptionSize, " bytes"));
+  data(references);
+  if (!data.ok())
+    return ContentError("blob-count",
+                        "the list of handles or of rows runs past the descriptor's end");
+  for (const AssetHandle& handle : references.handles) {
+    if (handle.key.empty() || AssetTypeName(handle.type).empty())
+      return ContentError("blob-reference", "a handle has no key or an unknown type");
+  }
+  for (const RowId& row : references.rows) {
+    if (row.kind > ResourceKind::kTexture)
+      return ContentError("blob-reference", "a row is neither a buffer's nor a texture's");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WrongBlobType(AssetType found, AssetType wanted) {
+  return ContentError(
+      "blob-type", Cat("the asset is a ", AssetTypeName(found), ", not a ", AssetTypeName(wanted)));
+}
+
+bool NamesRow(const References& references, uint32_t position, ResourceKind kind) {
+  return position < references.rows.size() && references.rows[position].kind == kind;
+}
+
+bool NamesHandle(const References& references, uint32_t position, AssetType type) {
+  return position < references.handles.size() && references.handles[position].type == type;
+}
+
+}  // namespace content

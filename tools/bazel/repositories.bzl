@@ -1,0 +1,95 @@
+"""Repositories that let Bazel build from system packages, with no downloads."""
+
+# Target in @system: pkg-config module.
+_PKG_CONFIG = {
+    "absl": "absl_status absl_statusor absl_strings absl_str_format absl_cord absl_time",
+    "crypto": "libcrypto",
+    "gmock": "gmock",
+    "grpc": "grpc++ protobuf",
+    "gtest_main": "gmock_main",
+    "spdlog": "spdlog",
+    "spng": "spng",
+    "sqlite": "sqlite3",
+    "toml": "tomlplusplus",
+    "turbojpeg": "libturbojpeg",
+    "utf8proc": "libutf8proc",
+    "uv": "libuv",
+    "xxhash": "libxxhash",
+}
+
+# Target in @system: linker flags, for libraries that have no pkg-config file.
+_PLAIN = {
+    "cli11": [],
+    "glm": [],
+    "grpc_reflection": ["-lgrpc++_reflection"],
+    "json": [],
+    "meshoptimizer": ["-lmeshoptimizer"],
+}
+
+def _pkg_config(ctx, flag, modules):
+    result = ctx.execute(["pkg-config", flag] + modules.split(" "))
+    if result.return_code != 0:
+        fail("pkg-config cannot find {}; run tools/build to install it".format(modules))
+    return [word for word in result.stdout.strip().split(" ") if word]
+
+def _library(name, defines, linkopts):
+    return "cc_library(name = {}, defines = {}, linkopts = {})".format(
+        repr(name),
+        repr(defines),
+        repr(linkopts),
+    )
+
+def _system_impl(ctx):
+    lines = ['package(default_visibility = ["//visibility:public"])']
+    for name, modules in _PKG_CONFIG.items():
+        defines = [flag[2:] for flag in _pkg_config(ctx, "--cflags", modules) if flag[:2] == "-D"]
+        lines.append(_library(name, defines, _pkg_config(ctx, "--libs", modules)))
+    for name, linkopts in _PLAIN.items():
+        lines.append(_library(name, [], linkopts))
+    ctx.file("BUILD.bazel", "\n".join(lines) + "\n")
+
+_system = repository_rule(implementation = _system_impl, local = True)
+
+def _files_impl(ctx):
+    for path, text in ctx.attr.files.items():
+        ctx.file(path, text)
+
+_files = repository_rule(implementation = _files_impl, attrs = {"files": attr.string_dict()})
+
+def _native_rules(name, language, rules):
+    macro = "def {0}_{1}(**kwargs):\n    native.{0}_{1}(**kwargs)\n"
+    _files(name = name, files = {
+        "BUILD.bazel": "",
+        language + "/BUILD.bazel": "",
+        language + "/defs.bzl": "\n".join([macro.format(language, rule) for rule in rules]),
+    })
+
+# buildifier: disable=unnamed-macro
+def offline_stand_ins():
+    """Defines the repositories that Bazel's own tools would otherwise download."""
+    _native_rules("rules_cc", "cc", [
+        "binary",
+        "import",
+        "library",
+        "proto_library",
+        "test",
+        "toolchain",
+        "toolchain_suite",
+    ])
+    _native_rules("rules_java", "java", [
+        "binary",
+        "import",
+        "library",
+        "plugin",
+        "runtime",
+        "test",
+        "toolchain",
+    ])
+    group = 'filegroup(name = "{}", visibility = ["//visibility:public"])\n'
+    _files(name = "remote_coverage_tools", files = {
+        "BUILD.bazel": group.format("coverage_report_generator") + group.format("lcov_merger"),
+    })
+
+def system_libraries(name = "system"):
+    """Defines a repository with one cc_library for each system library."""
+    _system(name = name)
