@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# Sourced by the scripts in this folder, from the top of the checkout. Names the Debian 12 packages
+# that they need, and installs those that are missing.
+
+# Keep the libraries in step with tools/bazel/repositories.bzl.
+readonly BUILD_PACKAGES=(
+  bazel-bootstrap
+  g++
+  libabsl-dev
+  libcli11-dev
+  libglm-dev
+  libgmock-dev
+  libgrpc++-dev
+  libgtest-dev
+  libmeshoptimizer-dev
+  libprotobuf-dev
+  libspdlog-dev
+  libspng-dev
+  libsqlite3-dev
+  libssl-dev
+  libtomlplusplus-dev
+  libturbojpeg0-dev
+  libutf8proc-dev
+  libuv1-dev
+  libxxhash-dev
+  nlohmann-json3-dev
+  pkgconf
+  protobuf-compiler
+  protobuf-compiler-grpc
+  python3
+)
+
+die() {
+  echo "$(basename "$0"): $*" >&2
+  exit 2
+}
+
+is_debian_12() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+}
+
+# Makes sure of the build's packages and those given. Needs root only when one is missing.
+require_packages() {
+  [[ -z ${CONTENT_SKIP_PACKAGES:-} ]] || return 0
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get)
+  for package in "${BUILD_PACKAGES[@]}" "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  is_debian_12 || die "this is not Debian 12. Install what these Debian packages provide, then run
+again with CONTENT_SKIP_PACKAGES=1:
+  ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "there is no sudo. As root, run:
+  apt-get update && apt-get install ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  fi
+  echo "Installing ${missing[*]}" >&2
+  "${apt[@]}" update -qq >&2
+  "${apt[@]}" install -qq --yes --no-install-recommends "${missing[@]}" >&2
+}
