@@ -153,6 +153,7 @@ absl::StatusOr<std::string> File::ReadAll() const {
 
 absl::StatusOr<Bytes> File::Map() const {
   ASSIGN_OR_RETURN(const FileStat stat, Stat());
+  if (stat.kind != FileKind::kRegular) return absl::NotFoundError(Cat(path_, " is not a file"));
   const size_t size = stat.size;
   if (size == 0) return Bytes();
   void* address = nullptr;
@@ -261,8 +262,11 @@ absl::Status WriteFile(const std::string& path, std::string_view bytes) {
 
 absl::Status MakeFolders(const std::string& path) {
   const auto make = [&] {
-    return Run(FileOperation::kName, "create", path,
-               [&] { return mkdir(path.c_str(), 0777) == 0 || errno == EEXIST ? 0 : -1; });
+    return Run(FileOperation::kName, "create", path, [&] {
+      if (mkdir(path.c_str(), 0777) == 0) return 0;
+      struct stat info {};
+      return errno == EEXIST && stat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode) ? 0 : -1;
+    });
   };
   absl::Status status = make();
   if (!absl::IsNotFound(status) || DirName(path).empty()) return status;

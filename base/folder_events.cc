@@ -40,7 +40,7 @@ absl::Status FolderEvents::Watch(const std::string& folder) {
 void FolderEvents::Forget(const std::string& folder) {
   auto it = watches_.lower_bound(folder);
   while (it != watches_.end() && it->first.starts_with(folder)) {
-    if (IsWithin(it->first, folder)) {
+    if (folder.empty() || IsWithin(it->first, folder)) {
       Detach(it->first, it->second);
       it = watches_.erase(it);
     } else {

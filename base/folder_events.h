@@ -17,7 +17,7 @@ namespace content {
 
 struct FolderEvent {
   enum class Kind : uint8_t {
-    kWriting,   // Created or modified, and perhaps still open.
+    kWriting,   // Created or modified, and perhaps still open. A new link gives only this.
     kSettled,   // Closed after writing, moved here, or a change of attributes.
     kGone,      // Deleted or moved away.
     kOverflow,  // Events were lost; there is no path.

@@ -152,7 +152,11 @@ class Parser {
       ASSIGN_OR_RETURN(char32_t code_point, ParseUnit());
       if (IsHighSurrogate(code_point) && Take("\\u")) {
         ASSIGN_OR_RETURN(const char32_t low, ParseUnit());
-        code_point = IsLowSurrogate(low) ? JoinSurrogates(code_point, low) : 0xFFFD;
+        if (IsLowSurrogate(low)) {
+          code_point = JoinSurrogates(code_point, low);
+        } else {
+          at_ -= 6;  // That escape stands for itself.
+        }
       }
       AppendUtf8(code_point, out);
       return absl::OkStatus();

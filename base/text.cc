@@ -90,6 +90,13 @@ bool IsUtf8(std::string_view text) {
   return true;
 }
 
+bool StartsWithControl(std::string_view text) {
+  if (text.empty()) return false;
+  const auto first = static_cast<unsigned char>(text[0]);
+  return first < 0x20 || first == 0x7F ||
+         (first == 0xC2 && text.size() > 1 && (text[1] & 0xE0) == 0x80);
+}
+
 void AppendUtf8(char32_t code_point, std::string& out) {
   const auto value = static_cast<utf8proc_int32_t>(code_point);
   utf8proc_uint8_t encoded[4];
@@ -110,7 +117,7 @@ std::string Printable(std::string_view text) {
   std::string out;
   while (!text.empty()) {
     const auto first = static_cast<unsigned char>(text[0]);
-    const size_t size = first < 0x20 || first == 0x7F ? 0 : CharacterSize(text);
+    const size_t size = StartsWithControl(text) ? 0 : CharacterSize(text);
     out += size == 0 ? absl::StrFormat("\\x%02X", first) : text.substr(0, size);
     text.remove_prefix(std::max<size_t>(size, 1));
   }

@@ -32,6 +32,10 @@ std::string Join(const std::vector<std::string>& pieces, std::string_view separa
 std::string AsciiLower(std::string_view text);
 
 bool IsUtf8(std::string_view text);
+
+// Whether UTF-8 text starts with U+0000 to U+001F, or U+007F to U+009F.
+bool StartsWithControl(std::string_view text);
+
 void AppendUtf8(char32_t code_point, std::string& out);
 
 // These return text that is not UTF-8 unchanged.

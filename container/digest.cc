@@ -25,7 +25,7 @@ absl::StatusOr<std::map<VirtualPath, HashedAsset>> HashAssets(const Container& c
     std::vector<ResourceRow> rows;
     for (const RowId& id : references.rows) {
       if (!known_rows.contains(id)) {
-        ASSIGN_OR_RETURN(known_rows[id], container.ReadRow(id));
+        ASSIGN_OR_RETURN(known_rows[id], ReadHashedRow(container, id));
         if (from_payloads) {
           ASSIGN_OR_RETURN(const Bytes payload, container.ReadPayload(id));
           known_rows[id].hash = HashBytes64(payload.view());
@@ -39,6 +39,15 @@ absl::StatusOr<std::map<VirtualPath, HashedAsset>> HashAssets(const Container& c
 }
 
 }  // namespace
+
+absl::StatusOr<ResourceRow> ReadHashedRow(const Container& container, const RowId& id) {
+  ASSIGN_OR_RETURN(ResourceRow row, container.ReadRow(id));
+  if (row.hash == 0 && row != ResourceRow{}) {
+    ASSIGN_OR_RETURN(const Bytes payload, container.ReadPayload(id));
+    row.hash = HashBytes64(payload.view());
+  }
+  return row;
+}
 
 absl::StatusOr<Hash128> ContentDigest(const Container& container) {
   ASSIGN_OR_RETURN(const auto assets, HashAssets(container, false));

@@ -11,6 +11,10 @@
 
 namespace content {
 
+// The row, with its payload's hash computed if none is recorded, so that equal rows mean equal
+// bytes.
+absl::StatusOr<ResourceRow> ReadHashedRow(const Container& container, const RowId& id);
+
 absl::StatusOr<Hash128> ContentDigest(const Container& container);
 
 // Each list is in path order. A changed asset is described as it is in the second container.

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -10,6 +11,7 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "container/digest.h"
 #include "format/container_index.h"
 #include "format/descriptor.h"
 
@@ -42,6 +44,15 @@ absl::Status CheckReplaceable(const std::string& folder) {
     for (const FileRecord& file : index.files) listed.insert(file.path);
   }
   return CheckOnlyListed(folder, "", listed);
+}
+
+// Makes the folders above a new one, and returns its absolute path.
+absl::StatusOr<std::string> MakePlace(std::string folder) {
+  while (folder.ends_with('/')) folder.pop_back();
+  const std::string above = JoinPath(".", DirName(folder));
+  RETURN_IF_ERROR(MakeFolders(above));
+  ASSIGN_OR_RETURN(const std::string parent, RealPath(above));
+  return JoinPath(parent, BaseName(folder));
 }
 
 // One table and its data file, as they grow.
@@ -112,10 +123,11 @@ absl::StatusOr<Hash128> WriteCanonical(const Container& container,
   for (const AssetInfo& asset : assets) {
     ASSIGN_OR_RETURN(const Bytes original, container.ReadDescriptor(asset.key));
     ASSIGN_OR_RETURN(References references, ReadReferences(original.view()));
-    ASSIGN_OR_RETURN(const auto rows, container.ReadRows(references.rows));
-    for (size_t i = 0; i < rows.size(); ++i) {
-      RowId& id = references.rows[i];
-      ASSIGN_OR_RETURN(id.index, tables[static_cast<size_t>(id.kind)].Add(container, id, rows[i]));
+    std::vector<ResourceRow> rows;
+    for (RowId& id : references.rows) {
+      ASSIGN_OR_RETURN(const ResourceRow row, ReadHashedRow(container, id));
+      ASSIGN_OR_RETURN(id.index, tables[static_cast<size_t>(id.kind)].Add(container, id, row));
+      rows.push_back(row);
     }
     const std::string descriptor = ReplaceReferences(original.view(), references);
     const std::string path = JoinPath(folder, asset.path.DescriptorPath());
@@ -139,12 +151,15 @@ absl::StatusOr<Hash128> ExportRoot(const Container& container, std::vector<Asset
   ASSIGN_OR_RETURN(const FileStat existing, Stat(folder));
   if (existing.exists() && existing.kind != FileKind::kFolder)
     return absl::FailedPreconditionError(Cat(folder, " is not a folder"));
-  RETURN_IF_ERROR(existing.exists() ? CheckReplaceable(folder) : MakeFolders(DirName(folder)));
-  const std::string target = RealPath(folder).value_or(folder);
+  if (existing.exists()) RETURN_IF_ERROR(CheckReplaceable(folder));
+  ASSIGN_OR_RETURN(const std::string target,
+                   existing.exists() ? RealPath(folder) : MakePlace(folder));
   const std::string stage = JoinPath(DirName(target), Cat(".contentd-export-", getpid()));
   RETURN_IF_ERROR(RemoveTree(stage));
 
   SortByPath(assets);
+  const auto same = [](const AssetInfo& a, const AssetInfo& b) { return a.path == b.path; };
+  assets.erase(std::unique(assets.begin(), assets.end(), same), assets.end());
   absl::StatusOr<Hash128> digest = WriteCanonical(container, assets, stage);
   absl::Status status = digest.status();
   if (status.ok())

@@ -1,6 +1,7 @@
 #include "container/listing.h"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "base/text.h"
 
@@ -25,7 +26,7 @@ std::string Successor(const std::string& entry) {
 
 Listing ListSorted(const ListQuery& query, const SeekAssets& seek) {
   const std::string prefix = EffectivePrefix(query.prefix, seek);
-  const size_t limit = std::max<size_t>(query.limit, 1);
+  const size_t limit = std::clamp<size_t>(query.limit, 1, UINT32_MAX);
   Listing listing;
   std::string last = query.after;
   while (true) {

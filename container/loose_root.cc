@@ -43,6 +43,11 @@ absl::Status CheckListed(const absl::StatusOr<Bytes>& bytes, uint64_t size,
   return absl::OkStatus();
 }
 
+absl::StatusOr<Bytes> Copy(const File& file) {
+  ASSIGN_OR_RETURN(std::string bytes, file.ReadAll());
+  return Bytes(std::move(bytes));
+}
+
 AssetInfo InfoOf(const IndexEntry& entry) {
   return {entry.path, entry.key, entry.type, entry.size};
 }
@@ -106,10 +111,9 @@ absl::StatusOr<Bytes> LooseRoot::ReadListed(const std::string& path, bool map) c
   const absl::Status missing = ContentError("file-missing", "the file is missing");
   const absl::StatusOr<File> file = folder_.OpenBelow(path);
   if (!file.ok()) return absl::IsNotFound(file.status()) ? missing : file.status();
-  if (map) return file->Map();
-  absl::StatusOr<std::string> bytes = file->ReadAll();
-  if (!bytes.ok()) return absl::IsNotFound(bytes.status()) ? missing : bytes.status();
-  return Bytes(*std::move(bytes));
+  const absl::StatusOr<Bytes> bytes = map ? file->Map() : Copy(*file);
+  if (absl::IsNotFound(bytes.status())) return missing;
+  return bytes;
 }
 
 Diagnostic LooseRoot::Locate(Diagnostic fault) const {

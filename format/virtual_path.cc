@@ -11,10 +11,10 @@ namespace {
 
 const char* BrokenRule(std::string_view relative) {
   if (!IsUtf8(relative)) return "is not valid UTF-8";
-  for (const unsigned char c : relative) {
-    if (c == '\\') return "has a backslash";
-    if (c == ':') return "has a colon";
-    if (c < 0x20 || c == 0x7F) return "has a control character";
+  for (std::string_view rest = relative; !rest.empty(); rest.remove_prefix(1)) {
+    if (rest[0] == '\\') return "has a backslash";
+    if (rest[0] == ':') return "has a colon";
+    if (StartsWithControl(rest)) return "has a control character";
   }
   for (const std::string_view segment : Split(relative, '/')) {
     if (segment.empty()) return "has an empty segment, or a slash at its end";

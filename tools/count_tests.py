@@ -29,9 +29,9 @@ def count_report(uri: str) -> Counter[str]:
     return Counter(outcome(case) for case in report.iter("testcase"))
 
 
-def count_run(events: list[str]) -> Counter[str]:
+def count_run(events: list[bytes]) -> Counter[str]:
     cases: dict[str, Counter[str]] = {}
-    passed_targets = set()
+    succeeded: dict[str, bool] = {}
     for event in map(json.loads, events):
         [(kind, identity)] = event["id"].items()
         if kind == "targetConfigured" and "testSize" in event.get("configured", {}):
@@ -42,18 +42,21 @@ def count_run(events: list[str]) -> Counter[str]:
                     cases.setdefault(identity["label"], Counter()).update(
                         count_report(output["uri"])
                     )
-        elif event.get("testSummary", {}).get("overallStatus") == "PASSED":
-            passed_targets.add(identity["label"])
+        elif kind == "targetCompleted":
+            # A test that a filter leaves out is only built, and has no summary.
+            succeeded.setdefault(identity["label"], "success" in event.get("completed", {}))
+        elif kind == "testSummary":
+            succeeded[identity["label"]] = event.get(kind, {}).get("overallStatus") == "PASSED"
 
     # A target that did not build, or that crashed, may have no failed case to show for it.
     for label, counts in cases.items():
-        if label not in passed_targets:
+        if not succeeded.get(label):
             counts["failed"] = max(counts["failed"], 1)
     return sum(cases.values(), Counter())
 
 
 def main() -> int:
-    total = count_run(Path(sys.argv[1]).read_text(encoding="utf-8").splitlines())
+    total = count_run(Path(sys.argv[1]).read_bytes().splitlines())
     if sys.argv[2] != "0":
         total["failed"] = max(total["failed"], 1)
     skipped = f", {total['skipped']} skipped" if total["skipped"] else ""
