@@ -1,0 +1,58 @@
+#include "cooker/importers/gltf/gltf_importer.h"
+
+#include <utility>
+
+#include "base/json.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "cooker/importers/gltf/buffers.h"
+#include "cooker/importers/gltf/document.h"
+#include "cooker/importers/gltf/glb.h"
+#include "cooker/importers/gltf/materials.h"
+#include "cooker/importers/gltf/meshes.h"
+#include "cooker/importers/gltf/nodes.h"
+#include "cooker/importers/gltf/support.h"
+#include "cooker/importers/mesh/geometry.h"
+#include "cooker/importers/mesh/model_products.h"
+#include "cooker/importers/source_check.h"
+
+namespace content {
+namespace {
+
+absl::StatusOr<SourceModel> ReadModel(const ImportRequest& request) {
+  RETURN_IF_ERROR(CheckHasContent(request.source, "the file"));
+  const bool is_glb = gltf::IsGlb(request.source);
+  ASSIGN_OR_RETURN(const gltf::Chunks chunks,
+                   is_glb ? gltf::SplitGlb(request.source) : gltf::Chunks{.json = request.source});
+  gltf::Document document{.text = DecodeText(chunks.json), .has_lines = !is_glb};
+  ASSIGN_OR_RETURN(document.json, ParseJson(document.text));
+  const gltf::Property root(document);
+  RETURN_IF_ERROR(gltf::CheckSupported(root));
+
+  SourceModel model;
+  gltf::Buffers buffers(request, chunks.binary);
+  RETURN_IF_ERROR(gltf::ReadNodes(root, model));
+  RETURN_IF_ERROR(gltf::ReadMeshes(root, buffers, model));
+  RETURN_IF_ERROR(gltf::ReadMaterials(root, buffers, model));
+  model.diagnostics = std::move(document.diagnostics);
+  if (auto note = gltf::NoteUncooked(root)) model.diagnostics.push_back(*std::move(note));
+  RETURN_IF_ERROR(root.status());
+  return model;
+}
+
+absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
+  ASSIGN_OR_RETURN(const SourceModel model, ReadModel(request));
+  return CookModel(model, request.settings.model);
+}
+
+}  // namespace
+
+Importer GltfImporter() {
+  return {.name = "gltf",
+          .version = Cat("1, ", GeometryLibraryVersion()),
+          .makes = Importer::Makes::kModel,
+          .extensions = {".gltf", ".glb"},
+          .import = Import};
+}
+
+}  // namespace content

@@ -1,0 +1,13 @@
+#ifndef CONTENT_COOKER_IMPORTERS_GLTF_GLTF_IMPORTER_H_
+#define CONTENT_COOKER_IMPORTERS_GLTF_GLTF_IMPORTER_H_
+
+#include "cooker/importers/importer.h"
+
+namespace content {
+
+// glTF 2.0, as JSON or as GLB, told apart by their content.
+Importer GltfImporter();
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_IMPORTERS_GLTF_GLTF_IMPORTER_H_

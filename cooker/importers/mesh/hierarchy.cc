@@ -1,0 +1,174 @@
+#include "cooker/importers/mesh/hierarchy.h"
+
+#include <algorithm>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "base/archive.h"
+#include "base/status.h"
+#include "base/text.h"
+
+namespace content {
+namespace {
+
+constexpr size_t kMaxSegmentSize = 100;
+constexpr size_t kRoomForNumber = 10;
+
+std::string Label(const SourceModel& model, uint32_t node) {
+  const std::string& name = model.nodes[node].name;
+  return name.empty()
+             ? Cat("node ", node)
+             : Cat("node ", node, " (\"", Printable(TruncateUtf8(name, kMaxSegmentSize)), "\")");
+}
+
+absl::Status TooManyNodes() {
+  return ContentError("limit-exceeded", Cat("the model's scenes are past the limit of ", kMaxNodes,
+                                            " nodes; split it into several files"));
+}
+
+// No node below `roots` may be part of a cycle.
+Walk WalkFrom(const SourceModel& model, const std::vector<uint32_t>& roots) {
+  Walk walk;
+  Walk pending;
+  const auto queue = [&](const std::vector<uint32_t>& nodes, int32_t parent) {
+    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node)
+      pending.push_back({*node, parent});
+  };
+  queue(roots, -1);
+  while (!pending.empty()) {
+    walk.push_back(pending.back());
+    pending.pop_back();
+    queue(model.nodes[walk.back().node].children, static_cast<int32_t>(walk.size()) - 1);
+  }
+  return walk;
+}
+
+absl::Status CheckNoCycle(const SourceModel& model) {
+  // Takes away nodes that have no parent left; only cycles, and what hangs from them, remain.
+  std::vector<uint32_t> parents(model.nodes.size());
+  for (const SourceNode& node : model.nodes) {
+    for (const uint32_t child : node.children) ++parents[child];
+  }
+  std::vector<uint32_t> free;
+  for (uint32_t node = 0; node < parents.size(); ++node) {
+    if (parents[node] == 0) free.push_back(node);
+  }
+  for (size_t next = 0; next < free.size(); ++next) {
+    for (const uint32_t child : model.nodes[free[next]].children) {
+      if (--parents[child] == 0) free.push_back(child);
+    }
+  }
+  const auto left =
+      std::find_if(parents.begin(), parents.end(), [](uint32_t count) { return count > 0; });
+  if (left == parents.end()) return absl::OkStatus();
+  return ContentError("node-cycle",
+                      Cat(Label(model, left - parents.begin()),
+                          " is in or below a cycle of nodes; mend the parenting and export again"));
+}
+
+absl::Status Misplaced(const SourceModel& model, uint32_t node, std::string_view fault) {
+  return ContentError("invalid-hierarchy",
+                      Cat(Label(model, node), " ", fault,
+                          "; a node can be in only one place, so export a copy for each"));
+}
+
+// Gives out unique paths.
+class NodePaths {
+ public:
+  // Adds the node to `list`, below `parent` if that is not zero.
+  void Add(const SourceNode& node, uint32_t parent, std::vector<PartIdentity>& list) {
+    std::string segment(TruncateUtf8(CleanName(node.name, "/"), kMaxSegmentSize));
+    PartIdentity identity{.positional =
+                              segment.empty() || (parent != 0 && list[parent - 1].positional)};
+    if (segment.empty()) segment = "Node";
+    std::string path = parent == 0 ? segment : Cat(list[parent - 1].name, "/", segment);
+    if (path.size() > kMaxNodePathSize - kRoomForNumber)
+      path = Cat("~", HashBytes(list[parent - 1].name).ToHex(), "/", segment);
+
+    const auto [entry, is_new] = holders_.try_emplace(path, Holder{list.size()});
+    Holder& first = entry->second;
+    identity.name = path;
+    if (!is_new) {
+      list[first.position].positional = identity.positional = true;
+      do {
+        identity.name = Cat(path, "#", ++first.last_number);
+      } while (!holders_.try_emplace(identity.name, Holder{list.size()}).second);
+    }
+    list.push_back(std::move(identity));
+  }
+
+ private:
+  struct Holder {
+    size_t position = 0;
+    size_t last_number = 1;
+  };
+  std::unordered_map<std::string, Holder> holders_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<Walk>> WalkScenes(const SourceModel& model) {
+  RETURN_IF_ERROR(CheckNoCycle(model));
+  std::vector<bool> has_parent(model.nodes.size());
+  for (const SourceNode& node : model.nodes) {
+    for (const uint32_t child : node.children) {
+      if (has_parent[child]) return Misplaced(model, child, "is listed as a child twice");
+      has_parent[child] = true;
+    }
+  }
+  std::vector<SourceScene> scenes = model.scenes;
+  if (scenes.empty()) {
+    std::vector<uint32_t>& roots = scenes.emplace_back().roots;
+    for (uint32_t node = 0; node < has_parent.size(); ++node) {
+      if (!has_parent[node]) roots.push_back(node);
+    }
+  }
+
+  std::vector<Walk> walks;
+  std::vector<const SourceScene*> last_scene(model.nodes.size());
+  size_t total = 0;
+  for (const SourceScene& scene : scenes) {
+    for (const uint32_t root : scene.roots) {
+      if (has_parent[root]) return Misplaced(model, root, "is both a child and a root of a scene");
+      if (std::exchange(last_scene[root], &scene) == &scene)
+        return Misplaced(model, root, "is in a scene twice");
+    }
+    total +=
+        walks.emplace_back(WalkFrom(model, scene.roots)).size() + (scene.roots.size() == 1 ? 0 : 1);
+    if (total > kMaxNodes) return TooManyNodes();
+  }
+  return walks;
+}
+
+NodeIdentities IdentifyNodes(const SourceModel& model, std::span<const Walk> walks,
+                             std::span<const MeshPart> meshes) {
+  NodeIdentities identities{.numbers = std::vector<uint32_t>(model.nodes.size())};
+  auto& [list, numbers] = identities;
+  std::vector<std::pair<uint32_t, uint32_t>> added;  // Each node, and its parent's number.
+  NodePaths paths;
+  for (const Walk& walk : walks) {
+    for (const Visit& visit : walk) {
+      if (numbers[visit.node] != 0) continue;
+      const uint32_t parent = visit.parent < 0 ? 0 : numbers[walk[visit.parent].node];
+      paths.Add(model.nodes[visit.node], parent, list);
+      numbers[visit.node] = list.size();
+      added.emplace_back(visit.node, parent);
+    }
+  }
+  // Children first: until a node's turn, its content is the sum of its children's.
+  for (size_t i = list.size(); i-- > 0;) {
+    const auto [index, parent] = added[i];
+    const SourceNode& node = model.nodes[index];
+    list[i].content = HashBytes(Serialize(
+        node.transform, node.mesh ? meshes[*node.mesh].content : Hash128{}, list[i].content));
+    if (parent != 0) list[parent - 1].content += list[i].content;
+  }
+  // A name may have turned out to be shared after its node's children were added.
+  for (size_t i = 0; i < list.size(); ++i) {
+    if (added[i].second != 0) list[i].positional |= list[added[i].second - 1].positional;
+  }
+  return identities;
+}
+
+}  // namespace content

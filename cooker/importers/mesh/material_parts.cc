@@ -1,0 +1,121 @@
+#include "cooker/importers/mesh/material_parts.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/archive.h"
+#include "base/path.h"
+#include "base/text.h"
+
+namespace content {
+namespace {
+
+// For each image and usage, a position in ImportResult::images. Ordered by precedence of usage.
+using ImageUses = std::map<std::pair<uint32_t, TextureUsage>, uint32_t>;
+
+// Exporters often name an embedded image after the file that it came from.
+std::string ImageStem(const std::string& name) {
+  const std::string extension = AsciiLower(Extension(name));
+  for (const std::string_view known : {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".psd"}) {
+    if (extension == known) return name.substr(0, name.size() - known.size());
+  }
+  return name;
+}
+
+void AddExternalImages(const SourceModel& model, ImageUses& uses, ImportResult& result) {
+  std::map<std::pair<std::string_view, TextureUsage>, uint32_t> added;
+  for (auto& [use, position] : uses) {
+    const std::string& path = model.images[use.first].path;
+    if (path.empty()) continue;
+    const auto [entry, is_new] = added.try_emplace({path, use.second}, result.images.size());
+    if (is_new) result.images.push_back({.usage = use.second, .path = path});
+    position = entry->second;
+  }
+}
+
+void AddEmbeddedImages(const SourceModel& model, ImageUses& uses, Draft& draft) {
+  std::vector<uint32_t> images;
+  std::vector<WantedName> wanted;
+  for (const auto& [use, position] : uses) {
+    const SourceImageFile& file = model.images[use.first];
+    if (!file.path.empty() || (!images.empty() && images.back() == use.first)) continue;
+    images.push_back(use.first);
+    wanted.push_back({ImageStem(file.name), Cat("Image", use.first), ".tex"});
+  }
+  const std::vector<PartName> names = draft.names.Claim(wanted);
+
+  ImportResult& result = draft.result;
+  std::map<Hash128, uint32_t> stored;
+  for (size_t i = 0; i < images.size(); ++i) {
+    const std::string_view bytes = model.images[images[i]].embedded.view();
+    const auto [file, is_new] = stored.try_emplace(HashBytes(bytes), result.embedded.size());
+    if (is_new) result.embedded.emplace_back(bytes);
+    const auto first = uses.lower_bound({images[i], TextureUsage::kColor});
+    for (auto use = first; use != uses.end() && use->first.first == images[i]; ++use) {
+      const TextureUsage usage = use->first.second;
+      const PartName name =
+          use == first
+              ? names[i]
+              : draft.names.Claim({{names[i].stem, "", Cat(".", UsageName(usage), ".tex")}})[0];
+      use->second = result.images.size();
+      result.images.push_back({.usage = usage,
+                               .part = {name.file, HashBytes(Serialize(file->first, usage)),
+                                        name.positional || names[i].positional},
+                               .embedded = file->second});
+    }
+  }
+}
+
+Product MaterialProduct(const SourceMaterial& source, const PartName& name, const ImageUses& uses,
+                        const ImportResult& result) {
+  Material material = source.values;
+  std::vector<AssetHandle>& handles = material.references.handles;
+  // Symbols depend on the order of images, so the content is hashed without them.
+  std::string content = EncodeMaterial(material);
+  for (const SourceTexture& texture : source.textures) {
+    const uint32_t use = uses.at({texture.image, texture.usage});
+    const AssetHandle handle{Symbol{Symbol::Kind::kImage, use}.ToKey(), AssetType::kTexture};
+    MaterialTexture& binding = material.textures.emplace_back(texture.binding);
+    binding.texture = std::find(handles.begin(), handles.end(), handle) - handles.begin();
+    if (binding.texture == handles.size()) handles.push_back(handle);
+    content += Serialize(texture.binding, result.images[use].path, result.images[use].part.content);
+  }
+  return {.part = {name.file, HashBytes(content), name.positional},
+          .descriptor = EncodeMaterial(material)};
+}
+
+bool NeedsDefaultMaterial(const SourceModel& model) {
+  return std::any_of(model.meshes.begin(), model.meshes.end(), [](const SourceMesh& mesh) {
+    return std::any_of(mesh.primitives.begin(), mesh.primitives.end(),
+                       [](const SourcePrimitive& primitive) { return !primitive.material; });
+  });
+}
+
+}  // namespace
+
+std::vector<AssetHandle> AddMaterialParts(const SourceModel& model, Draft& draft) {
+  ImageUses uses;
+  std::vector<WantedName> wanted;
+  for (const SourceMaterial& material : model.materials) {
+    for (const SourceTexture& texture : material.textures)
+      uses.try_emplace({texture.image, texture.usage});
+    wanted.push_back({material.name, Cat("Material", wanted.size()), ".mat"});
+  }
+  AddExternalImages(model, uses, draft.result);
+  AddEmbeddedImages(model, uses, draft);
+
+  std::vector<AssetHandle> handles;
+  const auto add = [&](const SourceMaterial& material, const PartName& name) {
+    handles.push_back(draft.AddPart(AssetType::kMaterialTemplate,
+                                    MaterialProduct(material, name, uses, draft.result)));
+  };
+  const std::vector<PartName> names = draft.names.Claim(wanted);
+  for (size_t i = 0; i < names.size(); ++i) add(model.materials[i], names[i]);
+  // Claimed last, so that it never takes the name from an artist's own "Default".
+  if (NeedsDefaultMaterial(model))
+    add({.values = model.default_material}, draft.names.Claim({{"Default", "", ".mat"}})[0]);
+  return handles;
+}
+
+}  // namespace content

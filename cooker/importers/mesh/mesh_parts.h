@@ -1,0 +1,28 @@
+#ifndef CONTENT_COOKER_IMPORTERS_MESH_MESH_PARTS_H_
+#define CONTENT_COOKER_IMPORTERS_MESH_MESH_PARTS_H_
+
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cooker/importers/mesh/draft.h"
+#include "cooker/importers/mesh/source_model.h"
+
+namespace content {
+
+// What a node needs to know of its mesh.
+struct MeshPart {
+  AssetHandle handle;
+  std::vector<AssetHandle> materials;  // One for each submesh; none if the mesh was left out.
+  Hash128 content;
+};
+
+// Adds a mesh for each of the model's, and one for each primitive of those that have several.
+// `materials` is the result of AddMaterialParts. Returns an entry for each of the model's meshes.
+absl::StatusOr<std::vector<MeshPart>> AddMeshParts(const SourceModel& model,
+                                                   std::span<const AssetHandle> materials,
+                                                   double scale, Draft& draft);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_IMPORTERS_MESH_MESH_PARTS_H_

@@ -1,0 +1,14 @@
+#ifndef CONTENT_COOKER_IMPORTERS_TEXTURE_TEXTURE_PRODUCT_H_
+#define CONTENT_COOKER_IMPORTERS_TEXTURE_TEXTURE_PRODUCT_H_
+
+#include "cooker/importers/importer.h"
+#include "cooker/importers/texture/source_image.h"
+
+namespace content {
+
+// One product and one payload. An image with a side over `max_size` is halved until it fits.
+ImportResult CookTexture(SourceImage image, const TextureSettings& settings);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_IMPORTERS_TEXTURE_TEXTURE_PRODUCT_H_
