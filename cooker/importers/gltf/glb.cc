@@ -21,7 +21,9 @@ absl::Status Damaged(std::string_view cause) {
 
 }  // namespace
 
-bool IsGlb(std::string_view file) { return file.starts_with("glTF"); }
+bool IsGlb(std::string_view file) {
+  return !file.empty() && std::string_view("glTF").starts_with(file.substr(0, 4));
+}
 
 absl::StatusOr<Chunks> SplitGlb(std::string_view file) {
   if (file.size() < kHeaderSize) return TruncatedError("the GLB ends inside its header");

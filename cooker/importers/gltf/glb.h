@@ -14,6 +14,7 @@ struct Chunks {
   std::optional<std::string_view> binary;
 };
 
+// Also true of a file that ends inside the magic number.
 bool IsGlb(std::string_view file);
 
 // Safe on any input.
