@@ -129,17 +129,17 @@ class Corpus : public ::testing::Test {
   void SetUp() override {
     const char* folder = std::getenv("CONTENT_CORPUS");
     if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "CONTENT_CORPUS is not set";
-    folder_ = folder;
+    corpus = folder;
   }
 
-  std::string folder_;
+  std::string corpus;
 };
 
 TEST_F(Corpus, EveryModelHasItsTrianglesAndItsBox) {
   std::map<std::string, int> outcomes;
-  for (const Facts& facts : ReadFacts(folder_)) {
+  for (const Facts& facts : ReadFacts(corpus)) {
     SCOPED_TRACE(facts.at("path"));
-    const std::string path = JoinPath(folder_, facts.at("path"));
+    const std::string path = JoinPath(corpus, facts.at("path"));
     const absl::StatusOr<ImportResult> result = ImportFile(path);
     const std::string outcome = Outcome(result);
     EXPECT_EQ(outcome, ExpectedOutcome(facts)) << result.status().message();
@@ -161,7 +161,7 @@ TEST_F(Corpus, EveryModelHasItsTrianglesAndItsBox) {
 
 TEST_F(Corpus, EveryImageDecodesWithoutAWarning) {
   int images = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder_)) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus)) {
     const std::string path = entry.path();
     if (!entry.is_regular_file() || ImporterFor(path) != ImporterNamed(kImageImporter)) continue;
     const absl::StatusOr<ImportResult> result = ImportFile(path);

@@ -46,13 +46,12 @@ Sampler ReadSampler(const Property& sampler) {
   return result;
 }
 
-void AddNumbers(std::string name, const auto& numbers, SourceMaterial& material) {
-  material.values.parameters.push_back(
-      {.name = std::move(name), .numbers = {numbers.begin(), numbers.end()}});
+void AddNumbers(const std::string& name, const auto& numbers, SourceMaterial& material) {
+  material.values.parameters.push_back({.name = name, .numbers = {numbers.begin(), numbers.end()}});
 }
 
-void AddNumber(std::string name, float number, SourceMaterial& material) {
-  AddNumbers(std::move(name), std::array{number}, material);
+void AddNumber(const std::string& name, float number, SourceMaterial& material) {
+  AddNumbers(name, std::array{number}, material);
 }
 
 void AddFlag(std::string name, bool value, SourceMaterial& material) {
