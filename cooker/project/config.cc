@@ -1,0 +1,253 @@
+#include "cooker/project/config.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "base/file_system.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cooker/importers/registry.h"
+#include "format/virtual_path.h"
+
+namespace content {
+namespace {
+
+constexpr int kConfigVersion = 1;
+
+class ConfigReader {
+ public:
+  explicit ConfigReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+  Config Read(const toml::table& root) {
+    Config config;
+    if (Number(root, "version", 1, 1e6).value_or(kConfigVersion) > kConfigVersion) {
+      Report(*root.get("version"),
+             Cat("this contentd knows only version ", kConfigVersion, " of the file; upgrade it"),
+             "newer-version");
+      return config;
+    }
+    CheckKeys(root,
+              {"version", "exclude", "source", "rule", "severity", "limits", "cache", "server"});
+    config.exclude = Texts(root, "exclude");
+    if (const auto tables = Tables(root, "source"); !tables.empty())
+      config.sources = ReadSources(tables);
+    for (const toml::table* rule : Tables(root, "rule")) config.rules.push_back(ReadRule(*rule));
+    for (const auto& [code, value] : Table(root, "severity"))
+      config.severities[std::string(code.str())] = ReadSeverity(value);
+
+    const toml::table& limits = Table(root, "limits");
+    CheckKeys(limits, {"job_seconds", "job_memory_mb"});
+    config.limits.seconds =
+        Number(limits, "job_seconds", 0.01, 1e6).value_or(config.limits.seconds);
+    config.limits.memory_mb = Megabytes(limits, "job_memory_mb", 1, config.limits.memory_mb);
+    const toml::table& cache = Table(root, "cache");
+    CheckKeys(cache, {"size_mb"});
+    config.cache_mb = Megabytes(cache, "size_mb", 0, config.cache_mb);
+    const toml::table& server = Table(root, "server");
+    CheckKeys(server, {"listen"});
+    config.listen = Texts(server, "listen");
+    return config;
+  }
+
+ private:
+  void Report(const auto& at, std::string message, std::string code = "invalid-config") {
+    const Severity severity = code == "unknown-key" ? Severity::kWarning : Severity::kError;
+    diagnostics_.push_back({severity, std::move(code), kConfigFileName, std::move(message),
+                            at.source().begin.line, at.source().begin.column});
+  }
+
+  void CheckKeys(const toml::table& table, const std::vector<std::string>& known) {
+    for (const auto& [key, value] : table) {
+      if (std::count(known.begin(), known.end(), key.str()) == 0)
+        Report(key, Cat("unknown key ", key.str(), DidYouMean(key.str(), known)), "unknown-key");
+    }
+  }
+
+  std::optional<double> Number(const toml::table& table, std::string_view key, double low,
+                               double high) {
+    const toml::node* node = table.get(key);
+    if (node == nullptr) return std::nullopt;
+    if (const auto number = node->value<double>();
+        node->is_number() && number >= low && number <= high)
+      return number;
+    Report(*node, Cat(key, " must be a number from ", low, " to ", high));
+    return std::nullopt;
+  }
+
+  uint64_t Megabytes(const toml::table& table, std::string_view key, double low,
+                     uint64_t fallback) {
+    return static_cast<uint64_t>(Number(table, key, low, 1e9).value_or(fallback));
+  }
+
+  std::optional<std::string> Text(const toml::table& table, std::string_view key) {
+    const toml::node* node = table.get(key);
+    if (node != nullptr && !node->is_string()) Report(*node, Cat(key, " must be a string"));
+    return table[key].value<std::string>();
+  }
+
+  // One string stands for a list of one.
+  std::vector<std::string> Texts(const toml::table& table, std::string_view key) {
+    const toml::node* node = table.get(key);
+    if (node == nullptr) return {};
+    if (node->is_string()) return {ToNfc(node->as_string()->get())};
+    std::vector<std::string> texts;
+    if (const toml::array* array = node->as_array();
+        array != nullptr && (array->empty() || array->is_homogeneous(toml::node_type::string))) {
+      for (const toml::node& item : *array) texts.push_back(ToNfc(item.as_string()->get()));
+    } else {
+      Report(*node, Cat(key, " must be a list of strings"));
+    }
+    return texts;
+  }
+
+  const toml::table& Table(const toml::table& parent, std::string_view key) {
+    const toml::node* node = parent.get(key);
+    if (node != nullptr && node->is_table()) return *node->as_table();
+    if (node != nullptr) Report(*node, Cat(key, " must be a table"));
+    return empty_;
+  }
+
+  std::vector<const toml::table*> Tables(const toml::table& parent, std::string_view key) {
+    std::vector<const toml::table*> tables;
+    const toml::node* node = parent.get(key);
+    if (node != nullptr && node->is_array_of_tables()) {
+      for (const toml::node& item : *node->as_array()) tables.push_back(item.as_table());
+    } else if (node != nullptr && !(node->is_array() && node->as_array()->empty())) {
+      Report(*node, Cat("write each ", key, " under a heading [[", key, "]]"));
+    }
+    return tables;
+  }
+
+  std::vector<SourceFolder> ReadSources(const std::vector<const toml::table*>& tables) {
+    std::vector<SourceFolder> folders;
+    for (const toml::table* table : tables) {
+      CheckKeys(*table, {"mount", "path"});
+      SourceFolder folder;
+      folder.mount = ToNfc(NormalizePath(Text(*table, "mount").value_or(folder.mount)));
+      std::string path = Text(*table, "path").value_or(folder.path);
+      std::replace(path.begin(), path.end(), '\\', '/');
+      folder.path = NormalizePath(path);
+      if (const auto mount = VirtualPath::Parse(folder.mount); !mount.ok())
+        Report(*table, Cat("bad mount: ", ToDiagnostic(mount.status()).message));
+      if (folder.path.empty() || BaseName(folder.path) == ".." || folder.path == "/" ||
+          IsWithin(folder.path, "content") || IsWithin(folder.path, ".trash")) {
+        Report(*table, "a source folder cannot hold the project, or lie in content/ or .trash/");
+      }
+      for (const SourceFolder& earlier : folders) {
+        if (IsWithin(folder.path, earlier.path) || IsWithin(earlier.path, folder.path))
+          Report(*table,
+                 Cat("the source folders ", earlier.path, " and ", folder.path, " overlap"));
+      }
+      folders.push_back(std::move(folder));
+    }
+    return folders;
+  }
+
+  Rule ReadRule(const toml::table& table) {
+    CheckKeys(table, {"match", "importer", "settings"});
+    Rule rule{Texts(table, "match"), Text(table, "importer").value_or("")};
+    if (!table.contains("match")) Report(table, "a rule needs match, a list of globs");
+    if (!rule.importer.empty() && ImporterNamed(rule.importer) == nullptr) {
+      std::vector<std::string> names;
+      for (const Importer& importer : AllImporters()) names.emplace_back(importer.name);
+      Report(*table.get("importer"), Cat("there is no importer ", rule.importer,
+                                         "; the importers are ", Join(names, ", ")));
+    }
+    for (const auto& [key, node] : Table(table, "settings")) {
+      Json value{.boolean = node.value_or(false),
+                 .number = node.value_or(0.0),
+                 .string = node.value_or(std::string()),
+                 .key = std::string(key.str())};
+      if (node.is_boolean()) value.kind = Json::Kind::kBool;
+      if (node.is_number()) value.kind = Json::Kind::kNumber;
+      if (node.is_string()) value.kind = Json::Kind::kString;
+      const absl::Status status = rule.settings.Set(value);
+      if (!status.ok())
+        Report(key, std::string(status.message()),
+               absl::IsNotFound(status) ? "unknown-key" : "invalid-config");
+    }
+    return rule;
+  }
+
+  Severity ReadSeverity(const toml::node& node) {
+    for (const Severity severity : {Severity::kNote, Severity::kWarning, Severity::kError}) {
+      if (node.value<std::string_view>() == SeverityName(severity)) return severity;
+    }
+    Report(node, R"(a severity must be "error", "warning" or "note")");
+    return Severity::kError;
+  }
+
+  Diagnostics& diagnostics_;
+  toml::table empty_;
+};
+
+}  // namespace
+
+void Config::Regrade(Diagnostics& diagnostics) const {
+  for (Diagnostic& diagnostic : diagnostics) {
+    const auto found = severities.find(diagnostic.code);
+    if (found != severities.end() && diagnostic.severity != Severity::kError)
+      diagnostic.severity = found->second;
+  }
+}
+
+std::optional<Config> ParseConfig(std::string_view bytes, Diagnostics& diagnostics) {
+  Diagnostics found;
+  Config config;
+  try {
+    config = ConfigReader(found).Read(toml::parse(DecodeText(bytes)));
+  } catch (const toml::parse_error& error) {
+    found.push_back({Severity::kError, "invalid-config", kConfigFileName,
+                     std::string(error.description()), error.source().begin.line,
+                     error.source().begin.column});
+  }
+  diagnostics.insert(diagnostics.end(), found.begin(), found.end());
+  return HasErrors(found) ? std::nullopt : std::optional(config);
+}
+
+std::optional<Config> LoadConfig(const std::string& project, Diagnostics& diagnostics) {
+  const absl::StatusOr<std::string> bytes = ReadFile(JoinPath(project, kConfigFileName));
+  if (bytes.ok() || absl::IsNotFound(bytes.status()))
+    return ParseConfig(bytes.value_or(""), diagnostics);
+  diagnostics.push_back(ToDiagnostic(bytes.status(), kConfigFileName));
+  return std::nullopt;
+}
+
+std::string_view ConfigTemplate() {
+  return R"(# Every key is optional; the values shown are the defaults or examples.
+version = 1
+
+# Files that are not sources. Globs are as in .gitignore, relative to the source folder.
+# exclude = ["wip/", "*_old.glb"]
+
+# Source folders. Where two give one virtual path, the first wins.
+# [[source]]
+# mount = "/Content"
+# path = "assets"
+
+# Settings by glob. Later rules override earlier ones, and a meta overrides them all.
+# [[rule]]
+# match = ["ui/**"]
+# settings = { mips = false, max_size = 2048 }
+
+# Raise or lower a warning, by its code.
+# [severity]
+# missing-texture = "error"
+
+# What one import may use.
+# [limits]
+# job_seconds = 300
+# job_memory_mb = 8192
+
+# Room for cached results that nothing uses at the moment, such as another branch's.
+# [cache]
+# size_mb = 2048
+
+# Addresses that contentd serves beside the project's socket. Read when it starts.
+# [server]
+# listen = ["127.0.0.1:7460"]
+)";
+}
+
+}  // namespace content

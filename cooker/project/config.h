@@ -1,0 +1,67 @@
+// content.toml.
+
+#ifndef CONTENT_COOKER_PROJECT_CONFIG_H_
+#define CONTENT_COOKER_PROJECT_CONFIG_H_
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "cooker/project/settings.h"
+
+namespace content {
+
+inline constexpr char kConfigFileName[] = "content.toml";
+
+struct SourceFolder {
+  std::string mount = "/Content";
+  std::string path = "assets";  // Normalised; relative to the project unless absolute.
+
+  void Fields(auto& f) { f(mount, path); }
+};
+
+struct Rule {
+  std::vector<std::string> match;
+  std::string importer;  // Empty to go by the extension.
+  Settings settings;
+
+  void Fields(auto& f) { f(match, importer, settings); }
+};
+
+struct JobLimits {
+  double seconds = 300;
+  uint64_t memory_mb = 8192;
+
+  void Fields(auto& f) { f(seconds, memory_mb); }
+};
+
+struct Config {
+  std::vector<SourceFolder> sources = {SourceFolder{}};
+  std::vector<std::string> exclude;
+  std::vector<Rule> rules;
+  std::map<std::string, Severity> severities;
+  JobLimits limits;
+  uint64_t cache_mb = 2048;  // For cached results that nothing uses at the moment.
+  std::vector<std::string> listen;
+
+  // Applies [severity]. An error stays an error, since it means that something did not cook.
+  void Regrade(Diagnostics& diagnostics) const;
+
+  void Fields(auto& f) { f(sources, exclude, rules, severities, limits, cache_mb, listen); }
+};
+
+// Adds all that is wrong to `diagnostics`, and gives nothing if any of that is an error.
+std::optional<Config> ParseConfig(std::string_view bytes, Diagnostics& diagnostics);
+
+// An absent file gives the defaults.
+std::optional<Config> LoadConfig(const std::string& project, Diagnostics& diagnostics);
+
+// What `contentctl init` writes.
+std::string_view ConfigTemplate();
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_PROJECT_CONFIG_H_

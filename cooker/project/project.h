@@ -1,0 +1,74 @@
+// A project's folder and configuration: where things are, and which files are sources.
+
+#ifndef CONTENT_COOKER_PROJECT_PROJECT_H_
+#define CONTENT_COOKER_PROJECT_PROJECT_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cooker/project/config.h"
+
+namespace content {
+
+inline constexpr std::string_view kMetaExtension = ".meta";
+
+// Ends the names of our own half-written files in source folders.
+inline constexpr std::string_view kTemporarySuffix = ".contentd-tmp";
+
+std::string MetaPath(std::string_view source);
+
+// Dot-files, and editors' temporary and backup files.
+bool IsScratchName(std::string_view name);
+
+struct SourceKind {
+  const Importer* importer = nullptr;
+  Settings settings;  // From the rules.
+  size_t folder = 0;  // A position in Config::sources.
+  std::string stem;   // The virtual path, in NFC, without an extension. It may not be valid.
+};
+
+// Paths are relative to the project unless said otherwise. Immutable.
+class Project {
+ public:
+  // Derived files go to `content_folder`, which is absolute; by default content/ in the project.
+  Project(std::string root, Config config, const std::string& content_folder = "");
+
+  const std::string& root() const { return root_; }
+  const Config& config() const { return config_; }
+
+  std::string Absolute(std::string_view path) const;
+  const std::string& content_folder() const { return content_folder_; }
+  std::string catalog_path() const { return content_folder_ + "/catalog.db"; }
+  std::string store_folder() const { return content_folder_ + "/store"; }
+  std::string cooked_folder() const { return content_folder_ + "/cooked"; }
+
+  // The position of the source folder that holds `path`. Folders whose names start with a dot
+  // are never looked into, so what they hold is in none.
+  std::optional<size_t> FolderOf(std::string_view path) const;
+
+  // Nothing when a file of this path is no source.
+  std::optional<SourceKind> Classify(std::string_view path) const;
+
+  // The source that `path` is, or is the meta of.
+  std::optional<std::string> SourceOf(std::string_view path) const;
+
+ private:
+  std::string root_;
+  Config config_;
+  std::string content_folder_;
+};
+
+// The real path of the project `given`, or with "" of the nearest folder upward that has
+// content.toml or assets/.
+absl::StatusOr<std::string> LocateProject(const std::string& given);
+
+// Whether the extension is that of an image, or of an image's meta.
+bool IsImagePath(std::string_view path);
+
+// Makes a folder for derived files, with a .gitignore that keeps all of it out of git.
+absl::Status MakeIgnoredFolder(const std::string& path);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_PROJECT_PROJECT_H_

@@ -1,0 +1,41 @@
+// A source's settings, as rules in content.toml and then its meta give them.
+
+#ifndef CONTENT_COOKER_PROJECT_SETTINGS_H_
+#define CONTENT_COOKER_PROJECT_SETTINGS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "base/json.h"
+#include "cooker/importers/importer.h"
+
+namespace content {
+
+// What one rule or meta sets.
+struct Settings {
+  std::optional<double> scale;
+  std::optional<TextureUsage> usage;
+  std::optional<bool> mips;
+  std::optional<uint32_t> max_size;
+
+  // Takes whatever `later` sets.
+  void Override(const Settings& later);
+
+  // Sets the one that `value.key` names. NotFound for an unknown key, InvalidArgument for a bad
+  // value.
+  absl::Status Set(const Json& value);
+
+  ImportSettings ForModel() const;
+  ImportSettings ForTexture(TextureUsage as) const;
+
+  std::vector<char> Pack() const;
+  static Settings Unpack(const std::vector<char>& packed);
+
+  void Fields(auto& f) { f(scale, usage, mips, max_size); }
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_PROJECT_SETTINGS_H_

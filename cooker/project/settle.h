@@ -1,0 +1,29 @@
+// Turns what the scan saw into sources with settings, GUIDs and names.
+
+#ifndef CONTENT_COOKER_PROJECT_SETTLE_H_
+#define CONTENT_COOKER_PROJECT_SETTLE_H_
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cooker/project/project.h"
+#include "index/catalog.h"
+
+namespace content {
+
+// What link must hear of.
+struct ChangeSet {
+  std::map<std::string, std::string> sources;  // Added, changed, moved or removed, with the reason.
+  std::set<std::string> arrived_or_left;
+  std::set<std::string> names;     // Virtual paths that were taken or given up.
+  std::vector<std::string> wrote;  // Files that settling changed.
+};
+
+// Settles every source marked as unsettled. Without `may_write` it changes no file.
+ChangeSet SettleSources(const Project& project, Catalog& catalog, bool may_write);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_PROJECT_SETTLE_H_

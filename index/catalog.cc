@@ -1,0 +1,95 @@
+#include "index/catalog.h"
+
+#include <random>
+
+#include "base/file_system.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "index/schema.h"
+
+namespace content {
+namespace {
+
+std::string StampPath(const std::string& path) { return path + ".closed"; }
+
+std::string StampOf(const std::string& path) {
+  const FileStat stat = Stat(path).value_or(FileStat{});
+  return Cat(stat.inode, " ", stat.size, " ", stat.mtime_ns, " ",
+             Exists(path + "-wal") ? "open" : "closed");
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const std::string& path) {
+  if (IsMarkedDamaged(path)) return absl::DataLossError("a reader found the catalog damaged");
+  return Open(path, ReadFile(StampPath(path)).value_or("") != StampOf(path));
+}
+
+absl::StatusOr<std::unique_ptr<Catalog>> Catalog::OpenInMemory() { return Open(":memory:", false); }
+
+absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const std::string& path, bool check) {
+  ASSIGN_OR_RETURN(std::unique_ptr<Database> database, Database::Open(path, true));
+  const int version = database->One<int>("PRAGMA user_version").value_or(0);
+  if (version > kCatalogVersion) {
+    return absl::FailedPreconditionError(Cat(path, " has schema version ", version,
+                                             ", and this contentd knows ", kCatalogVersion,
+                                             "; upgrade contentd, or delete the file"));
+  }
+  if (check && database->One<std::string>("PRAGMA integrity_check(1)") != "ok")
+    database->FailAsDamaged("it fails SQLite's integrity check");
+  database->Execute(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768; PRAGMA "
+      "journal_size_limit = 8388608; PRAGMA temp_store = MEMORY; BEGIN");
+  std::unique_ptr<Catalog> catalog(new Catalog(std::move(database)));
+  if (version == 0) {
+    std::random_device random;
+    catalog->database().Execute(kCatalogSchema);
+    catalog->database().Execute(Cat("PRAGMA user_version = ", kCatalogVersion).c_str());
+    catalog->SetProperty("history", Serialize(uint32_t{random()} | 1U, uint32_t{random()}));
+  }
+  RETURN_IF_ERROR(catalog->status());
+  return catalog;
+}
+
+absl::Status Catalog::Destroy(const std::string& path) {
+  for (const char* suffix : {".closed", "-wal", "-shm", "", ".damaged"})
+    RETURN_IF_ERROR(RemoveFile(path + suffix));
+  return absl::OkStatus();
+}
+
+void Catalog::MarkDamaged(const std::string& path) { WriteFile(path + ".damaged", "").IgnoreError(); }
+
+bool Catalog::IsMarkedDamaged(const std::string& path) { return Exists(path + ".damaged"); }
+
+void Catalog::MarkCleanlyClosed(const std::string& path) {
+  if (!Exists(path + "-wal")) WriteFile(StampPath(path), StampOf(path)).IgnoreError();
+}
+
+absl::Status Catalog::Commit() {
+  database_->Run("COMMIT");
+  database_->Run("BEGIN");
+  return status();
+}
+
+uint64_t Catalog::history() { return Deserialize<uint64_t>(Property("history")).value_or(0); }
+
+std::string Catalog::Property(std::string_view name) {
+  return database_->One<std::string>("SELECT value FROM properties WHERE name = ?", name)
+      .value_or("");
+}
+
+void Catalog::SetProperty(std::string_view name, std::string_view value) {
+  if (Property(name) != value)
+    database_->Run("REPLACE INTO properties VALUES (?, ?)", name, SqlBlob{value});
+}
+
+std::vector<Profile> Catalog::Profiles() {
+  return database_->All<Profile>("SELECT id, name FROM profiles ORDER BY id");
+}
+
+ProfileId Catalog::AddProfile(std::string_view name) {
+  database_->Run("INSERT INTO profiles (name) VALUES (?)", name);
+  return database_->last_row_id();
+}
+
+}  // namespace content

@@ -1,0 +1,93 @@
+#include "index/link_table.h"
+
+#define SELECT_LINKS                                                                          \
+  "SELECT source, pending, reason, generation, failed, retry, has_diagnostics, diagnostics, " \
+  "results, exports FROM links "
+
+namespace content {
+
+std::optional<LinkRecord> LinkTable::Find(std::string_view source) const {
+  return db_.One<LinkRecord>(SELECT_LINKS "WHERE profile = ? AND source = ?", profile_, source);
+}
+
+std::vector<LinkRecord> LinkTable::Pending() const {
+  return db_.All<LinkRecord>(
+      SELECT_LINKS "INDEXED BY links_pending WHERE profile = ? AND pending != ''", profile_);
+}
+
+std::vector<LinkRecord> LinkTable::WithDiagnostics() const {
+  return db_.All<LinkRecord>(
+      SELECT_LINKS "INDEXED BY links_with_diagnostics WHERE profile = ? AND has_diagnostics",
+      profile_);
+}
+
+std::vector<std::vector<Hash128>> LinkTable::AllResults() const {
+  return db_.All<std::vector<Hash128>>("SELECT results FROM links WHERE profile = ?", profile_);
+}
+
+void LinkTable::Put(const LinkRecord& link) {
+  db_.Run("REPLACE INTO links VALUES (?,?,?,?,?,?,?,?,?,?,?)", profile_, link);
+}
+
+void LinkTable::Erase(std::string_view source) {
+  db_.Run("DELETE FROM links WHERE profile = ? AND source = ?", profile_, source);
+}
+
+void LinkTable::MarkPending(std::string_view source, std::string_view reason) {
+  db_.Run(
+      "INSERT INTO links (profile, source, pending) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET "
+      "pending = ?3 WHERE pending = ''",
+      profile_, source, reason);
+}
+
+std::vector<std::string> LinkTable::InputsOf(std::string_view source) const {
+  return db_.All<std::string>("SELECT path FROM inputs WHERE profile = ? AND source = ?", profile_,
+                              source);
+}
+
+void LinkTable::SetInputs(std::string_view source, const std::map<std::string, Hash128>& inputs) {
+  db_.Run("DELETE FROM inputs WHERE profile = ? AND source = ?", profile_, source);
+  for (const auto& [path, hash] : inputs)
+    db_.Run("INSERT INTO inputs VALUES (?,?,?,?)", profile_, source, path, hash);
+}
+
+void LinkTable::SetMentions(std::string_view source, const std::set<std::string>& topics) {
+  db_.Run("DELETE FROM mentions WHERE profile = ? AND source = ?", profile_, source);
+  for (const std::string& topic : topics)
+    db_.Run("INSERT INTO mentions VALUES (?,?,?)", profile_, source, topic);
+}
+
+std::vector<ImageUseRecord> LinkTable::UsesBy(std::string_view source) const {
+  return db_.All<ImageUseRecord>(
+      "SELECT image, usage FROM image_uses WHERE profile = ? AND source = ?", profile_, source);
+}
+
+void LinkTable::SetUses(std::string_view source, const std::set<ImageUseRecord>& uses) {
+  db_.Run("DELETE FROM image_uses WHERE profile = ? AND source = ?", profile_, source);
+  for (const ImageUseRecord& use : uses)
+    db_.Run("INSERT INTO image_uses VALUES (?,?,?,?)", profile_, source, use);
+}
+
+std::set<TextureUsage> LinkTable::UsagesOf(std::string_view image) const {
+  // One seek for each usage, however many models share the image.
+  std::set<TextureUsage> usages;
+  int after = -1;
+  while (const auto usage =
+             db_.One<int>("SELECT usage FROM image_uses INDEXED BY image_uses_by_image WHERE "
+                          "profile = ? AND image = ? AND usage > ? ORDER BY usage LIMIT 1",
+                          profile_, image, after)) {
+    usages.insert(static_cast<TextureUsage>(after = *usage));
+  }
+  return usages;
+}
+
+std::vector<Dependant> LinkTable::ReadersOf(Database& database, std::string_view path) {
+  return database.All<Dependant>("SELECT profile, source, hash FROM inputs WHERE path = ?", path);
+}
+
+std::vector<Dependant> LinkTable::Mentioning(Database& database, std::string_view topic) {
+  return database.All<Dependant>("SELECT profile, source, NULL FROM mentions WHERE topic = ?",
+                                 topic);
+}
+
+}  // namespace content

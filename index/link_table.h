@@ -1,0 +1,87 @@
+// For each source in one profile: how its last link went, and everything that link depended on.
+
+#ifndef CONTENT_INDEX_LINK_TABLE_H_
+#define CONTENT_INDEX_LINK_TABLE_H_
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "format/texture.h"
+#include "index/catalog.h"
+
+namespace content {
+
+struct LinkRecord {
+  std::string source;
+  std::string pending;  // Why it must be linked again; empty when it is up to date.
+  std::string reason;   // Why it last was.
+  Generation generation;
+  bool failed = false;
+  bool retry = false;  // What went wrong may not go wrong again.
+  Diagnostics diagnostics;
+  std::vector<Hash128> results;                 // What it uses in the store.
+  std::map<TextureUsage, VirtualPath> exports;  // An image's textures.
+
+  void Fields(auto& f) {
+    bool has_diagnostics = !diagnostics.empty();
+    f(source, pending, reason, generation, failed, retry, has_diagnostics, diagnostics, results,
+      exports);
+  }
+};
+
+// A source whose link, in some profile, read a file or asked about a topic.
+struct Dependant {
+  ProfileId profile = 0;
+  std::string source;
+  Hash128 hash;  // Of the file, as it was read; empty if it was absent.
+
+  void Fields(auto& f) { f(profile, source, hash); }
+};
+
+struct ImageUseRecord {
+  std::string image;
+  TextureUsage usage = TextureUsage::kColor;
+
+  auto operator<=>(const ImageUseRecord&) const = default;
+  void Fields(auto& f) { f(image, usage); }
+};
+
+class LinkTable {
+ public:
+  LinkTable(Database& database, ProfileId profile) : db_(database), profile_(profile) {}
+
+  std::optional<LinkRecord> Find(std::string_view source) const;
+  std::vector<LinkRecord> Pending() const;
+  std::vector<LinkRecord> WithDiagnostics() const;
+  std::vector<std::vector<Hash128>> AllResults() const;
+  void Put(const LinkRecord& link);
+  void Erase(std::string_view source);
+
+  // Adds the source if it is unknown. An earlier reason stays.
+  void MarkPending(std::string_view source, std::string_view reason);
+
+  std::vector<std::string> InputsOf(std::string_view source) const;
+  void SetInputs(std::string_view source, const std::map<std::string, Hash128>& inputs);
+  void SetMentions(std::string_view source, const std::set<std::string>& topics);
+
+  std::vector<ImageUseRecord> UsesBy(std::string_view source) const;
+  void SetUses(std::string_view source, const std::set<ImageUseRecord>& uses);
+  std::set<TextureUsage> UsagesOf(std::string_view image) const;
+
+  // These two span all profiles.
+  static std::vector<Dependant> ReadersOf(Database& database, std::string_view path);
+  static std::vector<Dependant> Mentioning(Database& database, std::string_view topic);
+
+ private:
+  Database& db_;
+  ProfileId profile_;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_INDEX_LINK_TABLE_H_

@@ -1,0 +1,113 @@
+#include "index/source_table.h"
+
+namespace content {
+
+Diagnostics SourceRecord::diagnostics() const {
+  Diagnostics all = meta_diagnostics;
+  all.insert(all.end(), guid_diagnostics.begin(), guid_diagnostics.end());
+  all.insert(all.end(), name_diagnostics.begin(), name_diagnostics.end());
+  return all;
+}
+
+std::optional<SourceRecord> SourceTable::Find(std::string_view path) const {
+  return db_.One<SourceRecord>("SELECT * FROM sources WHERE path = ?", path);
+}
+
+void SourceTable::Put(const SourceRecord& source) {
+  db_.Run("REPLACE INTO sources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+          source);
+}
+
+void SourceTable::Erase(std::string_view path) {
+  db_.Run("DELETE FROM sources WHERE path = ?", path);
+}
+
+void SourceTable::MarkUnsettled(std::string_view path, std::string_view reason) {
+  db_.Run(
+      "INSERT INTO sources (path, state, unsettled) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET "
+      "unsettled = ?3 WHERE unsettled = ''",
+      path, SourceState::kDeparted, reason);
+}
+
+std::vector<std::string> SourceTable::Present() const {
+  return db_.All<std::string>("SELECT path FROM sources WHERE state = 0");
+}
+
+std::vector<std::string> SourceTable::Unsettled() const {
+  return db_.All<std::string>(
+      "SELECT path FROM sources INDEXED BY sources_unsettled WHERE unsettled != '' ORDER BY path");
+}
+
+std::vector<std::string> SourceTable::Duplicates() const {
+  return db_.All<std::string>(
+      "SELECT path FROM sources INDEXED BY sources_duplicate WHERE duplicate");
+}
+
+std::vector<std::string> SourceTable::OrphanMetas() const {
+  return db_.All<std::string>(
+      "SELECT path FROM sources INDEXED BY sources_absent WHERE state != 0 AND state = ?",
+      SourceState::kOnlyMeta);
+}
+
+std::vector<std::string> SourceTable::Owed(bool also_failed) const {
+  return db_.All<std::string>(
+      also_failed
+          ? "SELECT path FROM sources INDEXED BY sources_owed WHERE meta_owed"
+          : "SELECT path FROM sources INDEXED BY sources_owed WHERE meta_owed AND meta_error = ''");
+}
+
+std::vector<std::string> SourceTable::WithFileName(std::string_view folded,
+                                                   SourceState state) const {
+  return db_.All<std::string>("SELECT path FROM sources WHERE file_name = ? AND state = ?", folded,
+                              state);
+}
+
+std::vector<SourceRecord> SourceTable::WithDiagnostics() const {
+  return db_.All<SourceRecord>(
+      "SELECT * FROM sources INDEXED BY sources_with_diagnostics WHERE has_diagnostics");
+}
+
+std::vector<SourceRecord> SourceTable::InFamily(std::string_view family) const {
+  return db_.All<SourceRecord>("SELECT * FROM sources WHERE family = ? AND state = 0", family);
+}
+
+std::vector<SourceRecord> SourceTable::AbsentWithHash(const Hash128& hash) const {
+  return db_.All<SourceRecord>(
+      "SELECT * FROM sources INDEXED BY sources_absent WHERE state != 0 AND hash = ?", hash);
+}
+
+void SourceTable::ForgetDeparted(int64_t before) {
+  db_.Run(
+      "DELETE FROM sources INDEXED BY sources_absent WHERE state != 0 AND state = ? AND unsettled "
+      "= '' AND absent_since < ?",
+      SourceState::kDeparted, before);
+}
+
+bool SourceTable::IsTaken(Guid guid) const {
+  return db_.One<int>("SELECT 1 FROM guids WHERE guid = ?", guid).has_value();
+}
+
+void SourceTable::SetGuids(std::string_view source, const std::set<Guid>& guids) {
+  std::set<Guid> added = guids;
+  for (const Guid held : db_.All<Guid>("SELECT guid FROM guids WHERE source = ?", source)) {
+    if (added.erase(held) == 0)
+      db_.Run("DELETE FROM guids WHERE guid = ? AND source = ?", held, source);
+  }
+  for (const Guid guid : added) db_.Run("INSERT INTO guids VALUES (?, ?, 0)", guid, source);
+}
+
+std::vector<Rival> SourceTable::RivalsOf(std::string_view source) const {
+  return db_.All<Rival>(
+      "SELECT b.guid, b.source, b.owned FROM guids a CROSS JOIN guids b WHERE a.source = ?1 AND "
+      "b.guid = a.guid AND b.source != ?1 ORDER BY b.source, b.guid",
+      source);
+}
+
+void SourceTable::OwnUncontested(std::string_view source) {
+  db_.Run(
+      "UPDATE guids SET owned = 1 WHERE source = ?1 AND NOT owned AND NOT EXISTS (SELECT 1 FROM "
+      "guids b WHERE b.guid = guids.guid AND b.source != ?1)",
+      source);
+}
+
+}  // namespace content

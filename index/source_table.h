@@ -1,0 +1,131 @@
+// Sources, their names and their GUIDs: what all profiles share.
+
+#ifndef CONTENT_INDEX_SOURCE_TABLE_H_
+#define CONTENT_INDEX_SOURCE_TABLE_H_
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "format/identifiers.h"
+#include "index/database.h"
+
+namespace content {
+
+using GuidsByName = std::map<std::string, Guid>;
+
+// What a meta records of a source, apart from its settings.
+struct Identity {
+  Guid guid;
+  std::string suffix;
+  GuidsByName parts;
+  GuidsByName nodes;
+
+  bool operator==(const Identity&) const = default;
+  void Fields(auto& f) { f(guid, suffix, parts, nodes); }
+};
+
+// A part or node as an import last showed it, to know it again after a re-export.
+struct SeenPart {
+  std::string name;
+  Hash128 content;
+
+  bool operator==(const SeenPart&) const = default;
+  void Fields(auto& f) { f(name, content); }
+};
+using SeenParts = std::map<Guid, SeenPart>;
+
+enum class SourceState : uint8_t {
+  kPresent = 0,
+  kOnlyMeta,  // The source is gone, and its meta is not.
+  kDeparted,  // Both are gone. It is remembered in case it comes back.
+};
+
+struct SourceRecord {
+  std::string path;
+  SourceState state = SourceState::kDeparted;
+  std::string unsettled;  // Why it or its meta must be looked at again; empty when settled.
+  std::string importer;
+  std::vector<char> settings;  // The effective settings, serialised.
+  Hash128 hash;
+
+  Hash128 meta_hash;        // Of the meta as it was read; empty when there is none.
+  std::string meta_suffix;  // The suffix that it holds.
+  std::string meta_from;    // A meta elsewhere that is to be moved here.
+  bool meta_owed = false;   // The meta on disk does not hold `identity` yet.
+  std::string meta_error;   // Why writing it failed.
+
+  Identity identity;
+  SeenParts seen_parts;
+  SeenParts seen_nodes;
+
+  std::string family;     // Shared by all sources that could want one name.
+  VirtualPath name;       // Of the main asset; empty when it has none.
+  std::string file_name;  // Case-folded.
+  int64_t absent_since = 0;
+
+  Diagnostics meta_diagnostics;
+  Diagnostics guid_diagnostics;
+  Diagnostics name_diagnostics;
+
+  bool present() const { return state == SourceState::kPresent; }
+  Diagnostics diagnostics() const;
+
+  bool operator==(const SourceRecord&) const = default;
+  void Fields(auto& f) {
+    // Derived, for the indexes.
+    bool duplicate = !guid_diagnostics.empty();
+    bool has_diagnostics = duplicate || !meta_diagnostics.empty() || !name_diagnostics.empty();
+    f(path, state, unsettled, importer, settings, hash, meta_hash, meta_suffix, meta_from,
+      meta_owed, meta_error, identity, seen_parts, seen_nodes, family, name, file_name,
+      absent_since, duplicate, has_diagnostics, meta_diagnostics, guid_diagnostics,
+      name_diagnostics);
+  }
+};
+
+// Another source that holds one of a source's GUIDs.
+struct Rival {
+  Guid guid;
+  std::string source;
+  bool owns = false;  // It had the GUID to itself once.
+
+  void Fields(auto& f) { f(guid, source, owns); }
+};
+
+class SourceTable {
+ public:
+  explicit SourceTable(Database& database) : db_(database) {}
+
+  std::optional<SourceRecord> Find(std::string_view path) const;
+  void Put(const SourceRecord& source);
+  void Erase(std::string_view path);
+
+  // Adds the source if it is unknown. An earlier reason stays.
+  void MarkUnsettled(std::string_view path, std::string_view reason);
+
+  std::vector<std::string> Present() const;
+  std::vector<std::string> Unsettled() const;
+  std::vector<std::string> Duplicates() const;
+  std::vector<std::string> OrphanMetas() const;
+  std::vector<std::string> Owed(bool also_failed) const;
+  std::vector<std::string> WithFileName(std::string_view folded, SourceState state) const;
+  std::vector<SourceRecord> WithDiagnostics() const;
+  std::vector<SourceRecord> InFamily(std::string_view family) const;
+  std::vector<SourceRecord> AbsentWithHash(const Hash128& hash) const;
+  void ForgetDeparted(int64_t before);
+
+  bool IsTaken(Guid guid) const;
+  void SetGuids(std::string_view source, const std::set<Guid>& guids);
+  std::vector<Rival> RivalsOf(std::string_view source) const;
+  void OwnUncontested(std::string_view source);
+
+ private:
+  Database& db_;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_INDEX_SOURCE_TABLE_H_
