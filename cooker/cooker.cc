@@ -1,0 +1,350 @@
+#include "cooker/cooker.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "cooker/project/move.h"
+
+namespace content {
+namespace {
+
+using namespace std::chrono_literals;
+using Mode = CookerOptions::Mode;
+
+constexpr auto kNever = Linker::Clock::time_point::max();
+constexpr auto kPollInterval = 1s;
+constexpr auto kLeastPublishInterval = 500ms;
+constexpr int kMostRepairs = 3;
+
+// The profiles cook alike so far; each has a root and link state of its own.
+const std::vector<std::string>& KnownProfiles() {
+  static const auto* const profiles = new std::vector<std::string>{kDefaultProfile, "raw"};
+  return *profiles;
+}
+
+absl::Status CheckProfile(const std::string& profile) {
+  if (std::count(KnownProfiles().begin(), KnownProfiles().end(), profile) > 0)
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(Cat("there is no profile ", Printable(profile),
+                                        "; the profiles are ", Join(KnownProfiles(), ", ")));
+}
+
+absl::Status Stopping() { return absl::UnavailableError("contentd is stopping"); }
+
+}  // namespace
+
+Cooker::Cooker(CookerOptions options)
+    : options_(std::move(options)),
+      paths_(options_.root, {}, options_.content_folder),
+      store_(paths_.store_folder()),
+      pool_(std::make_unique<JobPool>(store_, options_.worker_program, [this] { Wake(); })) {}
+
+absl::StatusOr<std::unique_ptr<Cooker>> Cooker::Start(CookerOptions options) {
+  if (options.profiles.empty()) options.profiles.emplace_back(kDefaultProfile);
+  for (const std::string& profile : options.profiles) RETURN_IF_ERROR(CheckProfile(profile));
+  std::unique_ptr<Cooker> cooker(new Cooker(std::move(options)));
+  for (const std::string& profile : cooker->options_.profiles) cooker->timelines_[profile];
+  cooker->pool_->SetWidth(0);
+  absl::Status status = cooker->OpenPipeline();
+  if (absl::IsDataLoss(status)) {
+    if (cooker->options_.mode == Mode::kReadOnly)
+      return absl::UnavailableError(
+          Cat(std::string(status.message()), "; contentctl cook rebuilds it"));
+    cooker->Recover(status);
+    status = cooker->OpenPipeline();
+  }
+  RETURN_IF_ERROR(status);
+  cooker->woken_ = cooker->options_.watch != nullptr;
+  cooker->thread_ = std::thread(&Cooker::Run, cooker.get());
+  return cooker;
+}
+
+Cooker::~Cooker() {
+  Stop();
+  if (thread_.joinable()) thread_.join();
+  pool_.reset();
+  const bool was_sound = pipeline_ != nullptr && options_.mode != Mode::kReadOnly;
+  pipeline_.reset();
+  timelines_.clear();
+  if (was_sound) Catalog::MarkCleanlyClosed(paths_.catalog_path());
+}
+
+void Cooker::Stop() {
+  const std::lock_guard lock(mutex_);
+  stop_ = true;
+  for (auto& [name, timeline] : timelines_) timeline.Close();
+  wake_.notify_all();
+}
+
+void Cooker::Wake() {
+  const std::lock_guard lock(mutex_);
+  woken_ = true;
+  wake_.notify_all();
+}
+
+absl::StatusOr<CookReply> Cooker::Ask(Request request) {
+  // A call refers to its caller's stack, so only a cook can be given up on.
+  const std::function<bool()> cancelled = std::exchange(request.cook.cancelled, nullptr);
+  std::future<absl::StatusOr<CookReply>> answer = request.answer.get_future();
+  {
+    const std::lock_guard lock(mutex_);
+    if (stop_) return Stopping();
+    inbox_.push_back(std::move(request));
+  }
+  Wake();
+  while (cancelled && answer.wait_for(100ms) == std::future_status::timeout) {
+    if (cancelled()) return absl::CancelledError("the client has gone");
+  }
+  return answer.get();
+}
+
+absl::StatusOr<std::string> Cooker::Activate(const std::string& profile) {
+  const std::string& name = profile.empty() ? options_.profiles[0] : profile;
+  RETURN_IF_ERROR(CheckProfile(name));
+  Timeline* timeline = nullptr;
+  {
+    const std::lock_guard lock(mutex_);
+    timeline = &timelines_[name];
+  }
+  if (timeline->Newest() == nullptr)
+    RETURN_IF_ERROR(
+        Ask({.call = [&](Pipeline& pipeline) { return pipeline.Activate(name, *timeline); },
+             .scans = false})
+            .status());
+  return name;
+}
+
+absl::StatusOr<Timeline*> Cooker::TimelineOf(const std::string& profile) {
+  ASSIGN_OR_RETURN(const std::string name, Activate(profile));
+  const std::lock_guard lock(mutex_);
+  return &timelines_[name];
+}
+
+absl::StatusOr<CookReply> Cooker::Cook(CookRequest request) {
+  if (options_.mode == Mode::kReadOnly)
+    return absl::FailedPreconditionError("the project is open only for reading");
+  ASSIGN_OR_RETURN(request.profile, Activate(request.profile));
+  return Ask({.cook = std::move(request)});
+}
+
+absl::StatusOr<CookReply> Cooker::Status(const std::string& profile) {
+  ASSIGN_OR_RETURN(const std::string name, Activate(profile));
+  ASSIGN_OR_RETURN(Timeline* const timeline, TimelineOf(name));
+  CookReply reply;
+  const auto call = [&](Pipeline& pipeline) -> absl::Status {
+    reply.snapshot = timeline->Newest();
+    ASSIGN_OR_RETURN(reply.report, pipeline.MakeReport(name, true));
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(Ask({.call = call}).status());
+  return reply;
+}
+
+absl::StatusOr<Explanation> Cooker::Why(const std::string& profile, const std::string& name) {
+  ASSIGN_OR_RETURN(const std::string active, Activate(profile));
+  absl::StatusOr<Explanation> explanation;
+  RETURN_IF_ERROR(Ask({.call = [&](Pipeline& pipeline) {
+                    return (explanation = pipeline.Why(active, name)).status();
+                  }}).status());
+  return explanation;
+}
+
+absl::StatusOr<CleanReport> Cooker::Clean(const CleanRequest& request) {
+  absl::StatusOr<CleanReport> report;
+  RETURN_IF_ERROR(Ask({.call = [&](Pipeline& pipeline) {
+                    return (report = pipeline.Clean(request)).status();
+                  }}).status());
+  return report;
+}
+
+// On the cooker's thread, so that no scan sees the source without its meta.
+absl::StatusOr<std::string> Cooker::Move(const std::string& from, const std::string& to) {
+  absl::StatusOr<std::string> moved;
+  const auto call = [&](Pipeline& pipeline) {
+    moved = MoveSource(pipeline.project(), from, to);
+    return moved.ok() ? pipeline.Scan({.paths = {from, MetaPath(from), *moved, MetaPath(*moved)}})
+                      : absl::OkStatus();
+  };
+  RETURN_IF_ERROR(Ask({.call = call}).status());
+  return moved;
+}
+
+void Cooker::Run() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    const auto is_woken = [&] { return woken_ || stop_; };
+    if (const Clock::time_point until = std::min({wake_at_, poll_at_, publish_at_});
+        until == kNever) {
+      wake_.wait(lock, is_woken);
+    } else {
+      wake_.wait_until(lock, until, is_woken);
+    }
+    requests_.splice(requests_.end(), inbox_);
+    if (stop_) break;
+    woken_ = false;
+    // After a failure only a request, or the time for another try, opens the pipeline again.
+    if (pipeline_ == nullptr && requests_.empty() && Clock::now() < wake_at_) continue;
+    lock.unlock();
+    wake_at_ = kNever;
+    if (const absl::Status status = Step(); !status.ok()) Recover(status);
+    lock.lock();
+  }
+  for (Request& request : requests_) request.answer.set_value(Stopping());
+}
+
+absl::Status Cooker::OpenPipeline() {
+  scanned_ = false;
+  ASSIGN_OR_RETURN(pipeline_, Pipeline::Open({paths_, options_.mode == Mode::kReadOnly,
+                                              options_.watch, store_, *pool_, imported_}));
+  std::vector<std::pair<std::string, Timeline*>> active;
+  {
+    const std::lock_guard lock(mutex_);
+    for (auto& [name, timeline] : timelines_) active.emplace_back(name, &timeline);
+  }
+  for (const auto& [name, timeline] : active) RETURN_IF_ERROR(pipeline_->Activate(name, *timeline));
+  return absl::OkStatus();
+}
+
+absl::Status Cooker::Step() {
+  if (pipeline_ == nullptr) RETURN_IF_ERROR(OpenPipeline());
+  RETURN_IF_ERROR(ScanForRequests());
+  RETURN_IF_ERROR(AnswerCalls());
+  return cooking_ || options_.mode == Mode::kAutomatic ? CookSome() : absl::OkStatus();
+}
+
+absl::Status Cooker::ScanForRequests() {
+  std::vector<Request*> fresh;
+  for (Request& request : requests_) {
+    if (request.scans && request.epoch == 0) fresh.push_back(&request);
+  }
+  Hints hints = options_.watch != nullptr ? options_.watch->TakeHints(!fresh.empty())
+                                          : Hints{.everything = !fresh.empty()};
+  const bool is_first = !scanned_ && (options_.watch != nullptr || !fresh.empty());
+  hints.everything |= is_first;
+  hints.polled = options_.watch != nullptr && (!fresh.empty() || Clock::now() >= poll_at_);
+  if (hints.empty()) return absl::OkStatus();
+  RETURN_IF_ERROR(pipeline_->Scan(hints));
+  scanned_ = true;
+  if (options_.watch != nullptr && (hints.polled || poll_at_ == kNever))
+    poll_at_ = pipeline_->needs_polling() ? Clock::now() + kPollInterval : kNever;
+
+  bool retry = is_first && options_.mode == Mode::kAutomatic;
+  for (Request* request : fresh) {
+    request->epoch = pipeline_->epoch();
+    if (request->call) continue;
+    cooking_ = true;
+    frozen_ |= request->cook.frozen;
+    retry |= !request->cook.only_barrier;
+    if (request->cook.jobs != 0) pool_->SetWidth(request->cook.jobs);
+  }
+  if (retry) pipeline_->Retry();
+  return absl::OkStatus();
+}
+
+absl::Status Cooker::AnswerCalls() {
+  for (auto request = requests_.begin(); request != requests_.end();) {
+    if (!request->call) {
+      ++request;
+      continue;
+    }
+    RETURN_IF_ERROR(request->call(*pipeline_));
+    request->answer.set_value(CookReply{});
+    request = requests_.erase(request);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Cooker::CookSome() {
+  ASSIGN_OR_RETURN(wake_at_, pipeline_->Advance(frozen_));
+  pending_count_ = pipeline_->PendingCount();
+  std::vector<Request*> ready;
+  for (Request& request : requests_) {
+    const CookRequest& cook = request.cook;
+    if (cook.assets.empty() ? pipeline_->IsLinkedUpTo(request.epoch)
+                            : pipeline_->Hurry(cook.profile, cook.assets, request.epoch)) {
+      ready.push_back(&request);
+    } else if (!cook.assets.empty() && request.tidied++ == 0) {
+      wake_at_ = Clock::now();  // To start what was just hurried.
+    }
+  }
+  if (!pipeline_->CanPublish()) return absl::OkStatus();
+
+  // A long cook publishes as it goes, and spends at most a tenth of its time on that.
+  const bool idle = pending_count_ == 0;
+  if (!idle && publish_at_ == kNever)
+    publish_at_ =
+        Clock::now() + std::max<Clock::duration>(kLeastPublishInterval, 9 * last_publish_time_);
+  if (!idle && ready.empty() && Clock::now() < publish_at_) return absl::OkStatus();
+  RETURN_IF_ERROR(Publish());
+  RETURN_IF_ERROR(AnswerCooks(ready));
+  failures_ = 0;
+  if (pipeline_->awaits_git()) wake_at_ = std::min(wake_at_, Clock::now() + kPollInterval / 4);
+  if (pipeline_->PendingCount() != pending_count_) wake_at_ = Clock::now();
+  if (pipeline_->PendingCount() > 0 || !requests_.empty()) return absl::OkStatus();
+  cooking_ = frozen_ = false;
+  pool_->SetWidth(0);
+  return options_.watch != nullptr ? pipeline_->PrepareSpares() : absl::OkStatus();
+}
+
+absl::Status Cooker::Publish() {
+  const Clock::time_point start = Clock::now();
+  publish_at_ = kNever;
+  RETURN_IF_ERROR(pipeline_->Publish(frozen_));
+  last_publish_time_ = Clock::now() - start;
+  return absl::OkStatus();
+}
+
+absl::Status Cooker::AnswerCooks(const std::vector<Request*>& ready) {
+  if (std::any_of(ready.begin(), ready.end(),
+                  [](const Request* request) { return !request->cook.only_barrier; })) {
+    RETURN_IF_ERROR(pipeline_->Tidy(frozen_));
+    RETURN_IF_ERROR(Publish());
+  }
+  for (Request* request : ready) {
+    const CookRequest& cook = request->cook;
+    // Publishing and tidying may have turned up more that was saved before the call.
+    if (cook.assets.empty() && !pipeline_->IsLinkedUpTo(request->epoch) &&
+        ++request->tidied <= kMostRepairs)
+      continue;
+    CookReply reply;
+    if (!cook.only_barrier) {
+      ASSIGN_OR_RETURN(reply.report, pipeline_->MakeReport(cook.profile, false));
+      reply.report.imported.assign(imported_.begin(), imported_.end());
+      imported_.clear();
+    }
+    {
+      const std::lock_guard lock(mutex_);
+      reply.snapshot = timelines_[cook.profile].Newest();
+    }
+    request->answer.set_value(std::move(reply));
+    requests_.remove_if([&](const Request& other) { return &other == request; });
+  }
+  return absl::OkStatus();
+}
+
+// Drops the pipeline, and with it everything since the last commit. A damaged catalog is made again
+// at once. Any other failure goes to those who wait, and is tried again later.
+void Cooker::Recover(const absl::Status& failure) {
+  pipeline_.reset();
+  poll_at_ = publish_at_ = kNever;
+  ++failures_;
+  const bool damaged = absl::IsDataLoss(failure) && options_.mode != Mode::kReadOnly;
+  LogWarning(Cat(std::string(failure.message()),
+                 damaged ? "; rebuilding the catalog" : "; the last generation stays"));
+  if (damaged && Catalog::Destroy(paths_.catalog_path()).ok() && failures_ <= kMostRepairs) {
+    for (Request& request : requests_) request.epoch = 0;
+    wake_at_ = Clock::now();
+    return;
+  }
+  for (Request& request : requests_)
+    request.answer.set_value(absl::UnavailableError(failure.message()));
+  requests_.clear();
+  cooking_ = frozen_ = false;
+  wake_at_ = options_.mode == Mode::kAutomatic
+                 ? Clock::now() + std::min(failures_, 10) * kPollInterval
+                 : kNever;
+}
+
+}  // namespace content

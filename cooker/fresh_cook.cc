@@ -1,0 +1,40 @@
+#include "cooker/fresh_cook.h"
+
+#include <cstdlib>
+
+#include "base/path.h"
+#include "base/status.h"
+#include "cooker/cooker.h"
+
+namespace content {
+namespace {
+
+absl::Status CookInto(
+    CookerOptions options,
+    const std::function<absl::Status(const Container&, const Diagnostics&)>& use) {
+  ASSIGN_OR_RETURN(const std::unique_ptr<Cooker> cooker, Cooker::Start(std::move(options)));
+  ASSIGN_OR_RETURN(CookReply reply, cooker->Cook({.frozen = true}));
+  std::erase_if(reply.report.diagnostics, [](const Diagnostic& diagnostic) {
+    return diagnostic.severity != Severity::kError;
+  });
+  return use(*reply.snapshot, reply.report.diagnostics);
+}
+
+}  // namespace
+
+absl::Status WithFreshCook(
+    const std::string& root, const std::string& profile,
+    const std::function<absl::Status(const Container&, const Diagnostics&)>& use) {
+  const char* temporary = std::getenv("TMPDIR");
+  std::string folder =
+      JoinPath(temporary != nullptr && *temporary == '/' ? temporary : "/tmp", "contentd-XXXXXX");
+  if (mkdtemp(folder.data()) == nullptr) return ErrnoError(errno, "create", folder);
+  absl::Status status = CookInto({.root = root,
+                                  .profiles = {profile.empty() ? kDefaultProfile : profile},
+                                  .content_folder = folder},
+                                 use);
+  status.Update(RemoveTree(folder));
+  return status;
+}
+
+}  // namespace content

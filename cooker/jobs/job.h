@@ -1,0 +1,64 @@
+#ifndef CONTENT_COOKER_JOBS_JOB_H_
+#define CONTENT_COOKER_JOBS_JOB_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cooker/importers/importer.h"
+#include "cooker/project/config.h"
+
+namespace content {
+
+// Everything that an import starts from. With the inputs that it goes on to read, it decides the
+// result.
+struct Job {
+  std::string importer;
+  std::string version;
+  ImportSettings settings;
+  Hash128 source;
+
+  void Fields(auto& f) { f(importer, version, settings, source); }
+};
+
+// Files by name, each with the hash that it had; an empty hash means that it was absent.
+using RecordedInputs = std::map<std::string, Hash128>;
+
+struct StoredPayload {
+  ResourceRow row;
+  Hash128 identity;     // Of the row's fields and the bytes.
+  uint64_t offset = 0;  // Among the result's payloads.
+
+  void Fields(auto& f) { f(row, identity, offset); }
+};
+
+// An ImportResult as the store keeps it, with the bulk left on disk. A failed import has no
+// products.
+struct JobResult {
+  Hash128 id;
+  RecordedInputs inputs;  // Relative to the source's folder.
+  std::vector<Product> products;
+  std::vector<StoredPayload> payloads;
+  std::vector<ImageUse> images;
+  std::vector<Hash128> embedded;  // The sources of further jobs, as blobs in the store.
+  std::vector<PartIdentity> nodes;
+  Diagnostics diagnostics;
+
+  void Fields(auto& f) { f(id, inputs, products, payloads, images, embedded, nodes, diagnostics); }
+};
+
+// Runs one job at a time, somewhere that a crash does not reach us from.
+class JobRunner {
+ public:
+  virtual ~JobRunner() = default;
+
+  // What is wrong with the content comes back as a result with diagnostics and no products. A
+  // failure is a crash, a limit or an I/O error, which another try might not meet.
+  virtual absl::StatusOr<ImportResult> Run(const Job& job, std::string_view source,
+                                           const ReadInput& read_input,
+                                           const JobLimits& limits) = 0;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_JOBS_JOB_H_

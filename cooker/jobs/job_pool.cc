@@ -1,0 +1,178 @@
+#include "cooker/jobs/job_pool.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "cooker/jobs/worker_process.h"
+
+namespace content {
+namespace {
+
+// Recorded for an input outside the source folders, so that the refusal is cached like any answer.
+constexpr Hash128 kOutOfBounds{0, 1};
+
+absl::StatusOr<std::string> ReadWithinLimit(const Project& project, const std::string& path) {
+  ASSIGN_OR_RETURN(const File file, File::Open(project.Absolute(path), File::Mode::kRead));
+  ASSIGN_OR_RETURN(const FileStat stat, file.Stat());
+  if (stat.size > kMaxSourceSize)
+    return absl::OutOfRangeError(Cat(path, " is past the limit of 2 GiB; split it"));
+  return file.ReadAll();
+}
+
+// Answers an importer's questions about other files, and records each answer.
+class InputReader {
+ public:
+  explicit InputReader(const JobRequest& request) : request_(request) {}
+
+  // Nothing when the name leads out of the source folders.
+  std::optional<std::string> Locate(const std::string& name) const {
+    std::string path = NormalizePath(JoinPath(DirName(request_.path), name));
+    if (request_.path.empty() || name.starts_with('/') || name.find('\0') != std::string::npos ||
+        !request_.project->FolderOf(path))
+      return std::nullopt;
+    return path;
+  }
+
+  Hash128 HashOf(const std::string& name) const {
+    const std::optional<std::string> path = Locate(name);
+    if (!path) return kOutOfBounds;
+    const absl::StatusOr<Hash128> hash = HashFile(request_.project->Absolute(*path));
+    return hash.ok() || absl::IsNotFound(hash.status()) ? hash.value_or(Hash128{}) : Hash128{0, 2};
+  }
+
+  absl::StatusOr<std::optional<std::string>> Read(const std::string& name) {
+    const std::optional<std::string> path = Locate(name);
+    if (!path) {
+      inputs_[name] = kOutOfBounds;
+      return ContentError("input-outside-sources",
+                          Cat(name,
+                              " is outside the source folders, or in a folder whose name starts "
+                              "with a dot; move it beside the source"));
+    }
+    absl::StatusOr<std::string> bytes = ReadWithinLimit(*request_.project, *path);
+    const Hash128 hash = bytes.ok() ? HashBytes(*bytes) : Hash128{};
+    if (inputs_.emplace(name, hash).first->second != hash)
+      return absl::AbortedError(Cat(*path, " changed during the import"));
+    if (absl::IsNotFound(bytes.status())) return std::nullopt;
+    RETURN_IF_ERROR(bytes.status());
+    return *std::move(bytes);
+  }
+
+  const RecordedInputs& inputs() const { return inputs_; }
+
+ private:
+  const JobRequest& request_;
+  RecordedInputs inputs_;
+};
+
+absl::StatusOr<JobResult> FindOrRun(const JobRequest& request, ResultStore& store,
+                                    JobRunner& runner, InputReader& reader, JobOutcome& outcome) {
+  const auto find = [&] {
+    return store.Find(outcome.job, [&](const std::string& name) { return reader.HashOf(name); });
+  };
+  if (auto cached = find()) return *std::move(cached);
+
+  std::string source;
+  if (request.path.empty()) {
+    std::optional<std::string> blob = store.ReadBlob(request.job.source);
+    if (!blob) return absl::NotFoundError("an embedded image is missing from the store");
+    source = *std::move(blob);
+  } else {
+    ASSIGN_OR_RETURN(source, ReadWithinLimit(*request.project, request.path));
+    outcome.job.source = HashBytes(source);
+    if (auto cached = outcome.job.source == request.job.source ? std::nullopt : find())
+      return *std::move(cached);
+  }
+  outcome.ran = true;
+  ASSIGN_OR_RETURN(
+      const ImportResult imported,
+      runner.Run(
+          outcome.job, source, [&](const std::string& name) { return reader.Read(name); },
+          request.project->config().limits));
+  return store.Save(outcome.job, reader.inputs(), imported);
+}
+
+JobOutcome SeeThrough(const JobRequest& request, ResultStore& store, JobRunner& runner) {
+  JobOutcome outcome{.job = request.job};
+  InputReader reader(request);
+  absl::StatusOr<JobResult> result = FindOrRun(request, store, runner, reader, outcome);
+  outcome.failure = absl::IsOutOfRange(result.status())
+                        ? ContentError("limit-exceeded", std::string(result.status().message()))
+                        : result.status();
+  for (const auto& [name, hash] : result.ok() ? result->inputs : reader.inputs()) {
+    if (const auto path = reader.Locate(name)) outcome.files[*path] = hash;
+  }
+  if (!request.path.empty()) outcome.files[request.path] = outcome.job.source;
+  if (result.ok()) outcome.result = *std::move(result);
+  return outcome;
+}
+
+}  // namespace
+
+JobPool::~JobPool() {
+  {
+    const std::lock_guard lock(mutex_);
+    stop_ = true;
+  }
+  wake_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void JobPool::SetWidth(size_t width) {
+  cpu_set_t cores;
+  if (width == 0) width = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(width_, width) != width) wake_.notify_all();
+}
+
+size_t JobPool::width() const {
+  const std::lock_guard lock(mutex_);
+  return width_;
+}
+
+Ticket JobPool::Submit(JobRequest request) {
+  const std::lock_guard lock(mutex_);
+  queue_.emplace_back(++last_ticket_, std::move(request));
+  if (threads_.size() < std::min(width_, queue_.size() + running_))
+    threads_.emplace_back(&JobPool::Work, this, threads_.size());
+  wake_.notify_all();
+  return last_ticket_;
+}
+
+void JobPool::Prioritise(Ticket ticket) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::find_if(queue_.begin(), queue_.end(),
+                                  [&](const auto& entry) { return entry.first == ticket; });
+  if (found != queue_.end()) std::rotate(queue_.begin(), found, found + 1);
+}
+
+std::vector<std::pair<Ticket, JobOutcome>> JobPool::TakeFinished() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(finished_, {});
+}
+
+void JobPool::Work(size_t index) {
+  WorkerProcess runner(worker_program_, stop_);
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wake_.wait(lock, [&] { return stop_ || (index < width_ && !queue_.empty()); });
+    if (stop_) return;
+    const auto [ticket, request] = std::move(queue_.front());
+    queue_.pop_front();
+    ++running_;
+    lock.unlock();
+    JobOutcome outcome = SeeThrough(request, store_, runner);
+    lock.lock();
+    --running_;
+    finished_.emplace_back(ticket, std::move(outcome));
+    lock.unlock();
+    on_finished_();
+    lock.lock();
+  }
+}
+
+}  // namespace content

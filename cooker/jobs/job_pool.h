@@ -1,0 +1,75 @@
+// Threads that each see one job through: look it up in the store, or else run it and save the
+// result.
+
+#ifndef CONTENT_COOKER_JOBS_JOB_POOL_H_
+#define CONTENT_COOKER_JOBS_JOB_POOL_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "cooker/jobs/result_store.h"
+#include "cooker/project/project.h"
+
+namespace content {
+
+using Ticket = uint64_t;
+
+struct JobRequest {
+  Job job;
+  std::string path;  // Of the source. Empty when the source is a blob in the store.
+  std::shared_ptr<const Project> project;
+};
+
+struct JobOutcome {
+  Job job;               // With the hash of the source as it was really read.
+  absl::Status failure;  // A crash, a limit or an I/O error. NotFound when a blob is gone.
+  JobResult result;
+  RecordedInputs files;  // All that it depended on, the source too, relative to the project.
+  bool ran = false;      // The importer ran: the store did not have the result.
+};
+
+class JobPool {
+ public:
+  // `on_finished` is called from any thread when TakeFinished() has something.
+  JobPool(ResultStore& store, std::string worker_program, std::function<void()> on_finished)
+      : store_(store),
+        worker_program_(std::move(worker_program)),
+        on_finished_(std::move(on_finished)) {}
+  ~JobPool();
+
+  // 0 means one for each core.
+  void SetWidth(size_t width);
+  size_t width() const;
+
+  Ticket Submit(JobRequest request);
+  void Prioritise(Ticket ticket);
+  std::vector<std::pair<Ticket, JobOutcome>> TakeFinished();
+
+ private:
+  void Work(size_t index);
+
+  ResultStore& store_;
+  const std::string worker_program_;
+  const std::function<void()> on_finished_;
+  std::atomic<bool> stop_ = false;
+
+  mutable std::mutex mutex_;  // Guards the rest.
+  std::condition_variable wake_;
+  size_t width_ = 1;
+  Ticket last_ticket_ = 0;
+  size_t running_ = 0;
+  std::deque<std::pair<Ticket, JobRequest>> queue_;
+  std::vector<std::pair<Ticket, JobOutcome>> finished_;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_JOBS_JOB_POOL_H_

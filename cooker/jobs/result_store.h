@@ -1,0 +1,63 @@
+// content/store: job results and embedded images, in files named by content.
+//
+// Nothing here is synced and everything is checked as it is read, so any damage is a miss. An
+// import finds its inputs as it runs, so a look-up has two steps: the job gives the lists of names
+// that earlier runs read, and the hashes that those files have now give the result. Thread-safe.
+
+#ifndef CONTENT_COOKER_JOBS_RESULT_STORE_H_
+#define CONTENT_COOKER_JOBS_RESULT_STORE_H_
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "cooker/jobs/job.h"
+
+namespace content {
+
+class ResultStore {
+ public:
+  explicit ResultStore(std::string folder) : folder_(std::move(folder)) {}
+
+  using HashInput = std::function<Hash128(const std::string& name)>;
+  std::optional<JobResult> Find(const Job& job, const HashInput& hash_input) const;
+  absl::StatusOr<JobResult> Save(const Job& job, const RecordedInputs& inputs,
+                                 const ImportResult& imported);
+
+  std::optional<std::string> ReadPayload(const Hash128& result, const StoredPayload& payload) const;
+  std::optional<std::string> ReadBlob(const Hash128& hash) const;
+  void Discard(const Hash128& id) const;
+
+  // Marks a file as used until now, so that it is among the last to be collected.
+  void Release(const Hash128& id) const;
+
+  // Bytes saved since the last call.
+  uint64_t TakeGrowth() { return growth_.exchange(0); }
+
+  struct Collected {
+    uint64_t freed = 0;
+    uint64_t unused = 0;  // What is left beside the files in use.
+  };
+  // Removes files not in `used`, oldest first, until at most `keep` bytes of them are left.
+  absl::StatusOr<Collected> Collect(const std::set<Hash128>& used, uint64_t keep,
+                                    bool dry_run) const;
+
+  // The files that finding and linking a result needs.
+  static std::vector<Hash128> FilesOf(const Job& job, const JobResult& result);
+
+ private:
+  std::string PathOf(const Hash128& id) const;
+  std::optional<std::string> ReadHead(const Hash128& id) const;
+  std::vector<std::vector<std::string>> InputLists(const Job& job) const;
+  absl::Status Write(const Hash128& id, const std::vector<std::string_view>& pieces);
+
+  std::string folder_;
+  std::atomic<uint64_t> growth_ = 0;
+  std::atomic<uint64_t> next_temporary_ = 0;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_JOBS_RESULT_STORE_H_

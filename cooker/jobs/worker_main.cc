@@ -1,0 +1,90 @@
+#include "cooker/jobs/worker_main.h"
+
+#include <malloc.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <new>
+
+#include "base/archive.h"
+#include "base/status.h"
+#include "cooker/importers/registry.h"
+#include "cooker/jobs/worker_channel.h"
+#include "format/descriptor.h"
+
+namespace content {
+namespace {
+
+absl::StatusOr<std::optional<std::string>> AskForInput(WorkerChannel& channel,
+                                                       const std::string& path) {
+  RETURN_IF_ERROR(channel.Send(Message::kNeedInput, path));
+  ASSIGN_OR_RETURN(Envelope answer, channel.Receive());
+  if (answer.kind == Message::kAbsent) return std::nullopt;
+  if (answer.kind == Message::kBytes) return std::move(answer.body);
+  const Diagnostic refusal = Deserialize<Diagnostic>(answer.body).value_or(Diagnostic{});
+  return ContentError(refusal.code, refusal.message);
+}
+
+// Link relies on these, so an importer's mistake must stop here, where it costs one source.
+absl::Status CheckProduct(const ImportResult& result, const Product& product) {
+  ASSIGN_OR_RETURN(const References references, ReadReferences(product.descriptor));
+  std::vector<ResourceRow> rows;
+  for (const RowId& row : references.rows) {
+    CHECK(row.index < result.payloads.size());
+    rows.push_back(result.payloads[row.index].row);
+  }
+  for (const AssetHandle& handle : references.handles) {
+    const Symbol symbol = Symbol::FromKey(handle.key);
+    CHECK(symbol.index <
+          (symbol.kind == Symbol::Kind::kImage ? result.images.size() : result.products.size()));
+  }
+  if (!product.part.name.empty()) RETURN_IF_ERROR(CheckRelativePath(product.part.name));
+  if (!product.companion.empty()) RETURN_IF_ERROR(CheckDescriptor(product.companion, {}));
+  return CheckDescriptor(product.descriptor, rows);
+}
+
+absl::Status ServeJob(WorkerChannel& channel, const ImportFunction& import) {
+  ASSIGN_OR_RETURN(const Envelope request, channel.Receive());
+  ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
+  const std::optional<Job> job = Deserialize<Job>(request.body);
+  CHECK(job.has_value());
+  absl::StatusOr<ImportResult> result =
+      import(*job, {source.body, job->settings,
+                    [&](const std::string& path) { return AskForInput(channel, path); }});
+  absl::Status status = result.status();
+  for (size_t i = 0; status.ok() && i < result->products.size(); ++i)
+    status = CheckProduct(*result, result->products[i]);
+  if (absl::IsResourceExhausted(status)) throw std::bad_alloc();
+  return channel.SendResult(status.ok() ? *std::move(result)
+                                        : ImportResult{.diagnostics = {ToDiagnostic(status)}});
+}
+
+}  // namespace
+
+absl::StatusOr<ImportResult> ImportWithRegistry(const Job& job, const ImportRequest& request) {
+  const Importer* importer = ImporterNamed(job.importer);
+  CHECK(importer != nullptr && importer->version == job.version);
+  return importer->import(request);
+}
+
+int WorkerMain(const ImportFunction& import) {
+  constexpr int kNiceness = 10;
+  // If the parent died before this, the first Receive() fails.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_NAME, "contentd-worker");
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + kNiceness);
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+
+  WorkerChannel channel(STDIN_FILENO);
+  try {
+    while (ServeJob(channel, import).ok()) malloc_trim(size_t{16} << 20);
+  } catch (const std::bad_alloc&) {
+    channel.Send(Message::kOutOfMemory, "").IgnoreError();
+  }
+  return 0;
+}
+
+}  // namespace content

@@ -1,0 +1,142 @@
+#include "cooker/jobs/worker_process.h"
+
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "base/archive.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "cooker/jobs/worker_main.h"
+
+namespace content {
+namespace {
+
+absl::Status OutOfMemory(const JobLimits& limits) {
+  return ContentError(
+      "memory-limit",
+      Cat("the import ran out of memory, with a limit of ", limits.memory_mb,
+          " MB; make the source smaller, or raise job_memory_mb under [limits] in content.toml"));
+}
+
+absl::Status Crashed(int wait_status) {
+  const std::string how =
+      WIFSIGNALED(wait_status)
+          ? Cat("crashed with signal ", WTERMSIG(wait_status), " (",
+                sigdescr_np(WTERMSIG(wait_status)) != nullptr ? sigdescr_np(WTERMSIG(wait_status))
+                                                              : "unknown",
+                ")")
+          : Cat("exited with code ", WEXITSTATUS(wait_status));
+  return ContentError(
+      "importer-crashed",
+      Cat("the importer ", how, "; export the source again, and report it if that does not help"));
+}
+
+absl::StatusOr<ImportResult> Converse(WorkerChannel& channel, const Job& job,
+                                      std::string_view source, const ReadInput& read_input,
+                                      const JobLimits& limits) {
+  RETURN_IF_ERROR(channel.Send(Message::kJob, Serialize(job)));
+  RETURN_IF_ERROR(channel.Send(Message::kBytes, source));
+  while (true) {
+    ASSIGN_OR_RETURN(const Envelope message, channel.Receive());
+    if (message.kind == Message::kOutOfMemory) return OutOfMemory(limits);
+    if (message.kind != Message::kNeedInput) return channel.ReceiveResult(message);
+    const auto input = read_input(message.body);
+    if (input.ok()) {
+      RETURN_IF_ERROR(*input ? channel.Send(Message::kBytes, **input)
+                             : channel.Send(Message::kAbsent, ""));
+    } else if (IsContentError(input.status())) {
+      RETURN_IF_ERROR(channel.Send(Message::kRefused, Serialize(ToDiagnostic(input.status()))));
+    } else {
+      return absl::AbortedError(input.status().message());
+    }
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<ImportResult> WorkerProcess::Run(const Job& job, std::string_view source,
+                                                const ReadInput& read_input,
+                                                const JobLimits& limits) {
+  // An idle worker says nothing, so anything to read means that it was killed between jobs.
+  if (pollfd idle{socket_.get(), POLLIN, 0};
+      pid_ != 0 && (poll(&idle, 1, 0) != 0 || !CheckMemory(limits).ok()))
+    End();
+  if (pid_ == 0) RETURN_IF_ERROR(Start());
+
+  const auto deadline =
+      std::chrono::steady_clock::now() + std::chrono::duration<double>(limits.seconds);
+  WorkerChannel channel(socket_.get(), [&] {
+    if (stop_) return absl::CancelledError("the cook was stopped");
+    if (std::chrono::steady_clock::now() < deadline) return CheckMemory(limits);
+    return ContentError(
+        "time-limit",
+        Cat("the import was stopped at the limit of ", limits.seconds,
+            " seconds; raise job_seconds under [limits] in content.toml if it needs more"));
+  });
+  absl::StatusOr<ImportResult> result = Converse(channel, job, source, read_input, limits);
+  const absl::Status status = result.ok() ? CheckMemory(limits) : result.status();
+  if (status.ok()) return result;
+  const int wait_status = End();
+  return absl::IsUnavailable(status) ? Crashed(wait_status) : status;
+}
+
+// By peak resident size, not by an address-space limit: under one, a library that gets no memory
+// would blame the file, and that error would be cached.
+absl::Status WorkerProcess::CheckMemory(const JobLimits& limits) const {
+  std::ifstream status(Cat("/proc/", pid_, "/status"));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmHWM:") &&
+        std::strtoull(line.c_str() + sizeof "VmHWM", nullptr, 10) / 1024 > limits.memory_mb)
+      return OutOfMemory(limits);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WorkerProcess::Start() {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    return ErrnoError(errno, "start", "a worker");
+  socket_ = Descriptor(ends[0]);
+  const Descriptor theirs(ends[1]);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  // A group of its own keeps a terminal's Ctrl-C from looking like a crash.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+  std::string name = "contentd-worker";
+  std::string flag(kWorkerFlag);
+  char* arguments[] = {name.data(), flag.data(), nullptr};
+  const int error = posix_spawn(&pid_, program_.c_str(), &actions, &attributes, arguments, environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error == 0) return absl::OkStatus();
+  pid_ = 0;
+  return ErrnoError(error, "start the worker", program_);
+}
+
+int WorkerProcess::End() {
+  int wait_status = 0;
+  if (pid_ == 0) return wait_status;
+  kill(pid_, SIGKILL);
+  while (waitpid(pid_, &wait_status, 0) < 0 && errno == EINTR) {
+  }
+  pid_ = 0;
+  socket_ = Descriptor();
+  return wait_status;
+}
+
+}  // namespace content

@@ -1,0 +1,331 @@
+#include "cooker/link/linker.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "cooker/project/part_guids.h"
+#include "index/root_table.h"
+
+namespace content {
+namespace {
+
+using namespace std::chrono_literals;
+
+// How often a source may start afresh because its files changed under it. After that its result
+// stands, so that a file that is written without end cannot hold up a barrier.
+constexpr int kMostRestarts = 3;
+
+// How long images that nothing uses wait for the models being imported, which may say their usage.
+constexpr auto kUnusedImageDelay = 2s;
+constexpr auto kTimeSlice = 20ms;
+
+}  // namespace
+
+// One pass of LinkSource over a task.
+class Linker::Attempt : public LinkContext {
+ public:
+  Attempt(Linker& linker, LinkTask& task, const SourceRecord& source)
+      : linker_(linker), task_(task), source_(source) {}
+
+  const JobOutcome* Demand(const Importer& importer, const ImportSettings& settings,
+                           const Hash128& blob) override {
+    Job job{std::string(importer.name), importer.version, settings, blob};
+    const Hash128 slot = HashBytes(Serialize(job));
+    const auto [known, is_new] = task_.outcomes.try_emplace(slot);
+    if (known->second != nullptr) used_.push_back(known->second);
+    if (!is_new) return known->second.get();
+
+    Ticket ticket = blob.empty() ? 0 : linker_.shared_out_[slot];
+    if (ticket == 0) {
+      if (blob.empty()) job.source = source_.hash;
+      ticket = linker_.services_.pool.Submit(
+          {job, blob.empty() ? source_.path : "", linker_.services_.project});
+      if (!blob.empty()) linker_.shared_out_[slot] = ticket;
+      linker_.out_[ticket] = {slot, importer.makes == Importer::Makes::kModel};
+      if (linker_.out_[ticket].is_model) {
+        ++linker_.models_out_;
+        linker_.last_model_start_ = Clock::now();
+      }
+    }
+    linker_.out_[ticket].sources.push_back(task_.source);
+    task_.tickets.insert(ticket);
+    if (task_.urgent) linker_.services_.pool.Prioritise(ticket);
+    return nullptr;
+  }
+
+  void SetUses(const std::set<ImageUseRecord>& uses) override { linker_.SetUses(task_, uses); }
+
+  std::optional<VirtualPath> TextureOf(const ImageUseRecord& use) override {
+    const LinkRecord image = linker_.links_.Find(use.image).value_or(LinkRecord{});
+    const auto found = image.exports.find(use.usage);
+    if (found == image.exports.end()) return std::nullopt;
+    const RootTable newest(linker_.services_.database, linker_.profile_, {kForever.number - 1});
+    return newest.Find(AssetKey::Of(found->second)) ? std::optional(found->second) : std::nullopt;
+  }
+
+  bool WaitFor(const std::string& source) override {
+    LinkTask* other = linker_.tasks_.Find(source);
+    if (other == nullptr) return false;
+    other->waiters.insert(task_.source);
+    linker_.MakeUrgent(*other);
+    return true;
+  }
+
+  // Whether every file that its jobs read is still as they read it.
+  bool IsCurrent() const {
+    bool current = true;
+    for (const auto& outcome : used_) {
+      for (const auto& [path, hash] : outcome->files)
+        current &= linker_.services_.scanner.CurrentHash(path) == hash;
+    }
+    return current;
+  }
+
+  // A result is of no use without the embedded images that it names, so it goes when they have.
+  bool DiscardIncomplete() const {
+    const bool lost = std::any_of(used_.begin(), used_.end(), [](const auto& outcome) {
+      return outcome->files.empty() && absl::IsNotFound(outcome->failure);
+    });
+    if (lost) linker_.services_.store.Discard(used_[0]->result.id);
+    return lost;
+  }
+
+  const std::vector<std::shared_ptr<const JobOutcome>>& used() const { return used_; }
+
+ private:
+  Linker& linker_;
+  LinkTask& task_;
+  const SourceRecord& source_;
+  std::vector<std::shared_ptr<const JobOutcome>> used_;
+};
+
+Linker::Linker(const Services& services, ProfileId profile, ApplyDelta apply)
+    : services_(services),
+      profile_(profile),
+      apply_(std::move(apply)),
+      sources_(services.database),
+      links_(services.database, profile) {
+  for (const LinkRecord& link : links_.Pending()) Enqueue(link.source, link.pending, 0);
+}
+
+void Linker::MarkPending(const std::string& source, const std::string& reason, Epoch epoch) {
+  LinkTask* task = tasks_.Find(source);
+  if (task == nullptr) {
+    links_.MarkPending(source, reason);
+    return Enqueue(source, reason, epoch);
+  }
+  if (task->started) task->again = std::min(task->again.value_or(epoch), epoch);
+  if (epoch < task->epoch) tasks_.Update(*task, [&] { task->epoch = epoch; });
+  if (task->started && task->tickets.empty()) resumable_.insert(source);
+}
+
+void Linker::Enqueue(const std::string& source, const std::string& reason, Epoch epoch) {
+  const std::optional<SourceKind> kind = services_.project->Classify(source);
+  const bool is_image = kind && kind->importer->makes == Importer::Makes::kTexture;
+  tasks_.Add({.source = source,
+              .reason = reason,
+              .epoch = epoch,
+              .unused_image = is_image && links_.UsagesOf(source).empty()});
+}
+
+void Linker::RetryFailed(Epoch epoch) {
+  for (const LinkRecord& link : links_.WithDiagnostics()) {
+    if (link.retry) MarkPending(link.source, "its last import did not finish", epoch);
+  }
+}
+
+bool Linker::Hurry(const std::string& source, Epoch epoch) {
+  std::vector<std::string> wanted = {source};
+  for (const ImageUseRecord& use : links_.UsesBy(source)) wanted.push_back(use.image);
+  bool pending = false;
+  for (const std::string& path : wanted) {
+    LinkTask* task = tasks_.Find(path);
+    if (task == nullptr || task->epoch > epoch) continue;
+    MakeUrgent(*task);
+    pending = true;
+  }
+  return pending;
+}
+
+void Linker::MakeUrgent(LinkTask& task) {
+  if (task.urgent) return;
+  tasks_.Update(task, [&] { task.urgent = true; });
+  for (const Ticket ticket : task.tickets) services_.pool.Prioritise(ticket);
+}
+
+void Linker::Deliver(Ticket ticket, const std::shared_ptr<const JobOutcome>& outcome) {
+  const auto node = out_.extract(ticket);
+  if (!node) return;
+  const Demanded& demanded = node.mapped();
+  shared_out_.erase(demanded.slot);
+  if (demanded.is_model) --models_out_;
+  if (outcome->ran) services_.imported.insert(demanded.sources[0]);
+  for (const std::string& source : demanded.sources) {
+    LinkTask* task = tasks_.Find(source);
+    if (task == nullptr || task->tickets.erase(ticket) == 0) continue;
+    task->outcomes[demanded.slot] = outcome;
+    if (task->tickets.empty()) resumable_.insert(source);
+  }
+}
+
+absl::StatusOr<Linker::Clock::time_point> Linker::Advance(Epoch now, Generation next) {
+  const Clock::time_point end = Clock::now() + kTimeSlice;
+  resumable_.insert(restarted_.begin(), restarted_.end());
+  restarted_.clear();
+  const size_t window = 4 * services_.pool.width();
+  Clock::time_point wake = Clock::time_point::max();
+  while (services_.database.status().ok()) {
+    if (Clock::now() > end) return end;
+    // Starting comes before linking, to keep the workers fed; the window bounds both.
+    LinkTask* task = tasks_.Next();
+    if (task != nullptr && !task->urgent && out_.size() + resumable_.size() >= 2 * window)
+      task = nullptr;
+    if (task != nullptr && !task->urgent && out_.size() >= window) task = nullptr;
+    if (task != nullptr && !task->urgent && task->unused_image &&
+        (models_out_ > 0 || !resumable_.empty()) &&
+        Clock::now() < last_model_start_ + kUnusedImageDelay) {
+      wake = last_model_start_ + kUnusedImageDelay;
+      task = nullptr;
+    }
+    if (task != nullptr) {
+      tasks_.Update(*task, [&] { task->started = true; });
+    } else if (!resumable_.empty()) {
+      task = tasks_.Find(resumable_.extract(resumable_.begin()).value());
+    } else {
+      break;
+    }
+    if (task != nullptr && task->started && task->tickets.empty())
+      RETURN_IF_ERROR(Resume(*task, now, next));
+  }
+  return restarted_.empty() ? wake : Clock::now();
+}
+
+absl::Status Linker::Resume(LinkTask& task, Epoch now, Generation next) {
+  const std::optional<SourceRecord> before = sources_.Find(task.source);
+  if (!before || !before->present()) return Retire(task);
+  SourceRecord source = *before;
+  Attempt attempt(*this, task, *before);
+  LinkOutput output = LinkSource(*services_.project, sources_, links_, attempt, source);
+  if (output.waiting) return absl::OkStatus();
+
+  const bool may_restart = task.restarts < kMostRestarts;
+  const bool current = attempt.IsCurrent();
+  if (may_restart && (!current || attempt.DiscardIncomplete())) {
+    Restart(task);
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const std::optional<Hash128> damaged, apply_(output.delta));
+  if (damaged) {
+    // Each pass discards one of its results, so a store that cannot hold one is the only way past
+    // this.
+    if (task.restarts > kMostRestarts + std::ssize(attempt.used()))
+      return absl::UnavailableError(
+          "results do not read back from content/store as they were written");
+    services_.store.Discard(*damaged);
+    Restart(task);
+    return absl::OkStatus();
+  }
+  SaveIdentity(*before, source);
+  Record(task, attempt, output, next);
+  const Epoch again = task.again.value_or(now + 1);
+  Finish(before->path);
+  // An input that cannot be read has no hash to agree on, and is left to the next retry.
+  const bool all_ran = std::all_of(attempt.used().begin(), attempt.used().end(),
+                                   [](const auto& outcome) { return outcome->failure.ok(); });
+  if (!current && all_ran)
+    MarkPending(before->path, "it changed while it was being imported", std::max(again, now));
+  return absl::OkStatus();
+}
+
+void Linker::Restart(LinkTask& task) {
+  ++task.restarts;
+  task.again.reset();
+  task.outcomes.clear();
+  resumable_.erase(task.source);
+  restarted_.push_back(task.source);
+}
+
+absl::Status Linker::Retire(LinkTask& task) {
+  const std::string source = task.source;
+  RETURN_IF_ERROR(apply_({.source = source}).status());
+  const LinkRecord old = links_.Find(source).value_or(LinkRecord{});
+  for (const Hash128& id : old.results) services_.store.Release(id);
+  SetUses(task, {});
+  links_.SetInputs(source, {});
+  links_.SetMentions(source, {});
+  links_.Erase(source);
+  if (!old.exports.empty()) Announce(source, task.epoch);
+  Finish(source);
+  return absl::OkStatus();
+}
+
+void Linker::SetUses(const LinkTask& task, const std::set<ImageUseRecord>& uses) {
+  const std::vector<ImageUseRecord> old = links_.UsesBy(task.source);
+  if (std::set(old.begin(), old.end()) == uses) return;
+  std::map<std::string, std::set<TextureUsage>> before;
+  for (const ImageUseRecord& use : old) before[use.image] = links_.UsagesOf(use.image);
+  for (const ImageUseRecord& use : uses) before[use.image] = links_.UsagesOf(use.image);
+  links_.SetUses(task.source, uses);
+  for (const auto& [image, usages] : before) {
+    if (links_.UsagesOf(image) != usages)
+      MarkPending(image, Cat(task.source, " changed how it is used"), task.epoch);
+  }
+}
+
+void Linker::Announce(const std::string& source, Epoch epoch) {
+  for (const Dependant& dependant :
+       LinkTable::Mentioning(services_.database, SourceTopic(source))) {
+    if (dependant.profile == profile_ && dependant.source != source)
+      MarkPending(dependant.source, Cat("the textures of ", source, " changed"), epoch);
+  }
+}
+
+void Linker::SaveIdentity(const SourceRecord& before, SourceRecord& after) {
+  if (after == before) return;
+  after.meta_owed |= after.identity != before.identity;
+  sources_.Put(after);
+  sources_.SetGuids(after.path, AssetGuids(after.identity));
+  sources_.OwnUncontested(after.path);
+}
+
+void Linker::Record(const LinkTask& task, const Attempt& attempt, LinkOutput& output,
+                    Generation next) {
+  const LinkRecord old = links_.Find(task.source).value_or(LinkRecord{});
+  const bool failed = output.delta.keep_as_stale;
+  SortDiagnostics(output.diagnostics);
+  LinkRecord link{.source = task.source,
+                  .reason = task.reason,
+                  .generation = next,
+                  .failed = failed,
+                  .diagnostics = output.diagnostics,
+                  .exports = failed ? old.exports : output.exports};
+  RecordedInputs inputs;
+  std::set<Hash128> results;
+  for (const auto& outcome : attempt.used()) {
+    inputs.insert(outcome->files.begin(), outcome->files.end());
+    link.retry |= !outcome->failure.ok();
+    for (const Hash128& id : ResultStore::FilesOf(outcome->job, outcome->result))
+      results.insert(id);
+  }
+  link.results.assign(results.begin(), results.end());
+  for (const Hash128& id : old.results) {
+    if (!results.contains(id)) services_.store.Release(id);
+  }
+  links_.Put(link);
+  links_.SetInputs(task.source, inputs);
+  links_.SetMentions(task.source, output.mentions);
+  if (link.exports != old.exports || failed != old.failed) Announce(task.source, task.epoch);
+  for (const Diagnostic& diagnostic : link.diagnostics) {
+    if (diagnostic.severity != Severity::kNote) LogWarning(FormatDiagnostic(diagnostic));
+  }
+}
+
+void Linker::Finish(const std::string& source) {
+  const LinkTask task = tasks_.Remove(source);
+  resumable_.erase(source);
+  resumable_.insert(task.waiters.begin(), task.waiters.end());
+}
+
+}  // namespace content

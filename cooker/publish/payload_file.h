@@ -1,0 +1,55 @@
+// The `.data` file of one kind of resource, and the rows that point into it.
+
+#ifndef CONTENT_COOKER_PUBLISH_PAYLOAD_FILE_H_
+#define CONTENT_COOKER_PUBLISH_PAYLOAD_FILE_H_
+
+#include <memory>
+#include <set>
+#include <string>
+
+#include "base/file_system.h"
+#include "cooker/publish/root_state.h"
+#include "index/root_table.h"
+
+namespace content {
+
+class PayloadFile {
+ public:
+  PayloadFile(std::string folder, ResourceKind kind, RootState& root)
+      : folder_(std::move(folder)), kind_(kind), root_(root), state_(root.data[kind]) {}
+
+  // Opens the file that the state names, if any. NotFound when it is gone.
+  absl::Status Open();
+
+  // Whether it is there with every payload right. It is read only if someone else wrote to it.
+  bool IsSound(const RootTable& table);
+
+  // Adds a row with no users. The payload goes where no published generation looks.
+  absl::Status Add(RootTable& table, const Hash128& identity, const ResourceRow& row,
+                   std::string_view bytes);
+  void Remove(RootTable& table, const RowRecord& row);
+
+  // Makes it ready to publish, and adds what must be synced for that to `unsynced`.
+  absl::Status Seal(RootTable& table, std::set<std::string>& unsynced);
+
+  // Starts again with no file and no rows.
+  void Clear();
+
+  std::string path() const;
+  const std::shared_ptr<const File>& file() const { return file_; }
+
+ private:
+  absl::Status Compact(RootTable& table);
+  absl::StatusOr<uint64_t> Append(std::string_view bytes);
+
+  std::string folder_;
+  ResourceKind kind_;
+  const RootState& root_;
+  DataState& state_;
+  std::shared_ptr<const File> file_;
+  bool written_ = false;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_PUBLISH_PAYLOAD_FILE_H_

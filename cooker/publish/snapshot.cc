@@ -1,0 +1,153 @@
+#include "cooker/publish/snapshot.h"
+
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "container/listing.h"
+
+namespace content {
+namespace {
+
+AssetInfo InfoOf(AssetRecord asset) {
+  return {std::move(asset.path),   asset.key,  asset.type, asset.size, asset.guid,
+          std::move(asset.source), asset.stale};
+}
+
+std::vector<AssetInfo> InfosOf(std::vector<AssetRecord> assets) {
+  std::vector<AssetInfo> infos;
+  infos.reserve(assets.size());
+  for (AssetRecord& asset : assets) infos.push_back(InfoOf(std::move(asset)));
+  return infos;
+}
+
+}  // namespace
+
+std::optional<AssetRecord> FindAsset(const RootTable& table, const std::string& name) {
+  if (const auto guid = Guid::Parse(name)) return table.Find(*guid);
+  if (const auto key = AssetKey::Parse(name)) return table.Find(*key);
+  if (name.starts_with('/')) {
+    if (auto asset = table.Find(AssetKey::Of(VirtualPath::Trusted(ToNfc(name))))) return asset;
+  }
+  for (AssetRecord& asset : table.OfSource(NormalizePath(name))) {
+    if (asset.is_main && !asset.orphan) return std::move(asset);
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<std::unique_ptr<Database>> CatalogReaders::Borrow() {
+  if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+    std::unique_ptr<Database> database = std::move(idle_.back());
+    idle_.pop_back();
+    return database;
+  }
+  ASSIGN_OR_RETURN(std::unique_ptr<Database> database, Database::Open(path_, false));
+  if (database->One<std::string>("SELECT value FROM properties WHERE name = 'history'") !=
+          Serialize(history_) &&
+      !absl::IsDataLoss(database->status())) {
+    return absl::UnavailableError(
+        "the catalog is being rebuilt; ask again for the newest generation");
+  }
+  return database;
+}
+
+absl::Status CatalogReaders::Read(const std::function<void(Database&)>& read) {
+  constexpr size_t kMostIdle = 8;
+  ASSIGN_OR_RETURN(std::unique_ptr<Database> database, Borrow());
+  database->Run("BEGIN");
+  read(*database);
+  database->Run("COMMIT");
+  if (absl::IsDataLoss(database->status())) {
+    Catalog::MarkDamaged(path_);
+    return absl::UnavailableError(
+        Cat(std::string(database->status().message()), "; contentctl cook rebuilds it"));
+  }
+  RETURN_IF_ERROR(database->status());
+  const std::lock_guard lock(mutex_);
+  if (idle_.size() < kMostIdle) idle_.push_back(std::move(database));
+  return absl::OkStatus();
+}
+
+absl::Status Snapshot::Read(const std::function<void(const RootTable&)>& read) const {
+  if (generation() == Generation{}) return absl::OkStatus();
+  return source_.readers->Read(
+      [&](Database& database) { read(RootTable(database, source_.profile, generation())); });
+}
+
+absl::StatusOr<std::vector<std::optional<AssetInfo>>> Snapshot::Resolve(
+    const std::vector<std::string>& names) const {
+  std::vector<std::optional<AssetInfo>> found(names.size());
+  RETURN_IF_ERROR(Read([&](const RootTable& table) {
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (auto asset = FindAsset(table, names[i])) found[i] = InfoOf(*std::move(asset));
+    }
+  }));
+  return found;
+}
+
+absl::StatusOr<Listing> Snapshot::List(const ListQuery& query) const {
+  Listing listing;
+  RETURN_IF_ERROR(Read([&](const RootTable& table) {
+    listing = ListSorted(query, [&](const std::string& from, size_t limit) {
+      return InfosOf(table.From(from, limit));
+    });
+  }));
+  return listing;
+}
+
+absl::StatusOr<std::vector<AssetInfo>> Snapshot::Closure(const AssetKey& key,
+                                                         const ClosureQuery& query) const {
+  RETURN_IF_ERROR(Find(key).status());
+  std::vector<AssetRecord> assets;
+  RETURN_IF_ERROR(Read(
+      [&](const RootTable& table) { assets = table.Closure(key, query.reverse, query.direct); }));
+  return InfosOf(std::move(assets));
+}
+
+absl::StatusOr<Bytes> Snapshot::ReadDescriptor(const AssetKey& key) const {
+  std::optional<std::string> bytes;
+  RETURN_IF_ERROR(Read([&](const RootTable& table) {
+    if (const auto asset = table.Find(key)) bytes = table.Descriptor(*asset);
+  }));
+  if (!bytes)
+    return absl::NotFoundError(
+        Cat("no asset ", key.ToString(), " in generation ", generation().number));
+  return Bytes(*std::move(bytes));
+}
+
+absl::StatusOr<ResourceRow> Snapshot::ReadRow(const RowId& row) const {
+  if (row.index == 0 && generation() != Generation{}) return RowZero(row.kind).row;
+  std::optional<RowRecord> record;
+  RETURN_IF_ERROR(Read([&](const RootTable& table) { record = table.FindRow(row); }));
+  if (!record)
+    return absl::NotFoundError(Cat("no ", row.ToString(), " in generation ", generation().number));
+  return record->row;
+}
+
+absl::StatusOr<Bytes> Snapshot::ReadPayload(const RowId& row) const {
+  ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
+  ASSIGN_OR_RETURN(std::string bytes, ReadRange(fields, 0, fields.size));
+  return Bytes(std::move(bytes));
+}
+
+absl::StatusOr<std::string> Snapshot::ReadRange(const ResourceRow& row, uint64_t offset,
+                                                uint64_t size) const {
+  const std::shared_ptr<const File>& file = source_.data[row.kind];
+  ASSIGN_OR_RETURN(std::string bytes,
+                   file == nullptr ? std::string() : file->ReadAt(row.offset + offset, size));
+  if (bytes.size() != size)
+    return absl::UnavailableError(
+        Cat(DataPath(row.kind), " is missing or cut off; contentctl cook repairs it"));
+  return bytes;
+}
+
+absl::StatusOr<Snapshot::Changes> Snapshot::ChangesBetween(Generation since,
+                                                           Generation until) const {
+  Changes changes;
+  RETURN_IF_ERROR(source_.readers->Read([&](Database& database) {
+    const RootTable table(database, source_.profile, until);
+    changes = {InfosOf(table.BornSince(since)), InfosOf(table.RemovedSince(since))};
+  }));
+  return changes;
+}
+
+}  // namespace content

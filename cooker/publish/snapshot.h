@@ -1,0 +1,89 @@
+// One published generation, read from the catalog and the data files. It takes no lock that cooking
+// holds, and stays readable for as long as it lives.
+
+#ifndef CONTENT_COOKER_PUBLISH_SNAPSHOT_H_
+#define CONTENT_COOKER_PUBLISH_SNAPSHOT_H_
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "base/file_system.h"
+#include "container/container.h"
+#include "index/root_table.h"
+
+namespace content {
+
+// Connections to one catalog, each lent to one reader at a time.
+class CatalogReaders {
+ public:
+  CatalogReaders(std::string path, uint64_t history) : path_(std::move(path)), history_(history) {}
+
+  // Runs `read` in a transaction of its own. Damage that it finds is marked for the cooker to
+  // repair.
+  absl::Status Read(const std::function<void(Database&)>& read);
+
+ private:
+  absl::StatusOr<std::unique_ptr<Database>> Borrow();
+
+  const std::string path_;
+  const uint64_t history_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Database>> idle_;
+};
+
+class Snapshot : public Container {
+ public:
+  struct Source {
+    std::shared_ptr<CatalogReaders> readers;
+    ProfileId profile = 0;
+    Generation generation;
+    uint64_t history = 0;
+    Generation history_start;  // The oldest that ChangesSince can start from.
+    Hash128 digest;
+    uint32_t asset_count = 0;
+    std::string root;
+    PerKind<std::shared_ptr<const File>> data;
+  };
+
+  struct Changes {
+    std::vector<AssetInfo> changed;  // Or added.
+    std::vector<AssetInfo> removed;
+  };
+
+  explicit Snapshot(Source source) : source_(std::move(source)) {}
+
+  const Source& source() const { return source_; }
+  Generation generation() const { return source_.generation; }
+
+  std::string name() const override { return source_.root; }
+  absl::StatusOr<std::vector<std::optional<AssetInfo>>> Resolve(
+      const std::vector<std::string>& names) const override;
+  absl::StatusOr<Listing> List(const ListQuery& query) const override;
+  absl::StatusOr<std::vector<AssetInfo>> Closure(const AssetKey& key,
+                                                 const ClosureQuery& query) const override;
+  absl::StatusOr<Bytes> ReadDescriptor(const AssetKey& key) const override;
+  absl::StatusOr<ResourceRow> ReadRow(const RowId& row) const override;
+  absl::StatusOr<Bytes> ReadPayload(const RowId& row) const override;
+
+  // Part of the payload of a row that ReadRow gave.
+  absl::StatusOr<std::string> ReadRange(const ResourceRow& row, uint64_t offset,
+                                        uint64_t size) const;
+
+  // What differs between `since` and `until`, which are within this snapshot's history.
+  absl::StatusOr<Changes> ChangesBetween(Generation since, Generation until) const;
+
+ private:
+  absl::Status Read(const std::function<void(const RootTable&)>& read) const;
+
+  Source source_;
+};
+
+// By virtual path, key, GUID, or the path of a source relative to the project.
+std::optional<AssetRecord> FindAsset(const RootTable& table, const std::string& name);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_PUBLISH_SNAPSHOT_H_

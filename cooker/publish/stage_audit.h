@@ -1,0 +1,43 @@
+// Finds out whether someone has deleted or changed a stage's descriptors.
+
+#ifndef CONTENT_COOKER_PUBLISH_STAGE_AUDIT_H_
+#define CONTENT_COOKER_PUBLISH_STAGE_AUDIT_H_
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "base/folder_events.h"
+#include "cooker/publish/root_state.h"
+#include "index/root_table.h"
+
+namespace content {
+
+class StageAudit {
+ public:
+  // With `watch`, a stage is checked in full once, and after that only where something happened.
+  StageAudit(std::string folder, bool watch);
+
+  // `table` reads the stage's generation. Advances stage.verified_ns.
+  bool IsWhole(Stage& stage, const RootTable& table);
+  void Forget(const std::string& stage);
+
+ private:
+  void ReadEvents();
+  bool CheckBelow(const std::string& path, const Stage& stage, const RootTable& table);
+  bool CheckDescriptor(const AssetRecord& asset, const Stage& stage);
+
+  std::string folder_;
+  std::optional<FolderEvents> events_;
+  size_t watch_budget_ = 0;
+  std::map<std::string, std::set<std::string>> suspects_;  // Has an entry for each watched stage.
+
+  // For the audit in progress.
+  std::set<std::string> watched_;
+  bool read_any_ = false;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_PUBLISH_STAGE_AUDIT_H_

@@ -1,0 +1,48 @@
+// What the catalog can say of a project.
+
+#ifndef CONTENT_COOKER_REPORTS_H_
+#define CONTENT_COOKER_REPORTS_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cooker/project/project.h"
+#include "format/identifiers.h"
+#include "index/catalog.h"
+
+namespace content {
+
+struct ProjectReport {
+  std::vector<std::string> pending;
+  std::vector<std::string> failing;
+  Diagnostics diagnostics;  // Sorted, with the severities that content.toml gives.
+  std::vector<SourceFolder> mounts;
+  std::vector<std::string> imported;      // For a cook.
+  std::map<std::string, size_t> ignored;  // For a status: files that are not sources, by extension.
+};
+
+// `general` are diagnostics that the catalog does not hold.
+ProjectReport Report(const Project& project, Database& database, ProfileId profile,
+                     Diagnostics general);
+std::map<std::string, size_t> CountIgnored(const Project& project, Database& database);
+
+// The source, present or not, that a virtual path, a key, a GUID or a source's path speaks of.
+std::optional<std::string> FindSource(Database& database, ProfileId profile,
+                                      const std::string& name);
+
+struct Explanation {
+  std::string state;  // cooked, pending, failing or missing.
+  std::string source;
+  std::string reason;
+  Generation generation;  // That its last link went into.
+  std::vector<std::string> inputs;
+  Diagnostics diagnostics;
+};
+
+Explanation Explain(const Project& project, Database& database, ProfileId profile,
+                    const std::string& name);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_REPORTS_H_

@@ -1,0 +1,176 @@
+#include "cooker/scan/scanner.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/path.h"
+#include "base/text.h"
+
+namespace content {
+namespace {
+
+constexpr int64_t kSecond = 1'000'000'000;
+
+// A write in the same tick as the stamp would not change it, so a fresh stamp proves nothing.
+bool IsTrustworthy(const FileStat& stat) {
+  const int64_t tick = stat.ctime_ns % (kSecond / 100) == 0 ? 2 * kSecond : kSecond / 100;
+  const int64_t now = FileClockNow();
+  const auto is_fresh = [&](int64_t time) {
+    return time >= now - tick && time <= now + 2 * kSecond;
+  };
+  return !is_fresh(stat.ctime_ns) && !is_fresh(stat.mtime_ns);
+}
+
+FileStamp StampOf(const FileStat& stat) {
+  if (stat.kind != FileKind::kRegular) return {.inode = stat.inode};
+  return {stat.size, stat.mtime_ns, stat.ctime_ns, stat.inode};
+}
+
+}  // namespace
+
+bool Scanner::IsSourceFolder(const std::string& path) const {
+  const std::optional<size_t> folder = project_.FolderOf(path);
+  return folder && project_.config().sources[*folder].path == path;
+}
+
+void Scanner::ScanEverything() {
+  for (const ScannedFile& top : files_.InFolder("")) {
+    if (!IsSourceFolder(top.path)) Forget(top);
+  }
+  for (const SourceFolder& folder : project_.config().sources)
+    ScanPath(folder.path, Trust::kStamps);
+}
+
+void Scanner::ScanHint(const std::string& path) { ScanPath(path, Trust::kNothing); }
+
+bool Scanner::ScanPolled() {
+  const std::vector<ScannedFile> polled = files_.Polled();
+  std::set<std::string> paths;
+  for (const ScannedFile& file : polled) paths.insert(file.path);
+  bool eventless = !polled.empty();
+  for (const SourceFolder& folder : project_.config().sources) {
+    paths.insert(folder.path);
+    eventless |= !DirName(folder.path).empty();
+  }
+  for (const std::string& path : paths) {
+    const std::optional<ScannedFile> old = files_.Find(path);
+    const FileStat stat = Stat(project_.Absolute(path)).value_or(FileStat{});
+    const bool same_folder = old && stat.kind == FileKind::kFolder && old->kind == stat.kind &&
+                             old->stamp == StampOf(stat);
+    if (!same_folder) ScanPath(path, Trust::kStamps);
+  }
+  return eventless;
+}
+
+void Scanner::ScanFailing() {
+  for (const ScannedFile& file : files_.Failing()) ScanHint(file.path);
+}
+
+Hash128 Scanner::CurrentHash(const std::string& path) {
+  ScanPath(path, Trust::kStamps);
+  return ScannedHash(path);
+}
+
+Hash128 Scanner::ScannedHash(const std::string& path) {
+  std::optional<ScannedFile> file = files_.Find(path);
+  if (!file || file->kind != FileKind::kRegular) return {};
+  if (file->hash.empty() && file->error.empty()) {
+    Hash(*file);
+    files_.Put(*file);
+  }
+  return file->hash;
+}
+
+void Scanner::ScanPath(std::string path, Trust trust) {
+  if (!project_.FolderOf(path)) return;
+  // Start from the highest folder that is not known yet.
+  while (!IsSourceFolder(path)) {
+    const std::optional<ScannedFile> parent = files_.Find(DirName(path));
+    if (parent && parent->kind == FileKind::kFolder && parent->error.empty()) break;
+    path = DirName(path);
+  }
+  const absl::StatusOr<FileStat> stat = Stat(project_.Absolute(path));
+  if (!stat.ok() && !IsSourceFolder(path)) return ScanPath(DirName(path), Trust::kStamps);
+  enclosing_.clear();
+  if (stat.ok() && stat->kind == FileKind::kFolder) {
+    for (std::string above = NormalizePath(project_.Absolute(path)); above.size() > 1;) {
+      above = DirName(above);
+      enclosing_.push_back(Stat(above).value_or(FileStat{}));
+    }
+    enclosing_.push_back(Stat(project_.content_folder()).value_or(FileStat{}));
+  }
+  Visit(path, stat.value_or(FileStat{}), files_.Find(path), trust);
+}
+
+void Scanner::Visit(const std::string& path, const FileStat& stat,
+                    const std::optional<ScannedFile>& old, Trust trust) {
+  if (old && old->kind != stat.kind) Forget(*old);
+  if (!stat.exists()) return;
+  const bool is_regular = stat.kind == FileKind::kRegular;
+  if (is_regular && trust == Trust::kStamps && old && old->trusted && old->stamp == StampOf(stat))
+    return;
+
+  ScannedFile file{.path = path,
+                   .folder = IsSourceFolder(path) ? "" : DirName(path),
+                   .kind = stat.kind,
+                   .stamp = StampOf(stat),
+                   .trusted = is_regular && IsTrustworthy(stat),
+                   .polled = stat.is_symlink || (is_regular && stat.link_count > 1)};
+  if (stat.kind == FileKind::kFolder) VisitFolder(file, stat);
+  if (stat.kind == FileKind::kOther && stat.is_symlink && project_.SourceOf(path))
+    file.error = "it is a symbolic link that leads to no file";
+  if (is_regular && project_.SourceOf(path)) Hash(file);
+  if (is_regular || !old || old->kind != stat.kind) touched_.insert(path);
+  if (old != file) files_.Put(file);
+}
+
+void Scanner::VisitFolder(ScannedFile& folder, const FileStat& stat) {
+  if (!project_.FolderOf(folder.path + "/")) return;
+  if (std::any_of(enclosing_.begin(), enclosing_.end(),
+                  [&](const FileStat& above) { return above.IsSameFile(stat); })) {
+    folder.error = "it leads back to a folder that holds it, so it is not followed";
+    return ForgetContents(folder.path);
+  }
+  if (watch_ != nullptr) watch_->Watch(folder.path);
+  const auto entries = ListFolder(project_.Absolute(folder.path));
+  if (!entries.ok()) {
+    if (!absl::IsNotFound(entries.status())) folder.error = std::string(entries.status().message());
+    // It was not read, so the next look must not take it for the same folder.
+    folder.stamp = {};
+    return ForgetContents(folder.path);
+  }
+  std::map<std::string, ScannedFile> known;
+  for (ScannedFile& file : files_.InFolder(folder.path)) known.emplace(file.path, std::move(file));
+  enclosing_.push_back(stat);
+  for (const FolderEntry& entry : *entries) {
+    const std::string path = JoinPath(folder.path, entry.name);
+    auto old = known.extract(path);
+    Visit(path, entry.stat, old ? std::optional(std::move(old.mapped())) : std::nullopt,
+          Trust::kStamps);
+  }
+  enclosing_.pop_back();
+  for (const auto& [path, gone] : known) Forget(gone);
+}
+
+void Scanner::Forget(const ScannedFile& old) {
+  if (old.kind == FileKind::kFolder) {
+    ForgetContents(old.path);
+    if (watch_ != nullptr) watch_->Forget(old.path);
+  }
+  files_.Erase(old.path);
+  touched_.insert(old.path);
+}
+
+void Scanner::ForgetContents(const std::string& folder) {
+  for (const ScannedFile& file : files_.InFolder(folder)) Forget(file);
+}
+
+void Scanner::Hash(ScannedFile& file) const {
+  const absl::StatusOr<Hash128> hash = HashFile(project_.Absolute(file.path));
+  file.hash = hash.value_or(Hash128{});
+  file.trusted &= hash.ok();
+  if (!hash.ok() && !absl::IsNotFound(hash.status()))
+    file.error = std::string(hash.status().message());
+}
+
+}  // namespace content
