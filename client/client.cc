@@ -1,0 +1,82 @@
+#include "client/client.h"
+
+#include "base/status.h"
+#include "client/daemon_container.h"
+#include "client/wire.h"
+
+namespace content {
+namespace {
+
+void SetGeneration(GenerationId id, v1::Generation* message) {
+  message->set_number(id.number);
+  message->set_history(id.history);
+}
+
+class ChangeStream : public Subscription {
+ public:
+  ChangeStream(std::shared_ptr<Client::Connection> connection, GenerationId after)
+      : connection_(std::move(connection)) {
+    v1::SubscribeRequest request;
+    request.set_profile(connection_->profile);
+    SetGeneration(after, request.mutable_after());
+    stream_ = connection_->stub->Subscribe(&context_, request);
+  }
+
+  ~ChangeStream() override {
+    context_.TryCancel();
+    if (end_.ok()) stream_->Finish();
+  }
+
+  absl::StatusOr<Change> Next() override {
+    RETURN_IF_ERROR(end_);
+    v1::SubscribeResponse notice;
+    if (stream_->Read(&notice))
+      return Change{{notice.generation().number(), notice.generation().history()},
+                    FromWire(notice.changed()),
+                    FromWire(notice.removed()),
+                    notice.start_afresh()};
+    end_ = FromWire(stream_->Finish());
+    end_.Update(absl::UnavailableError("contentd has stopped"));
+    return end_;
+  }
+
+  void Cancel() override { context_.TryCancel(); }
+
+ private:
+  std::shared_ptr<Client::Connection> connection_;
+  grpc::ClientContext context_;
+  std::unique_ptr<grpc::ClientReader<v1::SubscribeResponse>> stream_;
+  absl::Status end_;
+};
+
+}  // namespace
+
+Client::Client(const Channel& channel, std::string profile)
+    : connection_(std::make_shared<Connection>(channel, std::move(profile))) {}
+
+absl::StatusOr<Client> Client::ConnectToProject(const std::string& folder, std::string profile) {
+  ASSIGN_OR_RETURN(const Channel channel, ChannelToProject(folder));
+  return Client(channel, std::move(profile));
+}
+
+Client Client::Connect(const std::string& address, std::string profile) {
+  return {ChannelToAddress(address), std::move(profile)};
+}
+
+absl::StatusOr<std::unique_ptr<DaemonContent>> Client::Open(Wait wait) const {
+  v1::View view;
+  if (wait == Wait::kForSaves) view.set_wait(v1::WAIT_EVERYTHING);
+  return PinGeneration(connection_, view);
+}
+
+absl::StatusOr<std::unique_ptr<DaemonContent>> Client::Open(GenerationId generation) const {
+  v1::View view;
+  SetGeneration(generation, view.mutable_generation());
+  return PinGeneration(connection_, view);
+}
+
+std::unique_ptr<Subscription> Client::Subscribe(GenerationId after) const {
+  return std::make_unique<ChangeStream>(connection_, after);
+}
+
+}  // namespace content

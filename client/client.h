@@ -1,0 +1,89 @@
+// A connection to contentd, for games and editors.
+//
+//   auto client = Client::ConnectToProject("MyGame");
+//   auto content = client->Open();
+//   auto crate = LoadModel(**content, "/Content/props/Crate.model");
+
+#ifndef CONTENT_CLIENT_CLIENT_H_
+#define CONTENT_CLIENT_CLIENT_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/load_model.h"
+#include "container/container.h"
+
+namespace content {
+
+struct Channel;
+
+// Identifies a generation across restarts of the daemon.
+struct GenerationId {
+  uint64_t number = 0;
+  uint64_t history = 0;  // Numbers compare only within one history.
+
+  bool operator==(const GenerationId&) const = default;
+};
+
+// One generation, which the daemon keeps readable for as long as this lives.
+class DaemonContent : public Container {
+ public:
+  virtual GenerationId generation() const = 0;
+};
+
+struct Change {
+  GenerationId generation;
+  std::vector<AssetInfo> changed;  // Or added.
+  std::vector<AssetInfo> removed;
+  bool start_afresh = false;  // What changed is not known: treat everything as changed.
+};
+
+class Subscription {
+ public:
+  virtual ~Subscription() = default;
+
+  // Blocks until there is a new generation. After a failure, subscribe again from the last one.
+  virtual absl::StatusOr<Change> Next() = 0;
+
+  // Makes Next() fail with Cancelled. It may be called from another thread.
+  virtual void Cancel() = 0;
+};
+
+// Cheap to copy, and safe to use from several threads.
+class Client {
+ public:
+  // An empty profile means the daemon's default. Unavailable when no daemon runs for the project.
+  static absl::StatusOr<Client> ConnectToProject(const std::string& folder,
+                                                 std::string profile = "");
+
+  // To an address such as "127.0.0.1:7460". It connects when first used.
+  static Client Connect(const std::string& address, std::string profile = "");
+
+  Client(const Channel& channel, std::string profile);
+
+  enum class Wait : uint8_t {
+    kNo,
+    kForSaves,  // Until everything saved before the call is published.
+  };
+
+  // The newest generation.
+  absl::StatusOr<std::unique_ptr<DaemonContent>> Open(Wait wait = Wait::kNo) const;
+
+  // That of a Change. FailedPrecondition when it is no longer kept; open the newest then.
+  absl::StatusOr<std::unique_ptr<DaemonContent>> Open(GenerationId generation) const;
+
+  // Every change after a generation that the caller knows.
+  std::unique_ptr<Subscription> Subscribe(GenerationId after) const;
+
+  struct Connection;
+
+ private:
+  std::shared_ptr<Connection> connection_;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_CLIENT_CLIENT_H_

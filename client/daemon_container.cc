@@ -1,0 +1,184 @@
+#include "client/daemon_container.h"
+
+#include "base/status.h"
+#include "base/text.h"
+#include "client/wire.h"
+
+namespace content {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A fifth of a pin's default lease.
+constexpr auto kRenewalInterval = 60s;
+constexpr auto kHousekeepingDeadline = 2s;
+
+class PinnedGeneration : public DaemonContent {
+ public:
+  PinnedGeneration(std::shared_ptr<Client::Connection> connection, const v1::PinResponse& pin)
+      : connection_(std::move(connection)), pin_(pin.pin()) {
+    view_.set_profile(connection_->profile);
+    *view_.mutable_generation() = pin.generation();
+    connection_->Hold(pin_);
+  }
+  ~PinnedGeneration() override { connection_->Release(pin_); }
+
+  GenerationId generation() const override {
+    return {view_.generation().number(), view_.generation().history()};
+  }
+  std::string name() const override { return connection_->channel.name; }
+
+  absl::StatusOr<std::vector<std::optional<AssetInfo>>> Resolve(
+      const std::vector<std::string>& names) const override {
+    v1::ResolveRequest request;
+    ToWire(names, request.mutable_names());
+    ASSIGN_OR_RETURN(const v1::ResolveResponse response, Call(&Stub::Resolve, request));
+    std::vector<std::optional<AssetInfo>> found;
+    for (const v1::Asset& asset : response.assets())
+      found.push_back(asset.path().empty() ? std::nullopt : std::optional(FromWire(asset)));
+    found.resize(names.size());
+    return found;
+  }
+
+  absl::StatusOr<Listing> List(const ListQuery& query) const override {
+    v1::ListRequest request;
+    request.set_prefix(ToWire(query.prefix));
+    request.set_recursive(query.recursive);
+    request.set_page_size(std::min<size_t>(query.limit, UINT32_MAX));
+    request.set_page_token(query.after);
+    ASSIGN_OR_RETURN(const v1::ListResponse response, Call(&Stub::List, request));
+    return Listing{FromWire(response.assets()), FromWire(response.folders()),
+                   response.next_page_token()};
+  }
+
+  absl::StatusOr<std::vector<AssetInfo>> Closure(const AssetKey& key,
+                                                 const ClosureQuery& query) const override {
+    v1::GetClosureRequest request;
+    request.set_name(key.ToString());
+    request.set_reverse(query.reverse);
+    request.set_direct(query.direct);
+    ASSIGN_OR_RETURN(const v1::GetClosureResponse response, Call(&Stub::GetClosure, request));
+    return FromWire(response.assets());
+  }
+
+  absl::StatusOr<Bytes> ReadDescriptor(const AssetKey& key) const override {
+    v1::ReadRequest request;
+    request.set_name(key.ToString());
+    ASSIGN_OR_RETURN(v1::ReadResponse whole, Read(request));
+    return Bytes(std::move(*whole.mutable_data()));
+  }
+
+  absl::StatusOr<ResourceRow> ReadRow(const RowId& row) const override {
+    v1::ReadRequest request;
+    ToWire(row, request.mutable_resource());
+    request.set_length(0);
+    ASSIGN_OR_RETURN(const v1::ReadResponse whole, Read(request));
+    return DecodeRow(row.kind, whole.resource().row());
+  }
+
+  absl::StatusOr<Bytes> ReadPayload(const RowId& row) const override {
+    v1::ReadRequest request;
+    ToWire(row, request.mutable_resource());
+    ASSIGN_OR_RETURN(v1::ReadResponse whole, Read(request));
+    if (whole.data().size() != whole.resource().size())
+      return absl::UnavailableError(Cat("the payload of ", row.ToString(), " came cut off"));
+    return Bytes(std::move(*whole.mutable_data()));
+  }
+
+ private:
+  using Stub = v1::ContentService::Stub;
+
+  template <class Request, class Response>
+  absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                             Response*),
+                                Request& request) const {
+    *request.mutable_view() = view_;
+    grpc::ClientContext context;
+    Response response;
+    RETURN_IF_ERROR(FromWire((*connection_->stub.*method)(&context, request, &response)));
+    return response;
+  }
+
+  // The first message, with the data of them all.
+  absl::StatusOr<v1::ReadResponse> Read(v1::ReadRequest& request) const {
+    *request.mutable_view() = view_;
+    grpc::ClientContext context;
+    const auto stream = connection_->stub->Read(&context, request);
+    v1::ReadResponse whole;
+    if (stream->Read(&whole)) {
+      for (v1::ReadResponse more; stream->Read(&more);) whole.mutable_data()->append(more.data());
+    }
+    RETURN_IF_ERROR(FromWire(stream->Finish()));
+    return whole;
+  }
+
+  std::shared_ptr<Client::Connection> connection_;
+  uint64_t pin_;
+  v1::View view_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<DaemonContent>> PinGeneration(
+    std::shared_ptr<Client::Connection> connection, const v1::View& view) {
+  v1::PinRequest request;
+  *request.mutable_view() = view;
+  request.mutable_view()->set_profile(connection->profile);
+  grpc::ClientContext context;
+  v1::PinResponse response;
+  RETURN_IF_ERROR(FromWire(connection->stub->Pin(&context, request, &response)));
+  return std::make_unique<PinnedGeneration>(std::move(connection), response);
+}
+
+Client::Connection::Connection(Channel reached, std::string wanted)
+    : channel(std::move(reached)),
+      profile(std::move(wanted)),
+      stub(v1::ContentService::NewStub(channel.grpc)) {}
+
+Client::Connection::~Connection() {
+  {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+  }
+  closing_.notify_all();
+  if (renewer_.joinable()) renewer_.join();
+}
+
+void Client::Connection::Hold(uint64_t pin) {
+  const std::lock_guard lock(mutex_);
+  pins_.insert(pin);
+  if (!renewer_.joinable()) renewer_ = std::thread(&Connection::RenewPins, this);
+}
+
+// A failure here or in renewing needs no answer: the pin expires, and a later read says so.
+void Client::Connection::Release(uint64_t pin) {
+  {
+    const std::lock_guard lock(mutex_);
+    pins_.erase(pin);
+  }
+  grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + kHousekeepingDeadline);
+  v1::UnpinRequest request;
+  request.set_pin(pin);
+  v1::UnpinResponse response;
+  stub->Unpin(&context, request, &response);
+}
+
+void Client::Connection::RenewPins() {
+  std::unique_lock lock(mutex_);
+  while (!closing_.wait_for(lock, kRenewalInterval, [&] { return closed_; })) {
+    const std::set<uint64_t> pins = pins_;
+    lock.unlock();
+    for (const uint64_t pin : pins) {
+      grpc::ClientContext context;
+      context.set_deadline(std::chrono::system_clock::now() + kHousekeepingDeadline);
+      v1::PinRequest request;
+      request.set_pin(pin);
+      v1::PinResponse response;
+      stub->Pin(&context, request, &response);
+    }
+    lock.lock();
+  }
+}
+
+}  // namespace content

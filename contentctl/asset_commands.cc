@@ -1,0 +1,119 @@
+#include <cstdio>
+
+#include "base/json.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "contentctl/commands.h"
+#include "contentctl/describe.h"
+#include "contentctl/output.h"
+#include "contentctl/session.h"
+
+namespace content {
+namespace {
+
+absl::Status PrintGraph(const Container& container, const AssetInfo& start,
+                        std::vector<AssetInfo> assets, const ClosureQuery& query) {
+  if (query.direct) assets.clear();
+  assets.insert(assets.begin(), start);
+  PrintLine("digraph dependencies {");
+  PrintLine(Cat("  ", QuoteJson(start.path.str()), " [style=bold];"));
+  for (const AssetInfo& asset : assets) {
+    ASSIGN_OR_RETURN(const auto neighbours, container.Closure(asset.key, {query.reverse, true}));
+    for (const AssetInfo& other : neighbours) {
+      PrintLine(Cat("  ", QuoteJson((query.reverse ? other : asset).path.str()), " -> ",
+                    QuoteJson((query.reverse ? asset : other).path.str()), ";"));
+    }
+  }
+  PrintLine("}");
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Outcome RunList(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
+  const std::string prefix = arguments.operands.empty() ? "/" : arguments.operands[0];
+  if (!prefix.starts_with('/'))
+    return absl::InvalidArgumentError(
+        Cat("a prefix is the start of a virtual path, such as /Content/", prefix));
+  ASSIGN_OR_RETURN(Listing listing, content.container->ListAll(
+                                        {.prefix = prefix, .recursive = arguments.recursive}));
+  // With one mount, its contents are what is wanted.
+  if (arguments.operands.empty() && listing.assets.empty() && listing.folders.size() == 1) {
+    ASSIGN_OR_RETURN(
+        listing, content.container->ListAll({.prefix = listing.folders[0], .recursive = false}));
+  }
+  if (arguments.json) {
+    PrintJson({{"assets", ToJson(listing.assets)}, {"folders", listing.folders}});
+    return Exit::kSuccess;
+  }
+  for (const std::string& folder : listing.folders) PrintLine(Cat("folder    ", folder));
+  PrintAssets(listing.assets);
+  if (listing.assets.empty() && listing.folders.empty())
+    std::fputs(content.never_cooked ? "nothing is cooked yet; run contentctl cook\n"
+                                    : "nothing is there\n",
+               stderr);
+  return Exit::kSuccess;
+}
+
+Outcome RunResolve(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
+  std::vector<AssetInfo> assets;
+  Diagnostics misses;
+  for (const std::string& name : arguments.operands) {
+    absl::StatusOr<AssetInfo> asset = content.Find(name);
+    if (absl::IsNotFound(asset.status())) {
+      misses.push_back(
+          {Severity::kError, "no-such-asset", "", std::string(asset.status().message())});
+    } else {
+      ASSIGN_OR_RETURN(assets.emplace_back(), std::move(asset));
+    }
+  }
+  if (arguments.json) {
+    PrintJson({{"assets", ToJson(assets)}, {"diagnostics", ToJson(misses)}});
+  } else {
+    for (const AssetInfo& asset : assets)
+      PrintLine(
+          Cat(asset.path.str(), "  ", asset.key.ToString(),
+              asset.guid.empty() ? "" : Cat("  ", asset.guid.ToString(), "  ", asset.source)));
+    PrintDiagnostics(misses);
+  }
+  return Judge(misses, false);
+}
+
+Outcome RunDeps(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
+  ASSIGN_OR_RETURN(const AssetInfo asset, content.Find(arguments.operands[0]));
+  const ClosureQuery query{arguments.reverse, arguments.direct};
+  ASSIGN_OR_RETURN(const auto assets, content.container->Closure(asset.key, query));
+  if (arguments.json) {
+    PrintJson({{"assets", ToJson(assets)}});
+  } else if (arguments.dot) {
+    RETURN_IF_ERROR(PrintGraph(*content.container, asset, assets, query));
+  } else {
+    PrintAssets(assets);
+  }
+  return Exit::kSuccess;
+}
+
+Outcome RunInspect(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
+  ASSIGN_OR_RETURN(const AssetInfo asset, content.Find(arguments.operands[0]));
+  ASSIGN_OR_RETURN(const Output description, Describe(*content.container, asset));
+  if (arguments.json) {
+    PrintJson(description);
+  } else {
+    PrintTree(description);
+  }
+  return Exit::kSuccess;
+}
+
+Outcome RunCat(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
+  ASSIGN_OR_RETURN(const AssetInfo asset, content.Find(arguments.operands[0]));
+  ASSIGN_OR_RETURN(const Bytes descriptor, content.container->ReadDescriptor(asset.key));
+  std::fwrite(descriptor.view().data(), 1, descriptor.size(), stdout);
+  return Exit::kSuccess;
+}
+
+}  // namespace content

@@ -1,0 +1,62 @@
+// The commands. Each prints its result and gives its exit code; a failure is printed by main, and
+// exits 1 if it is NotFound or a ContentError and 2 otherwise.
+
+#ifndef CONTENT_CONTENTCTL_COMMANDS_H_
+#define CONTENT_CONTENTCTL_COMMANDS_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace content {
+
+struct Arguments {
+  std::string project;
+  std::string server;
+  std::string profile;
+  std::string from;
+  bool json = false;
+  bool wait = false;
+
+  std::vector<std::string> operands;
+  std::vector<std::string> only;
+  unsigned jobs = 0;
+  bool frozen = false;
+  bool strict = false;
+  bool recursive = false;
+  bool reverse = false;
+  bool direct = false;
+  bool dot = false;
+  bool reproducible = false;
+  bool dry_run = false;
+  bool unmanaged = false;
+};
+
+enum class Exit : uint8_t { kSuccess = 0, kContentErrors = 1, kCannotRun = 2 };
+using Outcome = absl::StatusOr<Exit>;
+
+// project_commands.cc
+Outcome RunInit(const Arguments& arguments);
+Outcome RunCook(const Arguments& arguments);
+Outcome RunStatus(const Arguments& arguments);
+Outcome RunWhy(const Arguments& arguments);
+Outcome RunWatch(const Arguments& arguments);
+Outcome RunMove(const Arguments& arguments);
+Outcome RunClean(const Arguments& arguments);
+
+// asset_commands.cc
+Outcome RunList(const Arguments& arguments);
+Outcome RunResolve(const Arguments& arguments);
+Outcome RunDeps(const Arguments& arguments);
+Outcome RunInspect(const Arguments& arguments);
+Outcome RunCat(const Arguments& arguments);
+
+// root_commands.cc
+Outcome RunValidate(const Arguments& arguments);
+Outcome RunExport(const Arguments& arguments);
+Outcome RunDiff(const Arguments& arguments);
+
+}  // namespace content
+
+#endif  // CONTENT_CONTENTCTL_COMMANDS_H_

@@ -1,0 +1,162 @@
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <cstdio>
+
+#include "base/diagnostic.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "contentctl/commands.h"
+#include "cooker/jobs/worker_main.h"
+
+namespace content {
+namespace {
+
+class CommandLine {
+ public:
+  CommandLine()
+      : app_(
+            "Cooks a project's assets, and looks at the results. It works with and without "
+            "contentd.",
+            "contentctl") {
+    app_.require_subcommand(1)->fallthrough()->footer(
+        "An ASSET is a virtual path, an AssetKey, a GUID or a source's path.\nExit codes: 0 "
+        "success; 1 errors in the content, or no such asset; 2 could not run.");
+    app_.add_option("--project", args_.project,
+                    "The project's folder; by default the nearest with content.toml or assets/")
+        ->type_name("DIR");
+    app_.add_option("--server", args_.server, "Use the daemon at this address")
+        ->type_name("ADDRESS");
+    app_.add_option("--profile", args_.profile, "The profile to use; desktop by default")
+        ->type_name("NAME");
+    app_.add_option("--from", args_.from, "Read this loose root instead of a project")
+        ->type_name("ROOT");
+    app_.add_flag("--json", args_.json, "Print JSON");
+    AddProjectCommands();
+    AddReadingCommands();
+    AddRootCommands();
+  }
+
+  int Run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      if (app_.get_subcommands().empty() && !app_.remaining().empty())
+        return Fail(
+            absl::InvalidArgumentError(Cat("there is no command or option ", app_.remaining()[0],
+                                           DidYouMean(app_.remaining()[0], names_))));
+      return app_.exit(error) == 0 ? 0 : static_cast<int>(Exit::kCannotRun);
+    }
+    const CLI::App* chosen = app_.get_subcommands()[0];
+    if (!args_.from.empty() && !takes_root_.contains(chosen))
+      return Fail(absl::InvalidArgumentError(
+          Cat(chosen->get_name(), " works on a project, so it takes no --from")));
+    const Outcome outcome = commands_[chosen](args_);
+    if (!outcome.ok()) return Fail(outcome.status());
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      return Fail(absl::UnavailableError("cannot write the output"));
+    return static_cast<int>(*outcome);
+  }
+
+ private:
+  using Command = Outcome (*)(const Arguments&);
+
+  CLI::App* Add(const std::string& name, Command command, const std::string& help,
+                const std::string& operand = "", int least = 1, int most = 1) {
+    CLI::App* added = app_.add_subcommand(name, help);
+    if (!operand.empty())
+      added->add_option(operand, args_.operands)
+          ->expected(least, most)
+          ->required(least > 0)
+          ->allow_extra_args(most < 0)
+          ->type_name("");
+    commands_[added] = command;
+    names_.push_back(name);
+    return added;
+  }
+
+  CLI::App* Reading(CLI::App* command) {
+    takes_root_.insert(command);
+    command->add_flag("--wait", args_.wait, "First wait until everything saved so far is cooked");
+    return command;
+  }
+
+  void AddProjectCommands() {
+    Add("init", RunInit, "Write a commented content.toml and the folders");
+    CLI::App* cook = Add("cook", RunCook, "Bring the root up to date with everything saved so far");
+    cook->add_flag("--frozen", args_.frozen, "Write nothing in the source folders");
+    cook->add_flag("--strict", args_.strict, "Make warnings errors");
+    cook->add_option("--jobs", args_.jobs,
+                     "How many imports to run at once; by default one for each core")
+        ->check(CLI::Range(1, 256));
+    Add("status", RunStatus, "Show pending and failing sources; cooks nothing");
+    Add("why", RunWhy, "Say why an asset last cooked, or is pending, failing or missing", "ASSET");
+    Add("watch", RunWatch, "Print a line for each new generation; needs contentd");
+    Add("mv", RunMove, "Move a source or a folder, with its metas: mv FROM TO", "PATHS", 2, 2);
+    CLI::App* clean = Add("clean", RunClean,
+                          "Move orphan metas to .trash/, and free cooked data that nothing uses");
+    clean->add_flag("--dry-run", args_.dry_run, "Only say what would be done");
+    clean->add_flag("--unmanaged", args_.unmanaged, "Also move sources that have no meta");
+  }
+
+  void AddReadingCommands() {
+    Reading(Add("ls", RunList, "Browse virtual paths", "PREFIX", 0, 1))
+        ->add_flag("-r,--recursive", args_.recursive, "Include what is in subfolders");
+    Reading(Add("resolve", RunResolve, "Give the path, key and GUID from any one of them", "ASSET",
+                1, -1));
+    CLI::App* deps = Reading(Add("deps", RunDeps, "List what an asset needs", "ASSET"));
+    deps->add_flag("--reverse", args_.reverse, "List what needs it instead");
+    deps->add_flag("--direct", args_.direct, "Go only one step");
+    deps->add_flag("--dot", args_.dot, "Print a Graphviz graph");
+    Reading(Add("inspect", RunInspect, "Show an asset's decoded content", "ASSET"));
+    Reading(Add("cat", RunCat, "Write an asset's descriptor to standard output", "ASSET"));
+  }
+
+  void AddRootCommands() {
+    CLI::App* validate =
+        Add("validate", RunValidate, "Check the project, or the given roots; changes nothing",
+            "PATH", 0, -1);
+    takes_root_.insert(validate);
+    validate->add_flag("--strict", args_.strict, "Make warnings errors");
+    validate->add_flag("--reproducible", args_.reproducible, "Also cook afresh, and compare");
+    CLI::App* exporting =
+        Add("export", RunExport, "Cook, and write the canonical loose root", "DIR");
+    exporting->add_option("--only", args_.only, "Only these assets and what they need")
+        ->type_name("ASSET");
+    exporting->add_flag("--frozen", args_.frozen, "Write nothing in the source folders");
+    Add("diff", RunDiff, "Compare the content of two roots: diff A B", "ROOTS", 2, 2);
+  }
+
+  int Fail(const absl::Status& status) const {
+    const bool in_content = absl::IsNotFound(status) || IsContentError(status);
+    const Diagnostic diagnostic = ToDiagnostic(status);
+    std::fprintf(stderr, "contentctl: %s\n", Printable(std::string(status.message())).c_str());
+    if (args_.json) {
+      const std::string code = IsContentError(status) ? diagnostic.code
+                               : in_content           ? "no-such-asset"
+                                                      : "cannot-run";
+      std::puts(Cat(R"({"assets": [], "diagnostics": [{"severity": "error", "code": )",
+                    QuoteJson(code), R"(, "source": null, "message": )",
+                    QuoteJson(diagnostic.message), "}]}")
+                    .c_str());
+    }
+    return static_cast<int>(in_content ? Exit::kContentErrors : Exit::kCannotRun);
+  }
+
+  CLI::App app_;
+  Arguments args_;
+  std::map<const CLI::App*, Command> commands_;
+  std::set<const CLI::App*> takes_root_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace
+
+}  // namespace content
+
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only for a mistake in declaring options.
+int main(int argc, char** argv) {
+  if (argc == 2 && argv[1] == content::kWorkerFlag) return content::WorkerMain();
+  std::signal(SIGXFSZ, SIG_IGN);
+  return content::CommandLine().Run(argc, argv);
+}

@@ -1,0 +1,206 @@
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "contentctl/commands.h"
+#include "contentctl/output.h"
+#include "contentctl/session.h"
+
+namespace content {
+namespace {
+
+void PrintSome(std::string_view label, const std::vector<std::string>& items) {
+  constexpr size_t kMostShown = 20;
+  for (size_t i = 0; i < std::min(items.size(), kMostShown); ++i) PrintLine(Cat(label, items[i]));
+  if (items.size() > kMostShown) PrintLine(Cat(label, "and ", items.size() - kMostShown, " more"));
+}
+
+void PrintChange(const Change& change) {
+  if (change.start_afresh)
+    return PrintLine(Cat("generation ", change.generation.number, ": anything may have changed"));
+  static constexpr size_t kMostNamed = 4;
+  const auto describe = [](const std::vector<AssetInfo>& assets, std::string_view verb) {
+    std::vector<std::string> paths;
+    for (size_t i = 0; i < std::min(assets.size(), kMostNamed); ++i)
+      paths.push_back(assets[i].path.str());
+    if (assets.size() > kMostNamed) paths.emplace_back("...");
+    return Cat(assets.size(), " ", verb, paths.empty() ? "" : Cat(" (", Join(paths, ", "), ")"));
+  };
+  PrintLine(Cat("generation ", change.generation.number, ": ", describe(change.changed, "changed"),
+                ", ", describe(change.removed, "removed")));
+}
+
+}  // namespace
+
+Outcome RunInit(const Arguments& arguments) {
+  const std::string folder = arguments.project.empty() ? "." : arguments.project;
+  const std::string config = JoinPath(folder, kConfigFileName);
+  std::vector<std::string> created;
+  const bool is_new = !Exists(config);
+  RETURN_IF_ERROR(MakeFolders(folder));
+  if (is_new) {
+    RETURN_IF_ERROR(WriteFile(config, ConfigTemplate()));
+    created.emplace_back(kConfigFileName);
+  }
+  Diagnostics ignored;
+  for (const SourceFolder& source :
+       LoadConfig(folder, ignored).value_or(Config{.sources = {}}).sources) {
+    if (Exists(JoinPath(folder, source.path))) continue;
+    RETURN_IF_ERROR(MakeFolders(JoinPath(folder, source.path)));
+    created.push_back(source.path + "/");
+  }
+  RETURN_IF_ERROR(MakeIgnoredFolder(JoinPath(folder, "content")));
+  ASSIGN_OR_RETURN(const std::string root, RealPath(folder));
+  if (arguments.json) {
+    PrintJson({{"project", root}, {"created", created}});
+  } else {
+    PrintLine(created.empty() ? Cat(root, " is a project already; nothing was changed")
+                              : Cat("created ", Join(created, " and "), " in ", root));
+  }
+  return Exit::kSuccess;
+}
+
+Outcome RunCook(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kWriting));
+  ASSIGN_OR_RETURN(ProjectState state, session->Cook(arguments.frozen, arguments.jobs));
+  Diagnostics& diagnostics = state.report.diagnostics;
+  const Exit exit = Judge(diagnostics, arguments.strict);
+  if (arguments.json) {
+    PrintJson({{"generation", state.generation.number},
+               {"root", state.root},
+               {"digest", state.digest},
+               {"imported", state.report.imported},
+               {"diagnostics", ToJson(diagnostics)}});
+  } else {
+    PrintDiagnostics(diagnostics);
+    PrintLine(Cat("generation ", state.generation.number, ": ", Counted(state.asset_count, "asset"),
+                  ", ", Counted(state.report.imported.size(), "source"), " imported, ",
+                  Tally(diagnostics)));
+  }
+  return exit;
+}
+
+Outcome RunStatus(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kReading));
+  ASSIGN_OR_RETURN(ProjectState state, session->Status(false));
+  ProjectReport& report = state.report;
+  if (arguments.json) {
+    Output mounts = Output::array();
+    for (const SourceFolder& mount : report.mounts)
+      mounts.push_back({{"mount", mount.mount}, {"path", mount.path}, {"id", state.source_id}});
+    PrintJson({{"generation", state.generation.number},
+               {"daemon", session->has_daemon()},
+               {"root", state.root},
+               {"digest", state.digest},
+               {"pending", report.pending},
+               {"failing", report.failing},
+               {"mounts", mounts},
+               {"ignored", report.ignored},
+               {"diagnostics", ToJson(report.diagnostics)}});
+    return Judge(report.diagnostics, false);
+  }
+  PrintDiagnostics(report.diagnostics);
+  PrintLine(state.generation.number == 0
+                ? "never cooked"
+                : Cat("generation ", state.generation.number, ": ",
+                      Counted(state.asset_count, "asset"), " in ", state.root));
+  PrintLine(session->has_daemon() ? "contentd is running" : "contentd is not running");
+  for (const SourceFolder& mount : report.mounts)
+    PrintLine(Cat("mount    ", mount.mount, " from ", mount.path, ", source id 0x",
+                  absl::Hex(state.source_id)));
+  PrintSome("pending  ", report.pending);
+  PrintSome("failing  ", report.failing);
+  std::vector<std::string> ignored;
+  for (const auto& [extension, count] : report.ignored)
+    ignored.push_back(Cat(count, " ", extension.empty() ? "with no extension" : extension));
+  if (!ignored.empty()) PrintLine(Cat("not sources: ", Join(ignored, ", ")));
+  PrintLine(Cat(report.pending.size(), " pending, ", Tally(report.diagnostics)));
+  return Judge(report.diagnostics, false);
+}
+
+Outcome RunWhy(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kReading));
+  const std::string& name = arguments.operands[0];
+  ASSIGN_OR_RETURN(const Explanation why, session->Explain(session->Relative(name)));
+  if (arguments.json) {
+    PrintJson({{"state", why.state},
+               {"source", why.source.empty() ? Output() : Output(why.source)},
+               {"reason", why.reason},
+               {"generation", why.generation.number},
+               {"inputs", why.inputs},
+               {"diagnostics", ToJson(why.diagnostics)}});
+  } else {
+    const bool was_tried =
+        why.state == "cooked" || (why.state == "failing" && !why.diagnostics.empty());
+    PrintLine(was_tried ? Cat(name, " is ", why.state, ": its source was last ",
+                              why.state == "cooked" ? "cooked" : "tried", " because ", why.reason)
+                        : Cat(name, " is ", why.state, ": ", why.reason));
+    if (!why.source.empty()) PrintLine(Cat("source  ", why.source));
+    for (const std::string& input : why.inputs) {
+      if (input != why.source) PrintLine(Cat("reads   ", input));
+    }
+    for (const Diagnostic& diagnostic : why.diagnostics) PrintLine(FormatDiagnostic(diagnostic));
+  }
+  return why.state == "missing" ? Exit::kContentErrors : Exit::kSuccess;
+}
+
+Outcome RunWatch(const Arguments& arguments) {
+  for (const int signal : {SIGINT, SIGTERM})
+    std::signal(signal, [](int /*signal*/) { std::_Exit(0); });
+  std::signal(SIGPIPE, SIG_DFL);
+  ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kDaemon));
+  const Client client = session->client();
+  ASSIGN_OR_RETURN(auto now, client.Open());
+  const GenerationId start = std::exchange(now, nullptr)->generation();
+  const std::unique_ptr<Subscription> changes = client.Subscribe(start);
+  std::fputs(Cat("watching from generation ", start.number, "\n").c_str(), stderr);
+  while (true) {
+    ASSIGN_OR_RETURN(const Change change, changes->Next());
+    if (arguments.json) {
+      PrintJson({{"generation", change.generation.number},
+                 {"changed", ToJson(change.changed)},
+                 {"removed", ToJson(change.removed)},
+                 {"start_afresh", change.start_afresh}},
+                true);
+    } else {
+      PrintChange(change);
+    }
+  }
+}
+
+Outcome RunMove(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kWriting));
+  const std::string from = NormalizePath(session->Relative(arguments.operands[0], true));
+  ASSIGN_OR_RETURN(const std::string to,
+                   session->Move(from, session->Relative(arguments.operands[1], true)));
+  if (arguments.json) {
+    PrintJson({{"from", from}, {"to", to}});
+  } else {
+    PrintLine(Cat("moved ", from, " to ", to));
+  }
+  return Exit::kSuccess;
+}
+
+Outcome RunClean(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const auto session,
+                   Session::Open(arguments, arguments.dry_run ? Session::Need::kReading
+                                                              : Session::Need::kWriting));
+  ASSIGN_OR_RETURN(const CleanReport report,
+                   session->Clean({arguments.dry_run, arguments.unmanaged}));
+  if (arguments.json) {
+    PrintJson({{"trashed", report.trashed},
+               {"freed_bytes", report.freed_bytes},
+               {"dry_run", arguments.dry_run}});
+    return Exit::kSuccess;
+  }
+  for (const std::string& path : report.trashed)
+    PrintLine(Cat(arguments.dry_run ? "would move " : "moved ", path, " to .trash/"));
+  PrintLine(Cat(arguments.dry_run ? "would free " : "freed ", report.freed_bytes / 1024,
+                " KiB of cached results"));
+  return Exit::kSuccess;
+}
+
+}  // namespace content

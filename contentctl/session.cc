@@ -1,0 +1,211 @@
+#include "contentctl/session.h"
+
+#include <future>
+
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "client/wire.h"
+#include "container/loose_root.h"
+#include "content/internal/v1/project.grpc.pb.h"
+#include "content/v1/content.grpc.pb.h"
+#include "contentctl/progress.h"
+#include "server/project_lock.h"
+#include "server/server.h"
+
+namespace content {
+namespace {
+
+namespace api = internal::v1;
+
+template <class Stub, class Request, class Response>
+absl::StatusOr<Response> Call(const Channel& channel,
+                              grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                           Response*),
+                              const Request& request) {
+  Stub stub(channel.grpc);
+  grpc::ClientContext context;
+  Response response;
+  RETURN_IF_ERROR(FromWire((stub.*method)(&context, request, &response)));
+  return response;
+}
+
+ProjectState StateOf(const auto& response) {
+  return {{response.generation().number(), response.generation().history()},
+          response.root(),
+          response.digest(),
+          response.asset_count(),
+          {.diagnostics = FromWire(response.diagnostics())}};
+}
+
+// The real path of a file that need not exist, without following a link in its last segment.
+std::string Locate(const std::string& path) {
+  const std::string folder = DirName(path);
+  return JoinPath(folder.size() <= 1 ? folder : RealPath(folder).value_or(Locate(folder)),
+                  BaseName(path));
+}
+
+}  // namespace
+
+Session::Session() = default;
+
+Session::~Session() { channel_ = {}; }
+
+absl::StatusOr<std::unique_ptr<Session>> Session::Open(const Arguments& arguments, Need need) {
+  std::unique_ptr<Session> session(new Session);
+  session->profile_ = arguments.profile;
+  if (!arguments.server.empty()) {
+    session->channel_ = ChannelToAddress(arguments.server);
+    const absl::Status reached =
+        Call(session->channel_, &api::ProjectService::Stub::GetProgress, {}).status();
+    if (!reached.ok())
+      return absl::UnavailableError(
+          Cat("no contentd answers at ", arguments.server, ": ", std::string(reached.message())));
+    return session;
+  }
+  ASSIGN_OR_RETURN(session->project_, LocateProject(arguments.project));
+  ASSIGN_OR_RETURN(auto access, LockOrConnect(session->project_));
+  if (Channel* daemon = std::get_if<Channel>(&access)) {
+    session->channel_ = std::move(*daemon);
+    return session;
+  }
+  if (need == Need::kDaemon)
+    return absl::UnavailableError(
+        Cat("no contentd is running for ", session->project_, "; start one first"));
+  session->lock_ = std::get<File>(std::move(access));
+  CookerOptions cooker{session->project_, need == Need::kReading ? CookerOptions::Mode::kReadOnly
+                                                                 : CookerOptions::Mode::kOnRequest};
+  if (!arguments.profile.empty()) cooker.profiles = {arguments.profile};
+  ASSIGN_OR_RETURN(session->server_, Server::Start({cooker}));
+  session->channel_ = session->server_->InProcessChannel();
+  return session;
+}
+
+std::string Session::Relative(const std::string& name, bool must_be_path) const {
+  if (project_.empty()) return name;
+  const std::string here = Locate(NormalizePath(JoinPath(RealPath(".").value_or(project_), name)));
+  const std::string there = NormalizePath(JoinPath(project_, name));
+  // Of a path that does not exist, the reading with more of its folders there is taken.
+  const auto existing_depth = [&](std::string path) {
+    int missing = 0;
+    for (; path.size() > 1 && !Exists(path); path = DirName(path)) ++missing;
+    return -missing;
+  };
+  const bool is_name = name.starts_with('/') || AssetKey::Parse(name) || Guid::Parse(name);
+  if (!must_be_path && is_name && !IsWithin(here, project_)) return name;
+  if (!must_be_path && is_name && !name.starts_with('/')) return name;
+  const bool from_here =
+      name.starts_with('/') || existing_depth(here) > existing_depth(there) ||
+      (existing_depth(here) == existing_depth(there) && IsWithin(here, project_));
+  // By way of a link, the path as typed may lie in the project where the real one does not.
+  const std::string typed = NormalizePath(JoinPath(RealPath(".").value_or(project_), name));
+  const std::string path = !from_here ? there : IsWithin(typed, project_) ? typed : here;
+  return RelativePath(path, project_) + (name.ends_with('/') ? "/" : "");
+}
+
+absl::StatusOr<ProjectState> Session::Cook(bool frozen, unsigned jobs) const {
+  v1::CookRequest request;
+  request.set_profile(profile_);
+  request.set_frozen(frozen);
+  request.set_jobs(jobs);
+  auto answer = std::async(
+      std::launch::async, [&] { return Call(channel_, &v1::ContentService::Stub::Cook, request); });
+  for (ProgressBar progress;
+       answer.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout;) {
+    if (const auto now = Call(channel_, &api::ProjectService::Stub::GetProgress, {}); now.ok())
+      progress.Show(now->pending());
+  }
+  ASSIGN_OR_RETURN(const v1::CookResponse response, answer.get());
+  ProjectState state = StateOf(response);
+  state.report.imported = FromWire(response.imported());
+  return state;
+}
+
+absl::StatusOr<ProjectState> Session::Status(bool after_catching_up) const {
+  v1::GetStatusRequest request;
+  request.set_profile(profile_);
+  request.set_after_catching_up(after_catching_up);
+  ASSIGN_OR_RETURN(const v1::GetStatusResponse response,
+                   Call(channel_, &v1::ContentService::Stub::GetStatus, request));
+  ProjectState state = StateOf(response);
+  state.report.pending = FromWire(response.pending());
+  state.report.failing = FromWire(response.failing());
+  state.report.ignored.insert(response.ignored().begin(), response.ignored().end());
+  for (const v1::Mount& mount : response.mounts()) {
+    state.report.mounts.push_back({mount.virtual_root(), mount.path()});
+    state.source_id = mount.id();
+  }
+  return state;
+}
+
+absl::StatusOr<Explanation> Session::Explain(const std::string& name) const {
+  api::ExplainRequest request;
+  request.set_profile(profile_);
+  request.set_name(name);
+  ASSIGN_OR_RETURN(const api::ExplainResponse response,
+                   Call(channel_, &api::ProjectService::Stub::Explain, request));
+  return Explanation{
+      response.state(),        response.source(),           response.reason(),
+      {response.generation()}, FromWire(response.inputs()), FromWire(response.diagnostics())};
+}
+
+absl::StatusOr<std::string> Session::Move(const std::string& from, const std::string& to) const {
+  api::MoveRequest request;
+  request.set_from(from);
+  request.set_to(to);
+  ASSIGN_OR_RETURN(const api::MoveResponse response,
+                   Call(channel_, &api::ProjectService::Stub::Move, request));
+  return response.path();
+}
+
+absl::StatusOr<CleanReport> Session::Clean(const CleanRequest& request) const {
+  api::CleanRequest message;
+  message.set_dry_run(request.dry_run);
+  message.set_unmanaged(request.unmanaged);
+  ASSIGN_OR_RETURN(const api::CleanResponse response,
+                   Call(channel_, &api::ProjectService::Stub::Clean, message));
+  return CleanReport{FromWire(response.trashed()), response.freed_bytes()};
+}
+
+absl::StatusOr<Content> Content::Open(const Arguments& arguments) {
+  Content content;
+  if (!arguments.from.empty()) {
+    if (Stat(arguments.from).value_or(FileStat{}).kind != FileKind::kFolder)
+      return absl::InvalidArgumentError(Cat(arguments.from, " is not a loose root"));
+    ASSIGN_OR_RETURN(content.container, LooseRoot::Mount(arguments.from));
+    return content;
+  }
+  ASSIGN_OR_RETURN(
+      content.session,
+      Session::Open(arguments, arguments.wait ? Session::Need::kWriting : Session::Need::kReading));
+  ASSIGN_OR_RETURN(auto newest, content.session->client().Open(
+                                    arguments.wait ? Client::Wait::kForSaves : Client::Wait::kNo));
+  content.never_cooked = newest->generation().number == 0;
+  content.container = std::move(newest);
+  return content;
+}
+
+absl::StatusOr<AssetInfo> Content::Find(const std::string& name) const {
+  absl::StatusOr<AssetInfo> asset =
+      container->Find(session == nullptr ? name : session->Relative(name));
+  if (!absl::IsNotFound(asset.status())) return asset;
+  std::string hint = never_cooked ? "; nothing is cooked yet, so run contentctl cook" : "";
+  if (name.starts_with('/') && !never_cooked) {
+    // Searched from the deepest folder of the name that exists.
+    std::vector<std::string> paths;
+    for (std::string folder = name; paths.empty() && folder != "/";) {
+      folder = DirName(folder);
+      for (const AssetInfo& near :
+           container
+               ->List({.prefix = JoinPath(folder, "") + (folder == "/" ? "" : "/"), .limit = 2000})
+               .value_or(Listing{})
+               .assets)
+        paths.push_back(near.path.str());
+    }
+    hint = DidYouMean(name, paths);
+  }
+  if (hint.empty() && session != nullptr) hint = "; contentctl why tells more";
+  return absl::NotFoundError(Cat("no asset ", name, hint));
+}
+
+}  // namespace content

@@ -1,0 +1,79 @@
+// contentctl is always a gRPC client. With no daemon it takes the project's lock, and runs the
+// server in its own process, without a watcher.
+
+#ifndef CONTENT_CONTENTCTL_SESSION_H_
+#define CONTENT_CONTENTCTL_SESSION_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/channel.h"
+#include "client/client.h"
+#include "contentctl/commands.h"
+#include "cooker/pipeline.h"
+
+namespace content {
+
+class Server;
+
+// What a cook or a status says.
+struct ProjectState {
+  GenerationId generation;
+  std::string root;
+  std::string digest;
+  uint64_t asset_count = 0;
+  ProjectReport report;
+  uint32_t source_id = 0;
+};
+
+class Session {
+ public:
+  enum class Need : uint8_t { kReading, kWriting, kDaemon };
+
+  static absl::StatusOr<std::unique_ptr<Session>> Open(const Arguments& arguments, Need need);
+  ~Session();
+
+  bool has_daemon() const { return server_ == nullptr; }
+  // Empty for a daemon named with --server.
+  const std::string& project() const { return project_; }
+  Client client() const { return {channel_, profile_}; }
+
+  // A name that is a file's path, from the working directory or the project, becomes relative to
+  // the project. With `must_be_path`, so does any other.
+  std::string Relative(const std::string& name, bool must_be_path = false) const;
+
+  // Shows progress on standard error while it waits.
+  absl::StatusOr<ProjectState> Cook(bool frozen, unsigned jobs) const;
+  absl::StatusOr<ProjectState> Status(bool after_catching_up) const;
+  absl::StatusOr<Explanation> Explain(const std::string& name) const;
+  absl::StatusOr<std::string> Move(const std::string& from, const std::string& to) const;
+  absl::StatusOr<CleanReport> Clean(const CleanRequest& request) const;
+
+ private:
+  Session();
+
+  std::string project_;
+  std::string profile_;
+  std::optional<File> lock_;
+  std::unique_ptr<Server> server_;
+  Channel channel_;
+};
+
+// What a command that only reads works on: the root given with --from, or the project's newest
+// generation.
+struct Content {
+  std::unique_ptr<Session> session;  // Null with --from.
+  std::unique_ptr<Container> container;
+  bool never_cooked = false;
+
+  static absl::StatusOr<Content> Open(const Arguments& arguments);
+
+  // NotFound says what may have been meant.
+  absl::StatusOr<AssetInfo> Find(const std::string& name) const;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_CONTENTCTL_SESSION_H_

@@ -1,0 +1,369 @@
+#include <algorithm>
+#include <set>
+
+#include "base/status.h"
+#include "base/text.h"
+#include "client/wire.h"
+#include "content/v1/content.grpc.pb.h"
+#include "format/descriptor.h"
+#include "server/services.h"
+
+namespace content {
+namespace {
+
+using namespace std::chrono_literals;
+using Context = grpc::ServerContext;
+using SnapshotPointer = std::shared_ptr<const Snapshot>;
+
+constexpr uint64_t kChunkSize = 1 << 20;
+constexpr uint32_t kLooseSourceId = 0x8000;
+
+// A notice of more would pass the 4 MB that gRPC clients take by default.
+constexpr size_t kMostNoticeBytes = 3 << 20;
+
+void Name(const Snapshot& snapshot, v1::Generation* generation) {
+  generation->set_number(snapshot.generation().number);
+  generation->set_history(snapshot.source().history);
+}
+
+void Describe(const RowId& id, const ResourceRow& row, v1::Resource* resource) {
+  ToWire(id, resource->mutable_id());
+  resource->set_size(row.size);
+  resource->set_hash(row.hash);
+  resource->set_row(EncodeRow(row));
+}
+
+void Summarise(const CookReply& reply, auto* response) {
+  Name(*reply.snapshot, response->mutable_generation());
+  response->set_root(ToWire(reply.snapshot->source().root));
+  response->set_digest(reply.snapshot->source().digest.ToHex());
+  response->set_asset_count(reply.snapshot->source().asset_count);
+  ToWire(reply.report.diagnostics, response->mutable_diagnostics());
+}
+
+// Sends descriptors and payloads in chunks, so that memory does not grow with their size.
+template <class Response>
+class ChunkWriter {
+ public:
+  ChunkWriter(const Snapshot& snapshot, Leases& leases, Context& context,
+              grpc::ServerWriter<Response>& stream)
+      : snapshot_(snapshot), leases_(leases), context_(context), stream_(stream) {
+    Name(snapshot, message_.mutable_generation());
+  }
+
+  absl::Status SendDescriptor(const AssetInfo& asset, const Bytes& bytes, uint64_t offset = 0,
+                              uint64_t length = UINT64_MAX) {
+    ToWire(asset, message_.mutable_asset());
+    return SendRange(bytes.size(), offset, length, [&](uint64_t at, uint64_t size) {
+      return absl::StatusOr<std::string>(bytes.view().substr(at, size));
+    });
+  }
+
+  absl::Status SendPayload(const RowId& id, const ResourceRow& row, uint64_t offset,
+                           uint64_t length) {
+    Describe(id, row, message_.mutable_resource());
+    return SendRange(row.size, offset, length, [&](uint64_t at, uint64_t size) {
+      return snapshot_.ReadRange(row, at, size);
+    });
+  }
+
+  Response& message() { return message_; }
+
+ private:
+  absl::Status SendRange(uint64_t total, uint64_t offset, uint64_t length, const auto& read) {
+    if (offset > total)
+      return absl::OutOfRangeError(Cat("offset ", offset, " is past the end, at ", total));
+    const uint64_t end = offset + std::min(length, total - offset);
+    do {
+      ASSIGN_OR_RETURN(*message_.mutable_data(), read(offset, std::min(kChunkSize, end - offset)));
+      message_.set_offset(offset);
+      offset += message_.data().size();
+      if (!leases_.WriteOrCancel([&] { return stream_.Write(message_); },
+                                 [&] { context_.TryCancel(); }))
+        return absl::CancelledError("the client has gone");
+    } while (offset < end);
+    return absl::OkStatus();
+  }
+
+  const Snapshot& snapshot_;
+  Leases& leases_;
+  Context& context_;
+  grpc::ServerWriter<Response>& stream_;
+  Response message_;
+};
+
+class ContentService final : public v1::ContentService::Service {
+ public:
+  ContentService(Cooker& cooker, Leases& leases) : cooker_(cooker), leases_(leases) {}
+
+  grpc::Status Resolve(Context* context, const v1::ResolveRequest* request,
+                       v1::ResolveResponse* response) override {
+    return ToWire(Answer(*context, *request, *response));
+  }
+  grpc::Status List(Context* context, const v1::ListRequest* request,
+                    v1::ListResponse* response) override {
+    return ToWire(Answer(*context, *request, *response));
+  }
+  grpc::Status GetClosure(Context* context, const v1::GetClosureRequest* request,
+                          v1::GetClosureResponse* response) override {
+    return ToWire(Answer(*context, *request, *response));
+  }
+  grpc::Status Read(Context* context, const v1::ReadRequest* request,
+                    grpc::ServerWriter<v1::ReadResponse>* stream) override {
+    return ToWire(Answer(*context, *request, *stream));
+  }
+  grpc::Status ReadClosure(Context* context, const v1::ReadClosureRequest* request,
+                           grpc::ServerWriter<v1::ReadClosureResponse>* stream) override {
+    return ToWire(Answer(*context, *request, *stream));
+  }
+  grpc::Status Pin(Context* context, const v1::PinRequest* request,
+                   v1::PinResponse* response) override {
+    return ToWire(Answer(*context, *request, *response));
+  }
+  grpc::Status Cook(Context* context, const v1::CookRequest* request,
+                    v1::CookResponse* response) override {
+    return ToWire(Answer(*context, *request, *response));
+  }
+  grpc::Status GetStatus(Context* context, const v1::GetStatusRequest* request,
+                         v1::GetStatusResponse* response) override {
+    return ToWire(Answer(*context, *request, *response));
+  }
+  grpc::Status Subscribe(Context* context, const v1::SubscribeRequest* request,
+                         grpc::ServerWriter<v1::SubscribeResponse>* stream) override {
+    return ToWire(Answer(*context, *request, *stream));
+  }
+  grpc::Status Unpin(Context* /*context*/, const v1::UnpinRequest* request,
+                     v1::UnpinResponse* /*response*/) override {
+    leases_.Unpin(request->pin());
+    return grpc::Status::OK;
+  }
+
+ private:
+  absl::StatusOr<CookReply> Await(Context& context, CookRequest request) {
+    request.cancelled = [&] { return context.IsCancelled(); };
+    return cooker_.Cook(std::move(request));
+  }
+
+  absl::StatusOr<SnapshotPointer> SnapshotFor(Context& context, const v1::View& view,
+                                              std::vector<std::string> names = {}) {
+    if (view.wait() != v1::WAIT_UNSPECIFIED) {
+      if (view.has_generation())
+        return absl::InvalidArgumentError("a view cannot both wait and name a generation");
+      if (view.wait() != v1::WAIT_NAMED) names.clear();
+      ASSIGN_OR_RETURN(const CookReply reply, Await(context, {.profile = view.profile(),
+                                                              .only_barrier = true,
+                                                              .assets = std::move(names)}));
+      return reply.snapshot;
+    }
+    ASSIGN_OR_RETURN(const Timeline* timeline, cooker_.TimelineOf(view.profile()));
+    if (!view.has_generation()) return timeline->Newest();
+    const v1::Generation& wanted = view.generation();
+    SnapshotPointer snapshot = timeline->At({wanted.number()});
+    if (snapshot != nullptr &&
+        (wanted.history() == 0 || wanted.history() == snapshot->source().history))
+      return snapshot;
+    return absl::FailedPreconditionError(Cat("generation ", wanted.number(),
+                                             " is not kept; the newest is ",
+                                             timeline->Newest()->generation().number));
+  }
+
+  absl::Status Answer(Context& context, const v1::ResolveRequest& request,
+                      v1::ResolveResponse& response) {
+    const std::vector<std::string> names = FromWire(request.names());
+    ASSIGN_OR_RETURN(const SnapshotPointer snapshot, SnapshotFor(context, request.view(), names));
+    ASSIGN_OR_RETURN(const auto found, snapshot->Resolve(names));
+    Name(*snapshot, response.mutable_generation());
+    for (const std::optional<AssetInfo>& asset : found) {
+      v1::Asset* message = response.add_assets();
+      if (asset) ToWire(*asset, message);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Answer(Context& context, const v1::ListRequest& request,
+                      v1::ListResponse& response) {
+    ASSIGN_OR_RETURN(const SnapshotPointer snapshot, SnapshotFor(context, request.view()));
+    const size_t limit = request.page_size() == 0 ? 1000 : std::min(request.page_size(), 2000U);
+    ASSIGN_OR_RETURN(const Listing listing, snapshot->List({request.prefix(), request.recursive(),
+                                                            request.page_token(), limit}));
+    Name(*snapshot, response.mutable_generation());
+    ToWire(listing.assets, response.mutable_assets());
+    ToWire(listing.folders, response.mutable_folders());
+    response.set_next_page_token(listing.next);
+    return absl::OkStatus();
+  }
+
+  absl::Status Answer(Context& context, const v1::GetClosureRequest& request,
+                      v1::GetClosureResponse& response) {
+    ASSIGN_OR_RETURN(const SnapshotPointer snapshot,
+                     SnapshotFor(context, request.view(), {request.name()}));
+    ASSIGN_OR_RETURN(const AssetInfo asset, snapshot->Find(request.name()));
+    ASSIGN_OR_RETURN(const auto closure,
+                     snapshot->Closure(asset.key, {request.reverse(), request.direct()}));
+    Name(*snapshot, response.mutable_generation());
+    ToWire(closure, response.mutable_assets());
+    return absl::OkStatus();
+  }
+
+  absl::Status Answer(Context& context, const v1::ReadRequest& request,
+                      grpc::ServerWriter<v1::ReadResponse>& stream) {
+    const v1::ResourceKind kind = request.resource().kind();
+    if (!request.has_name() && kind != v1::RESOURCE_KIND_BUFFER &&
+        kind != v1::RESOURCE_KIND_TEXTURE)
+      return absl::InvalidArgumentError("give a name, or a resource with its kind");
+    ASSIGN_OR_RETURN(
+        const SnapshotPointer snapshot,
+        SnapshotFor(context, request.view(),
+                    request.has_name() ? std::vector{request.name()} : std::vector<std::string>()));
+    ChunkWriter writer(*snapshot, leases_, context, stream);
+    const uint64_t length = request.has_length() ? request.length() : UINT64_MAX;
+    if (request.has_name()) {
+      ASSIGN_OR_RETURN(const AssetInfo asset, snapshot->Find(request.name()));
+      ASSIGN_OR_RETURN(const Bytes descriptor, snapshot->ReadDescriptor(asset.key));
+      return writer.SendDescriptor(asset, descriptor, request.offset(), length);
+    }
+    const RowId id{
+        kind == v1::RESOURCE_KIND_BUFFER ? ResourceKind::kBuffer : ResourceKind::kTexture,
+        request.resource().row()};
+    ASSIGN_OR_RETURN(const ResourceRow row, snapshot->ReadRow(id));
+    return writer.SendPayload(id, row, request.offset(), length);
+  }
+
+  absl::Status Answer(Context& context, const v1::ReadClosureRequest& request,
+                      grpc::ServerWriter<v1::ReadClosureResponse>& stream) {
+    ASSIGN_OR_RETURN(const SnapshotPointer snapshot,
+                     SnapshotFor(context, request.view(), {request.name()}));
+    ASSIGN_OR_RETURN(const AssetInfo first, snapshot->Find(request.name()));
+    ASSIGN_OR_RETURN(std::vector<AssetInfo> assets, snapshot->Closure(first.key, {}));
+    assets.insert(assets.begin(), first);
+    ChunkWriter writer(*snapshot, leases_, context, stream);
+    std::set<RowId> rows;
+    for (const AssetInfo& asset : assets) {
+      ASSIGN_OR_RETURN(const Bytes descriptor, snapshot->ReadDescriptor(asset.key));
+      ASSIGN_OR_RETURN(const References references, ReadReferences(descriptor.view()));
+      rows.insert(references.rows.begin(), references.rows.end());
+      RETURN_IF_ERROR(writer.SendDescriptor(asset, descriptor));
+    }
+    const std::set<uint64_t> had(request.have_hashes().begin(), request.have_hashes().end());
+    for (const RowId& id : rows) {
+      ASSIGN_OR_RETURN(const ResourceRow row, snapshot->ReadRow(id));
+      writer.message().set_skipped(had.contains(row.hash));
+      RETURN_IF_ERROR(writer.SendPayload(id, row, 0, had.contains(row.hash) ? 0 : row.size));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Answer(Context& context, const v1::PinRequest& request, v1::PinResponse& response) {
+    const std::chrono::seconds time(request.seconds() == 0 ? 300
+                                                           : std::min(request.seconds(), 3600U));
+    uint64_t pin = request.pin();
+    SnapshotPointer snapshot = leases_.Renew(pin, time);
+    if (pin == 0) {
+      ASSIGN_OR_RETURN(snapshot, SnapshotFor(context, request.view()));
+      ASSIGN_OR_RETURN(pin, leases_.Pin(snapshot, time));
+    }
+    if (snapshot == nullptr) return absl::FailedPreconditionError("the pin has expired");
+    Name(*snapshot, response.mutable_generation());
+    response.set_pin(pin);
+    response.set_seconds(time.count());
+    return absl::OkStatus();
+  }
+
+  absl::Status Answer(Context& context, const v1::CookRequest& request,
+                      v1::CookResponse& response) {
+    constexpr uint32_t kMostJobs = 256;
+    ASSIGN_OR_RETURN(const CookReply reply,
+                     Await(context, {.profile = request.profile(),
+                                     .frozen = request.frozen(),
+                                     .jobs = std::min(request.jobs(), kMostJobs)}));
+    Summarise(reply, &response);
+    ToWire(reply.report.imported, response.mutable_imported());
+    return absl::OkStatus();
+  }
+
+  absl::Status Answer(Context& context, const v1::GetStatusRequest& request,
+                      v1::GetStatusResponse& response) {
+    if (request.after_catching_up() && cooker_.options().mode == CookerOptions::Mode::kAutomatic)
+      RETURN_IF_ERROR(
+          Await(context, {.profile = request.profile(), .only_barrier = true}).status());
+    ASSIGN_OR_RETURN(const CookReply reply, cooker_.Status(request.profile()));
+    Summarise(reply, &response);
+    ToWire(reply.report.pending, response.mutable_pending());
+    ToWire(reply.report.failing, response.mutable_failing());
+    for (const SourceFolder& folder : reply.report.mounts) {
+      v1::Mount* mount = response.add_mounts();
+      mount->set_virtual_root(folder.mount);
+      mount->set_path(folder.path);
+      mount->set_id(kLooseSourceId);
+    }
+    for (const auto& [extension, count] : reply.report.ignored)
+      (*response.mutable_ignored())[ToWire(extension)] = count;
+    return absl::OkStatus();
+  }
+
+  // Nothing is queued for a subscriber: each notice is worked out from where it stands.
+  static absl::StatusOr<v1::SubscribeResponse> NoticeAfter(const v1::Generation& known,
+                                                           const Snapshot& newest) {
+    constexpr uint64_t kMostOneByOne = 16;
+    v1::SubscribeResponse notice;
+    Name(newest, notice.mutable_generation());
+    const Generation since{known.number()};
+    const bool can_tell = known.history() == newest.source().history &&
+                          since >= newest.source().history_start && since < newest.generation();
+    if (can_tell) {
+      const Generation until = newest.generation().number - since.number <= kMostOneByOne
+                                   ? since.Next()
+                                   : newest.generation();
+      ASSIGN_OR_RETURN(const Snapshot::Changes changes, newest.ChangesBetween(since, until));
+      notice.mutable_generation()->set_number(until.number);
+      ToWire(changes.changed, notice.mutable_changed());
+      ToWire(changes.removed, notice.mutable_removed());
+    }
+    if (!can_tell || notice.ByteSizeLong() > kMostNoticeBytes) {
+      notice.clear_changed();
+      notice.clear_removed();
+      notice.set_start_afresh(true);
+    }
+    return notice;
+  }
+
+  absl::Status Answer(Context& context, const v1::SubscribeRequest& request,
+                      grpc::ServerWriter<v1::SubscribeResponse>& stream) {
+    ASSIGN_OR_RETURN(const Timeline* timeline, cooker_.TimelineOf(request.profile()));
+    v1::SubscribeResponse notice;
+    const auto send = [&] {
+      return leases_.WriteOrCancel([&] { return stream.Write(notice); },
+                                   [&] { context.TryCancel(); });
+    };
+    if (request.has_after()) {
+      *notice.mutable_generation() = request.after();
+      if (request.after().history() == 0)
+        notice.mutable_generation()->set_history(timeline->Newest()->source().history);
+    } else {
+      Name(*timeline->Newest(), notice.mutable_generation());
+      if (!send()) return absl::OkStatus();
+    }
+    while (!context.IsCancelled()) {
+      const v1::Generation known = notice.generation();
+      SnapshotPointer newest = timeline->WaitForOtherThan(known.history(), {known.number()}, 1s);
+      if (timeline->closed()) return absl::UnavailableError("contentd is stopping");
+      if (newest->generation().number == known.number() &&
+          newest->source().history == known.history())
+        continue;
+      ASSIGN_OR_RETURN(notice, NoticeAfter(known, *std::exchange(newest, nullptr)));
+      if (!send()) break;
+    }
+    return absl::OkStatus();
+  }
+
+  Cooker& cooker_;
+  Leases& leases_;
+};
+
+}  // namespace
+
+std::shared_ptr<grpc::Service> MakeContentService(Cooker& cooker, Leases& leases) {
+  return std::make_shared<ContentService>(cooker, leases);
+}
+
+}  // namespace content

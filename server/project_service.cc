@@ -1,0 +1,63 @@
+#include "base/status.h"
+#include "client/wire.h"
+#include "content/internal/v1/project.grpc.pb.h"
+#include "server/services.h"
+
+namespace content {
+namespace {
+
+namespace api = internal::v1;
+
+class ProjectService final : public api::ProjectService::Service {
+ public:
+  explicit ProjectService(Cooker& cooker) : cooker_(cooker) {}
+
+  grpc::Status GetProgress(grpc::ServerContext* /*context*/,
+                           const api::GetProgressRequest* /*request*/,
+                           api::GetProgressResponse* response) override {
+    response->set_pending(cooker_.pending_count());
+    return grpc::Status::OK;
+  }
+
+  grpc::Status Explain(grpc::ServerContext* /*context*/, const api::ExplainRequest* request,
+                       api::ExplainResponse* response) override {
+    const absl::StatusOr<Explanation> explanation =
+        cooker_.Why(request->profile(), request->name());
+    if (!explanation.ok()) return ToWire(explanation.status());
+    response->set_state(explanation->state);
+    response->set_source(ToWire(explanation->source));
+    response->set_reason(ToWire(explanation->reason));
+    response->set_generation(explanation->generation.number);
+    ToWire(explanation->inputs, response->mutable_inputs());
+    ToWire(explanation->diagnostics, response->mutable_diagnostics());
+    return grpc::Status::OK;
+  }
+
+  grpc::Status Move(grpc::ServerContext* /*context*/, const api::MoveRequest* request,
+                    api::MoveResponse* response) override {
+    const absl::StatusOr<std::string> path = cooker_.Move(request->from(), request->to());
+    if (path.ok()) response->set_path(ToWire(*path));
+    return ToWire(path.status());
+  }
+
+  grpc::Status Clean(grpc::ServerContext* /*context*/, const api::CleanRequest* request,
+                     api::CleanResponse* response) override {
+    const absl::StatusOr<CleanReport> report =
+        cooker_.Clean({request->dry_run(), request->unmanaged()});
+    if (!report.ok()) return ToWire(report.status());
+    ToWire(report->trashed, response->mutable_trashed());
+    response->set_freed_bytes(report->freed_bytes);
+    return grpc::Status::OK;
+  }
+
+ private:
+  Cooker& cooker_;
+};
+
+}  // namespace
+
+std::shared_ptr<grpc::Service> MakeProjectService(Cooker& cooker) {
+  return std::make_shared<ProjectService>(cooker);
+}
+
+}  // namespace content
