@@ -168,8 +168,12 @@ void Pipeline::Retry() {
   scanner_.ScanFailing();
   DispatchTouched();
   SourceTable sources(database());
-  for (const std::string& path : sources.Duplicates())
-    sources.MarkUnsettled(path, "another source has its GUID");
+  for (const SourceRecord& source : sources.WithDiagnostics()) {
+    if (!source.guid_diagnostics.empty())
+      sources.MarkUnsettled(source.path, "another source has its GUID");
+    if (!source.meta_diagnostics.empty() && source.meta_diagnostics[0].code == "io-error")
+      sources.MarkUnsettled(source.path, "its meta could not be read");
+  }
   for (auto& [name, target] : targets_) target.linker->RetryFailed(epoch_);
 }
 

@@ -20,11 +20,10 @@ CREATE TABLE sources (
   path TEXT PRIMARY KEY, state INT, unsettled TEXT, importer TEXT, settings BLOB, hash BLOB,
   meta_hash BLOB, meta_suffix TEXT, meta_from TEXT, meta_owed INT, meta_error TEXT,
   guid INT, suffix TEXT, parts BLOB, nodes BLOB, seen_parts BLOB, seen_nodes BLOB,
-  family TEXT, name TEXT, file_name TEXT, absent_since INT, duplicate INT, has_diagnostics INT,
+  family TEXT, name TEXT, file_name TEXT, absent_since INT, has_diagnostics INT,
   meta_diagnostics BLOB, guid_diagnostics BLOB, name_diagnostics BLOB);
 CREATE INDEX sources_unsettled ON sources (path) WHERE unsettled != '';
 CREATE INDEX sources_owed ON sources (meta_error) WHERE meta_owed;
-CREATE INDEX sources_duplicate ON sources (path) WHERE duplicate;
 CREATE INDEX sources_with_diagnostics ON sources (path) WHERE has_diagnostics;
 CREATE INDEX sources_absent ON sources (hash) WHERE state != 0;
 CREATE INDEX sources_by_family ON sources (family);

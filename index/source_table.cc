@@ -14,7 +14,7 @@ std::optional<SourceRecord> SourceTable::Find(std::string_view path) const {
 }
 
 void SourceTable::Put(const SourceRecord& source) {
-  db_.Run("REPLACE INTO sources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+  db_.Run("REPLACE INTO sources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
           source);
 }
 
@@ -36,11 +36,6 @@ std::vector<std::string> SourceTable::Present() const {
 std::vector<std::string> SourceTable::Unsettled() const {
   return db_.All<std::string>(
       "SELECT path FROM sources INDEXED BY sources_unsettled WHERE unsettled != '' ORDER BY path");
-}
-
-std::vector<std::string> SourceTable::Duplicates() const {
-  return db_.All<std::string>(
-      "SELECT path FROM sources INDEXED BY sources_duplicate WHERE duplicate");
 }
 
 std::vector<std::string> SourceTable::OrphanMetas() const {

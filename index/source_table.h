@@ -76,13 +76,12 @@ struct SourceRecord {
 
   bool operator==(const SourceRecord&) const = default;
   void Fields(auto& f) {
-    // Derived, for the indexes.
-    bool duplicate = !guid_diagnostics.empty();
-    bool has_diagnostics = duplicate || !meta_diagnostics.empty() || !name_diagnostics.empty();
+    // Derived, for its index.
+    bool has_diagnostics =
+        !guid_diagnostics.empty() || !meta_diagnostics.empty() || !name_diagnostics.empty();
     f(path, state, unsettled, importer, settings, hash, meta_hash, meta_suffix, meta_from,
       meta_owed, meta_error, identity, seen_parts, seen_nodes, family, name, file_name,
-      absent_since, duplicate, has_diagnostics, meta_diagnostics, guid_diagnostics,
-      name_diagnostics);
+      absent_since, has_diagnostics, meta_diagnostics, guid_diagnostics, name_diagnostics);
   }
 };
 
@@ -108,7 +107,7 @@ class SourceTable {
 
   std::vector<std::string> Present() const;
   std::vector<std::string> Unsettled() const;
-  std::vector<std::string> Duplicates() const;
+
   std::vector<std::string> OrphanMetas() const;
   std::vector<std::string> Owed(bool also_failed) const;
   std::vector<std::string> WithFileName(std::string_view folded, SourceState state) const;

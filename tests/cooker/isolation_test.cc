@@ -1,0 +1,105 @@
+#include <future>
+
+#include "base/text.h"
+#include "container/loose_root.h"
+#include "tests/support/process.h"
+#include "tests/support/scratch_project.h"
+
+namespace content {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class IsolationTest : public testing::Test, public ScratchProject {
+ protected:
+  void ExpectOnlyItFails(const std::string& spell, const std::string& code) {
+    Write("assets/bad.gltf", MakeGltf({.generator = spell}));
+    Write("assets/good.gltf", MakeGltf(1));
+    const auto cooker = StartCooker();
+    EXPECT_THAT(Codes(Must(cooker->Cook({.jobs = 1})).report.diagnostics),
+                ElementsAre(code + " assets/bad.gltf"));
+    EXPECT_THAT(AssetPaths(), Contains("/Content/good.model"));
+    // Such a failure is not cached.
+    EXPECT_THAT(Must(cooker->Cook({})).report.imported, ElementsAre("assets/bad.gltf"));
+  }
+};
+
+TEST_F(IsolationTest, ACrashFailsOnlyItsSource) {
+  ExpectOnlyItFails("test:crash", "importer-crashed");
+}
+
+TEST_F(IsolationTest, AHangFailsOnlyItsSource) {
+  Write("assets/good.gltf", MakeGltf(1));
+  Cook();  // So that a slow machine cannot take the good one past the limit.
+  Write("content.toml", "[limits]\njob_seconds = 0.2\n");
+  ExpectOnlyItFails("test:hang", "time-limit");
+}
+
+TEST_F(IsolationTest, ExhaustingMemoryFailsOnlyItsSource) {
+  Write("content.toml", "[limits]\njob_memory_mb = 400\n");
+  ExpectOnlyItFails("test:hog", "memory-limit");
+}
+
+TEST_F(IsolationTest, AnEditDuringItsOwnImportIsCooked) {
+  Gate gate(Path("gate"));
+  Write("assets/a.gltf", MakeGltf({.generator = gate.spell()}));
+  auto cook = std::async([&] { return Cook(); });
+  gate.AwaitArrival();
+  Write("assets/a.gltf", MakeGltf(2));
+  gate.Open();
+  EXPECT_THAT(cook.get().pending, IsEmpty());
+  ExpectSameAsCleanCook();
+}
+
+TEST_F(IsolationTest, ALongCookPublishesAsItGoes) {
+  Gate gate(Path("gate"));
+  Write("assets/a.gltf", MakeGltf(1));
+  Write("assets/slow.gltf", MakeGltf({.generator = gate.spell()}));
+  const auto cooker = StartCooker();
+  auto cook = std::async([&] { return Must(cooker->Cook({.jobs = 1})).report; });
+  gate.AwaitArrival();
+  const Timeline& timeline = *Must(cooker->TimelineOf(""));
+  const auto first =
+      timeline.WaitForOtherThan(timeline.Newest()->source().history, {0}, std::chrono::minutes(5));
+  EXPECT_TRUE(first->Find("/Content/a.model").ok());
+  EXPECT_THAT(Must(cooker->Status("")).report.pending, ElementsAre("assets/slow.gltf"));
+  gate.Open();
+  cook.get();
+  EXPECT_THAT(AssetPaths(), Contains("/Content/slow.model"));
+}
+
+TEST_F(IsolationTest, AnAssetThatAClientWaitsForGoesToTheHeadOfTheQueue) {
+  Gate first(Path("first"));
+  Gate second(Path("second"));
+  Write("assets/a.gltf", MakeGltf({.generator = first.spell()}));
+  Write("assets/b.gltf", MakeGltf({.generator = second.spell()}));
+  for (int i = 0; i < 20; ++i) Write(Cat("assets/m", i, ".gltf"), MakeGltf(i));
+  Write("assets/z.gltf", MakeGltf(50));
+  const auto cooker = StartCooker();
+  auto cook = std::async([&] { return Must(cooker->Cook({.jobs = 1})).report; });
+  first.AwaitArrival();
+
+  // A client that gives up leaves its asset hurried; the two calls after it see that through.
+  EXPECT_FALSE(cooker
+                   ->Cook({.only_barrier = true,
+                           .assets = {"/Content/z.model"},
+                           .cancelled = [] { return true; }})
+                   .ok());
+  for (int i = 0; i < 3; ++i) Must(cooker->Status(""));
+  first.Open();
+  {
+    const CookReply reply =
+        Must(cooker->Cook({.only_barrier = true, .assets = {"/Content/z.model"}}));
+    EXPECT_TRUE(reply.snapshot->Find("/Content/z.model").ok());
+    EXPECT_FALSE(reply.snapshot->Find("/Content/m0.model").ok());
+  }
+  second.AwaitArrival();
+  second.Open();
+  cook.get();
+}
+
+}  // namespace
+
+}  // namespace content

@@ -1,0 +1,97 @@
+#!/usr/bin/python3
+"""A client made from the public .proto file alone, against a real contentd."""
+
+import importlib
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import grpc
+
+MODEL = "/Content/props/Crate.model"
+
+
+class PythonClientTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        subprocess.run(
+            ["protoc", "-Iproto", f"--python_out={scratch}", f"--grpc_out={scratch}",
+             f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}",
+             "content/v1/content.proto"],
+            check=True)
+        sys.path.insert(0, str(scratch))
+        cls.api = importlib.import_module("content.v1.content_pb2")
+        services = importlib.import_module("content.v1.content_pb2_grpc")
+
+        project = scratch / "game"
+        shutil.copytree("examples/project/assets", project / "assets")
+        daemon = cls.enterClassContext(subprocess.Popen(
+            ["server/contentd", "--project", project], stderr=subprocess.PIPE, text=True))
+        cls.addClassCleanup(daemon.terminate)
+        next(line for line in daemon.stderr if "listening on" in line)
+        cls.channel = cls.enterClassContext(grpc.insecure_channel(
+            f"unix:{project}/content/contentd.sock", [("grpc.enable_http_proxy", 0)]))
+        cls.stub = services.ContentServiceStub(cls.channel)
+        cls.root = Path(cls.stub.Cook(cls.api.CookRequest()).root)
+
+    def descriptor_in_root(self, asset):
+        return (self.root / "assets" / asset.path.removeprefix("/Content/")).read_bytes()
+
+    def payload_in_root(self, resource):
+        is_buffer = resource.id.kind == self.api.RESOURCE_KIND_BUFFER
+        name, size = ("buffers", 32) if is_buffer else ("textures", 40)
+        table = (self.root / f"resources/{name}.table").read_bytes()
+        row = table[resource.id.row * size:][:size]
+        self.assertEqual(row, resource.row)
+        offset, length = struct.unpack_from("<QI", row)
+        return (self.root / f"resources/{name}.data").read_bytes()[offset:offset + length]
+
+    def read_closure(self, **fields):
+        return list(self.stub.ReadClosure(self.api.ReadClosureRequest(name=MODEL, **fields)))
+
+    def test_a_closure_has_the_bytes_of_the_root(self):
+        resolved = self.stub.Resolve(self.api.ResolveRequest(names=[MODEL, "/Content/None"]))
+        model, missing = resolved.assets
+        self.assertEqual((model.type, missing.path), (self.api.ASSET_TYPE_MODEL, ""))
+        view = self.api.View(generation=resolved.generation)
+        closure = self.stub.GetClosure(self.api.GetClosureRequest(view=view, name=model.guid))
+
+        chunks = self.read_closure(view=view)
+        self.assertEqual([chunk.asset for chunk in chunks if chunk.HasField("asset")],
+                         [model, *closure.assets])
+        self.assertEqual({chunk.resource.id.kind for chunk in chunks}, {0, 1, 2})
+        for chunk in chunks:
+            self.assertEqual(chunk.generation, resolved.generation)
+            self.assertEqual(chunk.data, self.descriptor_in_root(chunk.asset)
+                             if chunk.HasField("asset") else self.payload_in_root(chunk.resource))
+
+    def test_payloads_that_the_client_has_are_skipped(self):
+        had = self.read_closure()[-1].resource
+        skipped = [chunk for chunk in self.read_closure(have_hashes=[had.hash]) if chunk.skipped]
+        self.assertEqual([(chunk.resource, chunk.data) for chunk in skipped], [(had, b"")])
+
+    def test_a_range_is_read_and_one_past_the_end_is_refused(self):
+        resource = self.read_closure()[-1].resource
+        request = self.api.ReadRequest(resource=resource.id, offset=5, length=100)
+        self.assertEqual(b"".join(chunk.data for chunk in self.stub.Read(request)),
+                         self.payload_in_root(resource)[5:105])
+        request.offset = resource.size + 1
+        with self.assertRaises(grpc.RpcError) as raised:
+            list(self.stub.Read(request))
+        self.assertEqual(raised.exception.code(), grpc.StatusCode.OUT_OF_RANGE)
+
+    def test_health_and_reflection_answer(self):
+        serving, list_services = b"\x08\x01", b"\x3a\x00"
+        self.assertEqual(self.channel.unary_unary("/grpc.health.v1.Health/Check")(b""), serving)
+        reflect = self.channel.stream_stream(
+            "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo")
+        self.assertIn(b"content.v1.ContentService", b"".join(reflect(iter([list_services]))))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,45 @@
+// The test programs are also their own workers, with an importer that misbehaves on request.
+#include <gtest/gtest.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "cooker/jobs/worker_main.h"
+
+namespace content {
+namespace {
+
+absl::StatusOr<ImportResult> ImportOrMisbehave(const Job& job, const ImportRequest& request) {
+  const auto asks = [&](std::string_view word) {
+    return request.source.find(word) != std::string_view::npos;
+  };
+  if (asks("test:crash")) raise(SIGKILL);
+  while (asks("test:hang")) pause();
+  if (asks("test:hog")) {
+    const std::string hoard(size_t{600} << 20, 'x');
+    while (hoard.back() == 'x') pause();
+  }
+  // Waits until the test has opened and closed the FIFO that follows.
+  if (constexpr std::string_view kGate = "test:gate:"; asks(kGate)) {
+    const std::string_view rest = request.source.substr(request.source.find(kGate) + kGate.size());
+    std::ifstream(std::string(rest.substr(0, rest.find('"')))).get();
+  }
+  return ImportWithRegistry(job, request);
+}
+
+}  // namespace
+
+}  // namespace content
+
+int main(int argc, char** argv) {
+  if (argc == 2 && argv[1] == content::kWorkerFlag)
+    return content::WorkerMain(content::ImportOrMisbehave);
+  // For the loops that cook thousands of times, which would otherwise mostly wait for syncs.
+  struct statvfs memory {};
+  if (statvfs("/dev/shm", &memory) == 0 && memory.f_bavail * memory.f_frsize > (1U << 30))
+    setenv("TMPDIR", "/dev/shm", 1);
+  testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+}
