@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <charconv>
 
+#include <cmath>
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/text.h"
 
 namespace content {
 namespace {
+
+constexpr double kExactIntegers = 0x1p53;
 
 bool IsHighSurrogate(char32_t unit) { return unit >= 0xD800 && unit < 0xDC00; }
 bool IsLowSurrogate(char32_t unit) { return unit >= 0xDC00 && unit < 0xE000; }
@@ -99,6 +102,11 @@ class Parser {
     } else if (!Take("null")) {
       value.kind = Json::Kind::kNumber;
       RETURN_IF_ERROR(ParseNumber(value.number));
+      const std::string_view digits = text_.substr(value.begin, at_ - value.begin);
+      if (std::abs(value.number) >= kExactIntegers &&
+          digits.find_first_of(".eE") == std::string_view::npos && !digits.starts_with('0') &&
+          !digits.starts_with("-0"))
+        value.string = digits;
     }
     value.end = at_;
     return absl::OkStatus();
@@ -229,6 +237,9 @@ std::string WriteJson(const Json& value) {
   if (value.Is(Json::Kind::kBool)) return value.boolean ? "true" : "false";
   if (value.Is(Json::Kind::kString)) return QuoteJson(value.string);
   if (value.Is(Json::Kind::kNumber)) {
+    if (!value.string.empty()) return value.string;
+    if (std::abs(value.number) < kExactIntegers && value.number == std::floor(value.number))
+      return Cat(static_cast<int64_t>(value.number));
     char digits[32];
     return {digits, std::to_chars(digits, digits + sizeof digits, value.number).ptr};
   }

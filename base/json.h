@@ -23,7 +23,7 @@ struct Json {
   Kind kind = Kind::kNull;
   bool boolean = false;
   double number = 0;
-  std::string string;
+  std::string string;       // Also the digits of a whole number that a double would round.
   std::vector<Json> items;  // An array's elements, or an object's members in file order.
   std::string key;          // For a member of an object.
 

@@ -27,6 +27,16 @@ std::string_view AssetTypeName(AssetType type) {
       return "model";
     case AssetType::kModelNodes:
       return "nodes";
+    case AssetType::kSkeleton:
+      return "skeleton";
+    case AssetType::kClip:
+      return "clip";
+    case AssetType::kScene:
+      return "scene";
+    case AssetType::kRaw:
+      return "raw";
+    case AssetType::kData:
+      return "data";
     case AssetType::kNone:
       break;
   }

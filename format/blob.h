@@ -24,10 +24,19 @@ enum class AssetType : uint8_t {
   kMaterialInstance = 7,
   kModel = 9,
   kModelNodes = 64,
+  kSkeleton = 65,
+  kClip = 66,
+  kScene = 67,
+  kRaw = 68,
+  kData = 69,
 };
 
 // "" for a number that is no type.
 std::string_view AssetTypeName(AssetType type);
+
+inline bool IsMaterial(AssetType type) {
+  return type == AssetType::kMaterialTemplate || type == AssetType::kMaterialInstance;
+}
 
 struct AssetHandle {
   AssetKey key;
@@ -41,9 +50,11 @@ struct AssetHandle {
 struct References {
   std::vector<AssetHandle> handles;
   std::vector<RowId> rows;
+  // Positions of the handles that are shipped with it, but not loaded with it.
+  std::vector<uint32_t> weak;
 
   bool operator==(const References&) const = default;
-  void Fields(auto& f) { f(handles, rows); }
+  void Fields(auto& f) { f(handles, rows, weak); }
 };
 
 // A position in References that stands for none.

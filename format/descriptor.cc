@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "base/status.h"
+#include "format/animation.h"
 #include "format/framed.h"
+#include "format/game_data.h"
 #include "format/material.h"
 #include "format/mesh.h"
 #include "format/model.h"
 #include "format/model_nodes.h"
+#include "format/scene.h"
 #include "format/texture.h"
 
 namespace content {
@@ -65,6 +68,20 @@ absl::Status CheckDescriptor(std::string_view descriptor, std::span<const Resour
       ASSIGN_OR_RETURN(const Mesh mesh, DecodeMesh(descriptor));
       return CheckMeshRows(mesh, rows);
     }
+    case AssetType::kClip: {
+      ASSIGN_OR_RETURN(const Clip clip, DecodeClip(descriptor));
+      return CheckClipRow(clip, rows[0]);
+    }
+    case AssetType::kRaw: {
+      ASSIGN_OR_RETURN(const RawAsset raw, DecodeRawAsset(descriptor));
+      return CheckRawRow(raw, rows[0]);
+    }
+    case AssetType::kSkeleton:
+      return DecodeSkeleton(descriptor).status();
+    case AssetType::kScene:
+      return DecodeScene(descriptor).status();
+    case AssetType::kData:
+      return DecodeDataAsset(descriptor).status();
     case AssetType::kModel:
       return DecodeModel(descriptor).status();
     case AssetType::kModelNodes:

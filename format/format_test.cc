@@ -415,9 +415,9 @@ TEST(Model, ReferencesMustNameMeshesAndMaterialsWithinItsSlots) {
 
 TEST(Mesh, KeepsItsLayout) {
   EXPECT_EQ(EncodeMesh(SampleMesh()),
-            Header(256, 2, 48, 86) + Zeros(48) +
-                Record(28, "", {{4, 4, 2}, {12, 4, 5}, {20, 4, 6}, {24, 4, 1}}) +
-                Record(58, "",
+            Header(256, 2, 48, 98) + Zeros(48) +
+                Record(32, "", {{4, 4, 2}, {12, 4, 5}, {20, 4, 6}, {28, 4, 1}}) +
+                Record(66, "",
                        {{0, 1, 2},
                         {1, 1, 2},
                         {2, 4, 3},
@@ -452,11 +452,11 @@ TEST(Mesh, MustAgreeWithItsRowsAndIndices) {
 TEST(Material, KeepsItsLayout) {
   EXPECT_EQ(
       EncodeMaterial(SampleMaterial()),
-      Header(256, 3, 48, 91) + Record(48, "\1\1", {{2, 4, 0x3F000000}}) + Record(4, "\1", {}) +
-          Record(21, Key("/C/tex").view(), {{16, 1, 1}}) +
+      Header(256, 3, 48, 99) + Record(48, "\1\1", {{2, 4, 0x3F000000}}) + Record(4, "\1", {}) +
+          Record(25, Key("/C/tex").view(), {{16, 1, 1}}) +
           Record(9, "\1", {{4, 1, 's'}, {5, 4, 1}}) +
           Record(22, "\1", {{4, 1, 'p'}, {6, 4, 1}, {10, 4, kOne}, {18, 4, 1}}) +
-          Record(35, "\1", {{4, 1, 't'}, {9, 1, 1}, {11, 1, 2}, {27, 4, kOne}, {31, 4, kOne}}));
+          Record(39, "\1", {{4, 1, 't'}, {9, 1, 1}, {11, 1, 2}, {27, 4, kOne}, {31, 4, kOne}}));
 }
 
 TEST(Material, EachBadFieldIsRefused) {
@@ -474,8 +474,8 @@ TEST(Material, EachBadFieldIsRefused) {
 
 TEST(Texture, KeepsItsLayoutWithMipsInWholeBlocks) {
   EXPECT_EQ(EncodeTexture(SampleTexture()),
-            Header(256, 1, 48, 52) + Record(48, "", {{0, 4, 8}, {4, 4, 4}, {8, 1, 63}, {9, 1, 2}}) +
-                Record(20, "", {{4, 4, 1}, {8, 4, 1}, {12, 4, 9}, {16, 4, 2}}) +
+            Header(256, 1, 48, 56) + Record(48, "", {{0, 4, 8}, {4, 4, 4}, {8, 1, 63}, {9, 1, 2}}) +
+                Record(24, "", {{4, 4, 1}, {8, 4, 1}, {12, 4, 9}, {20, 4, 2}}) +
                 Record(16, "", {{0, 4, 8}, {4, 4, 4}, {12, 4, 32}}) +
                 Record(16, "", {{0, 4, 4}, {4, 4, 2}, {8, 4, 32}, {12, 4, 16}}));
 }
@@ -499,9 +499,14 @@ TEST(Texture, MustAgreeWithItsRow) {
 }
 
 TEST(ModelNodes, KeepsItsLayoutAndWantsUtf8) {
-  EXPECT_EQ(EncodeModelNodes(SampleNodes()),
-            Header(256, 64, 48, 25) + Zeros(48) +
-                Record(25, "", {{8, 4, 1}, {12, 4, 1}, {16, 1, 'n'}, {17, 8, 0xAB}}));
+  EXPECT_EQ(EncodeModelNodes(SampleNodes()), Header(256, 64, 48, 49) + Zeros(48) +
+                                                 Record(49, "",
+                                                        {{12, 4, 1},
+                                                         {16, 4, 1},
+                                                         {20, 1, 'n'},
+                                                         {21, 8, 0xAB},
+                                                         {29, 8, UINT64_MAX},
+                                                         {37, 1, 1}}));
   ExpectRefused(SampleNodes(), EncodeModelNodes, DecodeModelNodes, "nodes-fields",
                 {[](ModelNodes& n) { n.nodes[0].name = "\xFF"; }});
 }
@@ -572,7 +577,7 @@ TEST(Descriptor, ItsContentHashFollowsPathAndPayloadButNotPlacement) {
   };
   const Hash128 original = hash("/C/a", kTextureRow, 1);
   EXPECT_EQ(original,
-            HashBytes(Record(12, "", {{0, 4, 4}, {8, 4, 116}}).replace(4, 4, "/C/a") +
+            HashBytes(Record(12, "", {{0, 4, 4}, {8, 4, 120}}).replace(4, 4, "/C/a") +
                       EncodeTexture(DescribeTexture(kTextureRow, 0, TextureUsage::kColor)) +
                       With(EncodeRow(kTextureRow), {{0, 8, 0}})));
   ResourceRow row = kTextureRow;

@@ -7,11 +7,14 @@ absl::Status ReadFramedReferences(const Blob& blob, ByteReader& data, References
     return ContentError("blob-size", Cat("the description is not ", kDescriptionSize, " bytes"));
   data(references);
   if (!data.ok())
-    return ContentError("blob-count",
-                        "the list of handles or of rows runs past the descriptor's end");
+    return ContentError("blob-count", "a list of references runs past the descriptor's end");
   for (const AssetHandle& handle : references.handles) {
     if (handle.key.empty() || AssetTypeName(handle.type).empty())
       return ContentError("blob-reference", "a handle has no key or an unknown type");
+  }
+  for (const uint32_t position : references.weak) {
+    if (position >= references.handles.size())
+      return ContentError("blob-reference", "a weak reference names no handle");
   }
   for (const RowId& row : references.rows) {
     if (row.kind > ResourceKind::kTexture)

@@ -10,9 +10,10 @@ namespace {
 
 bool IsWellFormed(const MaterialParameter& parameter) {
   const size_t count = parameter.numbers.size();
-  if (parameter.type == ParameterType::kText) return count == 0;
+  if (parameter.type == ParameterType::kText || parameter.type == ParameterType::kAsset)
+    return count == 0;
   if (parameter.type == ParameterType::kBool) return count == 1;
-  return parameter.type == ParameterType::kFloat && count >= 1 && count <= 16;
+  return parameter.type <= ParameterType::kInteger && count >= 1 && count <= 16;
 }
 
 bool IsWellFormed(const Sampler& sampler) {
@@ -42,11 +43,19 @@ const MaterialTexture* Material::FindTexture(std::string_view name) const {
 }
 
 std::string EncodeMaterial(const Material& material) {
-  return EncodeFramed(AssetType::kMaterialTemplate, material);
+  return EncodeFramed(
+      material.is_instance ? AssetType::kMaterialInstance : AssetType::kMaterialTemplate, material);
 }
 
 absl::StatusOr<Material> DecodeMaterial(std::string_view bytes) {
-  ASSIGN_OR_RETURN(Material material, DecodeFramed<Material>(AssetType::kMaterialTemplate, bytes));
+  ASSIGN_OR_RETURN(const Blob blob, DecodeBlob(bytes));
+  ASSIGN_OR_RETURN(Material material,
+                   DecodeFramed<Material>(
+                       IsMaterial(blob.type) ? blob.type : AssetType::kMaterialTemplate, bytes));
+  material.is_instance = blob.type == AssetType::kMaterialInstance;
+  const std::vector<AssetHandle>& handles = material.references.handles;
+  if (material.is_instance && (handles.empty() || !IsMaterial(handles[0].type)))
+    return ContentError("material-fields", "an instance's first handle is not its parent material");
   if (material.alpha_mode > AlphaMode::kBlend)
     return ContentError("material-fields", "the alpha mode is unknown");
   for (const MaterialParameter& parameter : material.parameters) {

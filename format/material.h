@@ -49,31 +49,35 @@ struct MaterialTexture {
   void Fields(auto& f) { f(name, texture, uv_set, sampler, transform); }
 };
 
-enum class ParameterType : uint8_t { kFloat, kBool, kText };
+enum class ParameterType : uint8_t { kFloat, kBool, kText, kInteger, kAsset };
 
 struct MaterialParameter {
   std::string name;
   ParameterType type = ParameterType::kFloat;
-  std::vector<float> numbers;  // 1 to 16 floats, or a bool as one 0 or 1.
-  std::string text;
+  std::vector<float> numbers;  // 1 to 16 floats or whole numbers, or a bool as one 0 or 1.
+  std::string text;            // For an asset, the key of one of the handles, or empty for none.
 
   void Fields(auto& f) { f(name, type, numbers, text); }
 };
 
+// An instance holds its parent's values too, so it can be drawn without looking further.
 struct Material {
   References references;
+  // For an instance, its parent is the first handle.
+  bool is_instance = false;
   AlphaMode alpha_mode = AlphaMode::kOpaque;
   bool double_sided = false;
   float alpha_cutoff = 0.5F;
   std::string shader;
   std::vector<MaterialParameter> parameters;
   std::vector<MaterialTexture> textures;
+  std::string extras;  // JSON, or empty. Each "$ref" in it is a key of the handles.
 
   const MaterialParameter* FindParameter(std::string_view name) const;
   const MaterialTexture* FindTexture(std::string_view name) const;
 
   void Description(auto& f) { f(alpha_mode, double_sided, alpha_cutoff); }
-  void Body(auto& f) { f(shader, parameters, textures); }
+  void Body(auto& f) { f(shader, parameters, textures, extras); }
 };
 
 std::string EncodeMaterial(const Material& material);

@@ -33,6 +33,11 @@ const char* BrokenRule(const Mesh& mesh, const Submesh& submesh) {
   const VertexAttribute* position = submesh.vertices.Find(Semantic::kPosition);
   if (position == nullptr || position->components != 3)
     return "has no positions of three components";
+  if (submesh.targets.size() != mesh.targets.size())
+    return "has not one buffer for each morph target";
+  for (const VertexBuffer& target : submesh.targets) {
+    if (const char* rule = BrokenBufferRule(mesh, target)) return rule;
+  }
   return BrokenBufferRule(mesh, submesh.vertices);
 }
 
@@ -87,6 +92,9 @@ absl::Status CheckMeshRows(const Mesh& mesh, std::span<const ResourceRow> rows) 
                              submesh.vertices.stride, submesh.vertex_count));
     RETURN_IF_ERROR(CheckRow(rows[submesh.index_row], BufferUsage::kIndex, submesh.index_size,
                              submesh.index_count));
+    for (const VertexBuffer& target : submesh.targets)
+      RETURN_IF_ERROR(
+          CheckRow(rows[target.row], BufferUsage::kVertex, target.stride, submesh.vertex_count));
   }
   return absl::OkStatus();
 }

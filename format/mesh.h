@@ -59,6 +59,8 @@ struct Bounds {
   void Fields(auto& f) { f(min, max); }
 };
 
+// Each target has a buffer of one element for each vertex: what to add to its position, normal or
+// tangent, times the target's weight.
 struct Submesh {
   Topology topology = Topology::kTriangles;
   uint8_t index_size = 2;
@@ -67,19 +69,28 @@ struct Submesh {
   uint32_t index_row = 0;  // A position in references.rows.
   Bounds bounds;
   VertexBuffer vertices;
+  std::vector<VertexBuffer> targets;  // One for each of the mesh's.
 
   void Fields(auto& f) {
-    f(topology, index_size, vertex_count, index_count, index_row, bounds, vertices);
+    f(topology, index_size, vertex_count, index_count, index_row, bounds, vertices, targets);
   }
+};
+
+struct MorphTarget {
+  std::string name;
+  float weight = 0;  // When no node or clip gives one.
+
+  void Fields(auto& f) { f(name, weight); }
 };
 
 struct Mesh {
   References references;
   Bounds bounds;
   std::vector<Submesh> submeshes;
+  std::vector<MorphTarget> targets;
 
   void Description(auto& f) { f(bounds); }
-  void Body(auto& f) { f(submeshes); }
+  void Body(auto& f) { f(submeshes, targets); }
 };
 
 std::string EncodeMesh(const Mesh& mesh);

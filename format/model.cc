@@ -22,7 +22,7 @@ void ReferenceFields(auto& f, auto& reference) {
   f(reference.mesh, padding, reference.slot_offset, reference.slot_count);
 }
 
-bool IsFinite(const auto& values) {
+bool AreFinite(const auto& values) {
   return std::all_of(values.begin(), values.end(),
                      [](float value) { return std::isfinite(value); });
 }
@@ -40,8 +40,7 @@ absl::Status CheckNodes(const Model& model) {
                           Cat("node ", index, " names mesh reference ", node.mesh_reference, " of ",
                               model.mesh_references.size()));
     }
-    if (!IsFinite(node.transform.translation) || !IsFinite(node.transform.rotation) ||
-        !IsFinite(node.transform.scale)) {
+    if (!node.transform.IsFinite()) {
       return ContentError("model-node", Cat("the transform of node ", index, " is not finite"));
     }
   }
@@ -56,14 +55,17 @@ absl::Status CheckHandles(const Model& model) {
       return ContentError("model-reference", "a mesh reference's slots lie outside the slot table");
   }
   for (const AssetHandle& slot : model.material_slots) {
-    if ((slot.type != AssetType::kMaterialTemplate && slot.type != AssetType::kMaterialInstance) ||
-        slot.key.empty())
+    if (!IsMaterial(slot.type) || slot.key.empty())
       return ContentError("model-reference", "a material slot names no material");
   }
   return absl::OkStatus();
 }
 
 }  // namespace
+
+bool Transform::IsFinite() const {
+  return AreFinite(translation) && AreFinite(rotation) && AreFinite(scale);
+}
 
 std::string EncodeModel(const Model& model) {
   ByteWriter data;

@@ -19,6 +19,8 @@ struct Transform {
   std::array<float, 4> rotation = {0, 0, 0, 1};  // XYZW
   std::array<float, 3> scale = {1, 1, 1};
 
+  bool IsFinite() const;
+
   bool operator==(const Transform&) const = default;
   void Fields(auto& f) { f(translation, rotation, scale); }
 };

@@ -7,7 +7,10 @@ readonly BUILD_PACKAGES=(
   bazel-bootstrap
   g++
   libabsl-dev
+  libassimp-dev
   libcli11-dev
+  libdeflate-dev
+  libdraco-dev
   libglm-dev
   libgmock-dev
   libgrpc++-dev
@@ -18,10 +21,13 @@ readonly BUILD_PACKAGES=(
   libspng-dev
   libsqlite3-dev
   libssl-dev
+  libstb-dev
+  libtinyexr-dev
   libtomlplusplus-dev
   libturbojpeg0-dev
   libutf8proc-dev
   libuv1-dev
+  libwebp-dev
   libxxhash-dev
   nlohmann-json3-dev
   pkgconf

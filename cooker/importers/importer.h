@@ -21,18 +21,31 @@ namespace content {
 
 inline constexpr uint64_t kMaxSourceSize = uint64_t{2} << 30;
 
+enum class UpAxis : uint8_t { kAsRecorded, kY, kZ, kX };
+
 struct ModelSettings {
   double scale = 1;
+  UpAxis up_axis =
+      UpAxis::kAsRecorded;  // Another takes the place of what the file says, or implies.
+  bool drop_degenerate = false;
+  // Kinds of parts to leave out, of kSkippable, and globs for the names of nodes to leave out.
+  std::vector<std::string> skip;
+  std::vector<std::string> skip_nodes;
 
-  void Fields(auto& f) { f(scale); }
+  void Fields(auto& f) { f(scale, up_axis, drop_degenerate, skip, skip_nodes); }
 };
+
+inline constexpr std::string_view kSkippable[] = {"animations", "cameras", "colors",
+                                                  "extras",     "lights",  "materials",
+                                                  "morphs",     "skins",   "textures"};
 
 struct TextureSettings {
   TextureUsage usage = TextureUsage::kColor;
   bool mips = true;
   uint32_t max_size = kMaxTextureSide;
+  bool flip_green = false;  // A normal map in DirectX's convention.
 
-  void Fields(auto& f) { f(usage, mips, max_size); }
+  void Fields(auto& f) { f(usage, mips, max_size, flip_green); }
 };
 
 // A job sets only the half that its importer reads, so that the other cannot change its key.
@@ -49,10 +62,15 @@ struct ImportSettings {
 using ReadInput =
     std::function<absl::StatusOr<std::optional<std::string>>(const std::string& path)>;
 
+// In the path of an input, this stands for the source's file name without its extension. So a
+// result that looks for a namesake holds for each source by that source's own namesake.
+inline constexpr std::string_view kSourceStem = "\x01";
+
 struct ImportRequest {
   std::string_view source;
   ImportSettings settings;
   ReadInput read_input;
+  std::string extension;  // The source's, in lower case with the dot, if the importer asks for it.
 };
 
 // What a product's descriptor holds in place of a key, until link replaces it.
@@ -79,16 +97,16 @@ struct PartIdentity {
 };
 
 // One asset. In its descriptor each key is a Symbol, and each row's index is a position in
-// ImportResult::payloads.
+// ImportResult::payloads. Each GUID of a node, in a skeleton, a clip or a companion, is a position
+// in ImportResult::nodes plus one, or zero for a node that the importer added.
 struct Product {
   PartIdentity part;  // The source's main asset has no name.
   std::string descriptor;
 
-  // For a Model, its ModelNodes descriptor. Each GUID there is a position in ImportResult::nodes
-  // plus one, or zero for a node that the importer added.
-  std::string companion;
+  std::string companion;               // For a Model, its ModelNodes descriptor.
+  std::vector<AssetHandle> materials;  // For a mesh, the one that each submesh has in the source.
 
-  void Fields(auto& f) { f(part, descriptor, companion); }
+  void Fields(auto& f) { f(part, descriptor, companion, materials); }
 };
 
 // One use of an image by the source's materials. Images are jobs of their own.
@@ -127,6 +145,7 @@ struct Importer {
 
   // Safe on any input. What is wrong with the content is a ContentError, and is cached.
   absl::StatusOr<ImportResult> (*import)(const ImportRequest& request) = nullptr;
+  bool needs_extension = false;  // It cannot tell its formats apart by content.
 };
 
 // The importer that embedded images go to.

@@ -17,8 +17,9 @@ struct Job {
   std::string version;
   ImportSettings settings;
   Hash128 source;
+  std::string extension;  // Only for an importer that needs it.
 
-  void Fields(auto& f) { f(importer, version, settings, source); }
+  void Fields(auto& f) { f(importer, version, settings, source, extension); }
 };
 
 // Files by name, each with the hash that it had; an empty hash means that it was absent.

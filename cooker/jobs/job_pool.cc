@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_replace.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -30,7 +31,10 @@ class InputReader {
 
   // Nothing when the name leads out of the source folders.
   std::optional<std::string> Locate(const std::string& name) const {
-    std::string path = NormalizePath(JoinPath(DirName(request_.path), name));
+    std::string path = NormalizePath(JoinPath(
+        DirName(request_.path),
+        absl::StrReplaceAll(
+            name, {{std::string(kSourceStem), BaseName(WithoutExtension(request_.path))}})));
     if (request_.path.empty() || name.starts_with('/') || name.find('\0') != std::string::npos ||
         !request_.project->FolderOf(path))
       return std::nullopt;

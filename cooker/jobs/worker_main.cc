@@ -50,9 +50,9 @@ absl::Status ServeJob(WorkerChannel& channel, const ImportFunction& import) {
   ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
   const std::optional<Job> job = Deserialize<Job>(request.body);
   CHECK(job.has_value());
-  absl::StatusOr<ImportResult> result =
-      import(*job, {source.body, job->settings,
-                    [&](const std::string& path) { return AskForInput(channel, path); }});
+  absl::StatusOr<ImportResult> result = import(
+      *job, {source.body, job->settings,
+             [&](const std::string& path) { return AskForInput(channel, path); }, job->extension});
   absl::Status status = result.status();
   for (size_t i = 0; status.ok() && i < result->products.size(); ++i)
     status = CheckProduct(*result, result->products[i]);

@@ -6,6 +6,7 @@
 #include "cooker/link/find_image.h"
 #include "cooker/project/names.h"
 #include "cooker/project/part_guids.h"
+#include "format/animation.h"
 #include "format/descriptor.h"
 #include "format/model.h"
 #include "format/model_nodes.h"
@@ -206,24 +207,38 @@ class SourceLinker {
 
   void AddProduct(const Product& product, const JobResult& result,
                   const std::vector<std::optional<VirtualPath>>& textures) {
-    References references = *ReadReferences(product.descriptor);
-    for (AssetHandle& handle : references.handles) {
-      const Symbol symbol = Symbol::FromKey(handle.key);
-      handle.key = AssetKey::Of(symbol.kind == Symbol::Kind::kImage
-                                    ? textures[symbol.index].value_or(PathOf(kMissingTextureName))
-                                    : PathOf(result.products[symbol.index].part.name));
-    }
+    const auto with_keys = [&](const std::string& descriptor) {
+      References references = *ReadReferences(descriptor);
+      for (AssetHandle& handle : references.handles) {
+        const Symbol symbol = Symbol::FromKey(handle.key);
+        handle.key = AssetKey::Of(symbol.kind == Symbol::Kind::kImage
+                                      ? textures[symbol.index].value_or(PathOf(kMissingTextureName))
+                                      : PathOf(result.products[symbol.index].part.name));
+      }
+      return ReplaceReferences(descriptor, references);
+    };
     const VirtualPath path = PathOf(product.part.name);
     const Guid guid = product.part.name.empty() ? source_.identity.guid
                                                 : source_.identity.parts[product.part.name];
-    Add(path, guid, ReplaceReferences(product.descriptor, references), result);
-    if (product.companion.empty()) return;
-    ModelNodes companion = *DecodeModelNodes(product.companion);
-    for (size_t i = 0; i < companion.nodes.size(); ++i) {
-      Guid& node = companion.nodes[i].guid;
-      node = node.empty() ? DerivedGuid(guid, Cat("node ", i))
+    const auto identify = [&](Guid& node, size_t position) {
+      node = node.empty() ? DerivedGuid(guid, Cat("node ", position))
                           : source_.identity.nodes[result.nodes.at(node.value - 1).name];
+    };
+    std::string descriptor = with_keys(product.descriptor);
+    const AssetType type = DecodeBlob(descriptor)->type;
+    if (type == AssetType::kSkeleton) {
+      Skeleton skeleton = *DecodeSkeleton(descriptor);
+      for (Joint& joint : skeleton.joints) identify(joint.node, 0);
+      descriptor = EncodeSkeleton(skeleton);
+    } else if (type == AssetType::kClip) {
+      Clip clip = *DecodeClip(descriptor);
+      for (ClipChannel& channel : clip.channels) identify(channel.node, 0);
+      descriptor = EncodeClip(clip);
     }
+    Add(path, guid, std::move(descriptor), result);
+    if (product.companion.empty()) return;
+    ModelNodes companion = *DecodeModelNodes(with_keys(product.companion));
+    for (size_t i = 0; i < companion.nodes.size(); ++i) identify(companion.nodes[i].guid, i);
     Add(CompanionPath(path), DerivedGuid(guid, "nodes"), EncodeModelNodes(companion), result);
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/log.h"
+#include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/project/part_guids.h"
@@ -32,6 +33,7 @@ class Linker::Attempt : public LinkContext {
   const JobOutcome* Demand(const Importer& importer, const ImportSettings& settings,
                            const Hash128& blob) override {
     Job job{std::string(importer.name), importer.version, settings, blob};
+    if (importer.needs_extension) job.extension = AsciiLower(Extension(source_.path));
     const Hash128 slot = HashBytes(Serialize(job));
     const auto [known, is_new] = task_.outcomes.try_emplace(slot);
     if (known->second != nullptr) used_.push_back(known->second);

@@ -15,6 +15,26 @@ namespace {
 
 constexpr int kConfigVersion = 1;
 
+// So that settings have one reader, for metas and for rules.
+Json ToJson(std::string_view key, const toml::node& node) {
+  Json value{.boolean = node.value_or(false),
+             .number = node.value_or(0.0),
+             .string = node.value_or(std::string()),
+             .key = std::string(key)};
+  if (node.is_boolean()) value.kind = Json::Kind::kBool;
+  if (node.is_number()) value.kind = Json::Kind::kNumber;
+  if (node.is_string()) value.kind = Json::Kind::kString;
+  if (const toml::array* array = node.as_array()) {
+    value.kind = Json::Kind::kArray;
+    for (const toml::node& item : *array) value.items.push_back(ToJson("", item));
+  }
+  if (const toml::table* table = node.as_table()) {
+    value.kind = Json::Kind::kObject;
+    for (const auto& [name, item] : *table) value.items.push_back(ToJson(name.str(), item));
+  }
+  return value;
+}
+
 class ConfigReader {
  public:
   explicit ConfigReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
@@ -155,14 +175,7 @@ class ConfigReader {
                                          "; the importers are ", Join(names, ", ")));
     }
     for (const auto& [key, node] : Table(table, "settings")) {
-      Json value{.boolean = node.value_or(false),
-                 .number = node.value_or(0.0),
-                 .string = node.value_or(std::string()),
-                 .key = std::string(key.str())};
-      if (node.is_boolean()) value.kind = Json::Kind::kBool;
-      if (node.is_number()) value.kind = Json::Kind::kNumber;
-      if (node.is_string()) value.kind = Json::Kind::kString;
-      const absl::Status status = rule.settings.Set(value);
+      const absl::Status status = rule.settings.Set(ToJson(key.str(), node));
       if (!status.ok())
         Report(key, std::string(status.message()),
                absl::IsNotFound(status) ? "unknown-key" : "invalid-config");

@@ -79,7 +79,7 @@ class MetaReader {
   }
 
   Guid ReadGuid(const Json& value) {
-    const std::optional<Guid> guid = Guid::Parse(value.string);
+    const std::optional<Guid> guid = Guid::Parse(value.Is(Json::Kind::kString) ? value.string : "");
     if (!guid) Report(value, "a GUID is a string of 16 hex digits, not all zero");
     if (guid && !guids_.insert(*guid).second)
       Report(value, Cat("the GUID ", guid->ToString(),

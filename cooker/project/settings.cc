@@ -1,8 +1,10 @@
 #include "cooker/project/settings.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/archive.h"
+#include "base/status.h"
 #include "base/text.h"
 
 namespace content {
@@ -16,48 +18,129 @@ bool IsNumberWithin(const Json& value, double low, double high) {
   return value.Is(Json::Kind::kNumber) && value.number >= low && value.number <= high;
 }
 
-std::optional<TextureUsage> ParseUsage(const std::string& name) {
-  for (const TextureUsage usage :
-       {TextureUsage::kColor, TextureUsage::kNormal, TextureUsage::kLinear}) {
-    if (name == UsageName(usage)) return usage;
+absl::Status ReadBool(const Json& value, std::optional<bool>& setting) {
+  if (!value.Is(Json::Kind::kBool)) return Needs(value, "true or false");
+  setting = value.boolean;
+  return absl::OkStatus();
+}
+
+// `words` are in the order of the enumeration.
+template <class Enum>
+absl::Status ReadWord(const Json& value, const std::vector<std::string>& words,
+                      std::optional<Enum>& setting) {
+  const std::string word = value.string == "colour" ? "color" : AsciiLower(value.string);
+  const auto found = std::find(words.begin(), words.end(), word);
+  if (found == words.end()) return Needs(value, Cat("one of \"", Join(words, "\", \""), "\""));
+  setting = static_cast<Enum>(found - words.begin());
+  return absl::OkStatus();
+}
+
+// One string stands for a list of one.
+absl::Status ReadTexts(const Json& value, std::optional<std::vector<std::string>>& setting) {
+  std::vector<std::string> texts;
+  for (const Json& item : value.Is(Json::Kind::kArray) ? value.items : std::vector{value}) {
+    if (!item.Is(Json::Kind::kString)) return Needs(value, "a list of strings");
+    texts.push_back(item.string);
   }
-  return name == "colour" ? std::optional(TextureUsage::kColor) : std::nullopt;
+  setting = std::move(texts);
+  return absl::OkStatus();
+}
+
+absl::Status ReadScale(const Json& value, Settings& settings) {
+  if (!IsNumberWithin(value, 1e-9, 1e9)) return Needs(value, "a number from 1e-9 to 1e9");
+  settings.scale = value.number;
+  return absl::OkStatus();
+}
+
+absl::Status ReadMaxSize(const Json& value, Settings& settings) {
+  if (!IsNumberWithin(value, 1, kMaxTextureSide) || value.number != std::floor(value.number))
+    return Needs(value, Cat("a whole number from 1 to ", kMaxTextureSide));
+  settings.max_size = static_cast<uint32_t>(value.number);
+  return absl::OkStatus();
+}
+
+absl::Status ReadSkip(const Json& value, Settings& settings) {
+  RETURN_IF_ERROR(ReadTexts(value, settings.skip));
+  const std::vector<std::string> known(std::begin(kSkippable), std::end(kSkippable));
+  for (const std::string& kind : settings.skip.value_or(known)) {
+    if (std::count(known.begin(), known.end(), kind) == 0)
+      return Needs(value, Cat("a list of some of ", Join(known, ", "), DidYouMean(kind, known)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadMaterials(const Json& value, Settings& settings) {
+  constexpr std::string_view kWanted = "a table from names of materials to GUIDs or virtual paths";
+  if (!value.Is(Json::Kind::kObject)) return Needs(value, kWanted);
+  for (const Json& binding : value.items) {
+    if (!binding.Is(Json::Kind::kString)) return Needs(value, kWanted);
+    settings.materials[ToNfc(binding.key)] = binding.string;
+  }
+  return absl::OkStatus();
+}
+
+using Reader = absl::Status (*)(const Json& value, Settings& settings);
+
+const std::pair<std::string_view, Reader> kReaders[] = {
+    {"scale", ReadScale},
+    {"up_axis",
+     [](const Json& value, Settings& to) {
+       return ReadWord(value, {"auto", "y", "z", "x"}, to.up_axis);
+     }},
+    {"drop_degenerate",
+     [](const Json& value, Settings& to) { return ReadBool(value, to.drop_degenerate); }},
+    {"skip", ReadSkip},
+    {"skip_nodes", [](const Json& value, Settings& to) { return ReadTexts(value, to.skip_nodes); }},
+    {"materials", ReadMaterials},
+    {"usage",
+     [](const Json& value, Settings& to) {
+       return ReadWord(value, {"color", "normal", "linear"}, to.usage);
+     }},
+    {"mips", [](const Json& value, Settings& to) { return ReadBool(value, to.mips); }},
+    {"max_size", ReadMaxSize},
+    {"directx_normals",
+     [](const Json& value, Settings& to) { return ReadBool(value, to.directx_normals); }},
+};
+
+template <class T>
+void Take(std::optional<T>& setting, const std::optional<T>& later) {
+  if (later) setting = later;
 }
 
 }  // namespace
 
 void Settings::Override(const Settings& later) {
-  if (later.scale) scale = later.scale;
-  if (later.usage) usage = later.usage;
-  if (later.mips) mips = later.mips;
-  if (later.max_size) max_size = later.max_size;
+  Take(scale, later.scale);
+  Take(usage, later.usage);
+  Take(mips, later.mips);
+  Take(max_size, later.max_size);
+  Take(directx_normals, later.directx_normals);
+  Take(up_axis, later.up_axis);
+  Take(drop_degenerate, later.drop_degenerate);
+  Take(skip, later.skip);
+  Take(skip_nodes, later.skip_nodes);
+  for (const auto& [name, reference] : later.materials) materials[name] = reference;
 }
 
 absl::Status Settings::Set(const Json& value) {
-  if (value.key == "scale") {
-    if (!IsNumberWithin(value, 1e-9, 1e9)) return Needs(value, "a number from 1e-9 to 1e9");
-    scale = value.number;
-  } else if (value.key == "usage") {
-    usage = ParseUsage(value.string);
-    if (!usage) return Needs(value, R"("color", "normal" or "linear")");
-  } else if (value.key == "mips") {
-    if (!value.Is(Json::Kind::kBool)) return Needs(value, "true or false");
-    mips = value.boolean;
-  } else if (value.key == "max_size") {
-    if (!IsNumberWithin(value, 1, kMaxTextureSide) || value.number != std::floor(value.number))
-      return Needs(value, Cat("a whole number from 1 to ", kMaxTextureSide));
-    max_size = static_cast<uint32_t>(value.number);
-  } else {
-    return absl::NotFoundError(Cat("unknown setting ", value.key,
-                                   DidYouMean(value.key, {"scale", "usage", "mips", "max_size"})));
+  std::vector<std::string> names;
+  for (const auto& [name, read] : kReaders) {
+    if (name == value.key) return read(value, *this);
+    names.emplace_back(name);
   }
-  return absl::OkStatus();
+  return absl::NotFoundError(Cat("unknown setting ", value.key, DidYouMean(value.key, names)));
 }
 
-ImportSettings Settings::ForModel() const { return {.model = {scale.value_or(1)}}; }
+ImportSettings Settings::ForModel() const {
+  const std::vector<std::string> none;
+  return {.model = {scale.value_or(1), up_axis.value_or(UpAxis::kAsRecorded),
+                    drop_degenerate.value_or(false), skip.value_or(none),
+                    skip_nodes.value_or(none)}};
+}
 
 ImportSettings Settings::ForTexture(TextureUsage as) const {
-  return {.texture = {as, mips.value_or(true), max_size.value_or(kMaxTextureSide)}};
+  return {.texture = {as, mips.value_or(true), max_size.value_or(kMaxTextureSide),
+                      as == TextureUsage::kNormal && directx_normals.value_or(false)}};
 }
 
 std::vector<char> Settings::Pack() const {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <map>
 #include "absl/status/status.h"
 #include "base/json.h"
 #include "cooker/importers/importer.h"
@@ -19,6 +20,13 @@ struct Settings {
   std::optional<TextureUsage> usage;
   std::optional<bool> mips;
   std::optional<uint32_t> max_size;
+  std::optional<bool> directx_normals;
+  std::optional<UpAxis> up_axis;
+  std::optional<bool> drop_degenerate;
+  std::optional<std::vector<std::string>> skip;
+  std::optional<std::vector<std::string>> skip_nodes;
+  // References to authored materials, by the name of the imported one that each takes the place of.
+  std::map<std::string, std::string> materials;
 
   // Takes whatever `later` sets.
   void Override(const Settings& later);
@@ -33,7 +41,10 @@ struct Settings {
   std::vector<char> Pack() const;
   static Settings Unpack(const std::vector<char>& packed);
 
-  void Fields(auto& f) { f(scale, usage, mips, max_size); }
+  void Fields(auto& f) {
+    f(scale, usage, mips, max_size, directx_normals, up_axis, drop_degenerate, skip, skip_nodes,
+      materials);
+  }
 };
 
 }  // namespace content

@@ -19,14 +19,16 @@ bool Uses(const content::LoadedModel& model, const content::AssetKey& key) {
 
 void Show(const char* verb, const content::LoadedModel& model, uint64_t generation) {
   size_t triangles = 0;
+  float widest = 0;
   for (const auto& [key, loaded] : model.meshes) {
+    widest = std::max(widest, loaded.mesh.bounds.max[0] - loaded.mesh.bounds.min[0]);
     for (const content::Submesh& submesh : loaded.mesh.submeshes)
       triangles += submesh.topology == content::Topology::kTriangles ? submesh.index_count / 3 : 0;
   }
   std::cout << verb << ' ' << model.asset.path.str() << " from generation " << generation << ": "
             << model.model.nodes.size() << " nodes, " << triangles << " triangles, "
             << model.materials.size() << " materials, " << model.textures.size()
-            << " textures, root scale " << model.model.nodes[0].transform.scale[0] << std::endl;
+            << " textures, widest mesh " << widest << " m" << std::endl;
 }
 
 absl::Status Follow(const std::string& project, const std::string& name, int64_t reloads) {

@@ -3,7 +3,10 @@
 # Target in @system: pkg-config module.
 _PKG_CONFIG = {
     "absl": "absl_status absl_statusor absl_strings absl_str_format absl_cord absl_time",
+    "assimp": "assimp",
     "crypto": "libcrypto",
+    "deflate": "libdeflate",
+    "draco": "draco",
     "gmock": "gmock",
     "grpc": "grpc++ protobuf",
     "gtest_main": "gmock_main",
@@ -14,6 +17,7 @@ _PKG_CONFIG = {
     "turbojpeg": "libturbojpeg",
     "utf8proc": "libutf8proc",
     "uv": "libuv",
+    "webp": "libwebp libwebpdemux",
     "xxhash": "libxxhash",
 }
 
@@ -24,6 +28,8 @@ _PLAIN = {
     "grpc_reflection": ["-lgrpc++_reflection"],
     "json": [],
     "meshoptimizer": ["-lmeshoptimizer"],
+    "stb": ["-lstb"],
+    "tinyexr": ["-ltinyexr"],
 }
 
 def _pkg_config(ctx, flag, modules):

@@ -1,4 +1,4 @@
-// What a reader of any model format produces, in glTF's axes and units. The reader vouches that
+// What a reader of any model format produces, in glTF's conventions. The reader vouches that
 // every index here is in range. Names are as the file has them: any bytes, repeated or empty.
 
 #ifndef CONTENT_COOKER_IMPORTERS_MESH_SOURCE_MODEL_H_
@@ -12,9 +12,11 @@
 
 #include "base/bytes.h"
 #include "base/diagnostic.h"
+#include "format/animation.h"
 #include "format/material.h"
 #include "format/mesh.h"
 #include "format/model.h"
+#include "format/model_nodes.h"
 #include "format/texture.h"
 
 namespace content {
@@ -35,6 +37,8 @@ struct SourceGeometry {
   // In order of semantic and set, so positions come first. Normals have three components.
   std::vector<SourceAttribute> attributes;
   std::vector<uint32_t> indices;  // A list of at least one whole point, line or triangle.
+  // For each morph target of its mesh: displacements of three components, in order of semantic.
+  std::vector<std::vector<SourceAttribute>> targets;
 };
 
 struct SourcePrimitive {
@@ -45,6 +49,7 @@ struct SourcePrimitive {
 struct SourceMesh {
   std::string name;
   std::vector<SourcePrimitive> primitives;  // With none, the mesh is left out.
+  std::vector<MorphTarget> targets;
 };
 
 struct SourceImageFile {
@@ -70,6 +75,33 @@ struct SourceNode {
   Transform transform;
   std::optional<uint32_t> mesh;
   std::vector<uint32_t> children;  // Not yet known to form a tree.
+  std::optional<uint32_t> skin;
+  std::optional<Camera> camera;
+  std::optional<Light> light;
+  std::vector<float> morph_weights;
+  std::string extras;  // JSON, or empty.
+};
+
+// The joint numbers of the vertices that it is used with are positions in `joints`.
+struct SourceSkin {
+  std::string name;
+  std::vector<uint32_t> joints;                      // Nodes.
+  std::vector<std::array<float, 16>> inverse_binds;  // One for each joint, by column.
+};
+
+struct SourceChannel {
+  uint32_t node = 0;
+  AnimatedProperty property = AnimatedProperty::kTranslation;
+  Interpolation interpolation = Interpolation::kLinear;
+  uint32_t components = 3;
+  // As ClipChannel describes them, and of matching lengths.
+  std::shared_ptr<const std::vector<float>> times;
+  std::shared_ptr<const std::vector<float>> values;
+};
+
+struct SourceAnimation {
+  std::string name;
+  std::vector<SourceChannel> channels;
 };
 
 struct SourceScene {
@@ -84,8 +116,13 @@ struct SourceModel {
   std::vector<SourceMaterial> materials;
   Material default_material;  // For primitives that have none.
   std::vector<SourceNode> nodes;
+  std::vector<SourceSkin> skins;
+  std::vector<SourceAnimation> animations;
   // The default one first. With none, every node that has no parent is in the default scene.
   std::vector<SourceScene> scenes;
+  // The file's own units and axes, which cooking bakes out of everything above.
+  double metres_per_unit = 1;
+  std::array<float, 9> to_y_up = {1, 0, 0, 0, 1, 0, 0, 0, 1};  // A signed permutation, by column.
   Diagnostics diagnostics;
 };
 
