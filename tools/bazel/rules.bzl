@@ -32,6 +32,32 @@ def content_test(name, deps, **kwargs):
         **kwargs
     )
 
+def content_fuzzer(name, srcs, deps, seeds):
+    """A test that replays seeds through LLVMFuzzerTestOneInput, and a program for tools/fuzz.
+
+    Args:
+      name: The test's name, which tools/fuzz takes.
+      srcs: The files that define LLVMFuzzerTestOneInput.
+      deps: The libraries that they use.
+      seeds: Small input files, with no spaces in their names.
+    """
+    cc_test(
+        name = name,
+        srcs = srcs,
+        args = ["$(rootpath {})".format(seed) for seed in seeds],
+        copts = _WARNINGS + ["-O0", "-U_FORTIFY_SOURCE"],
+        data = seeds,
+        deps = deps + ["//tests/fuzz:replay"],
+    )
+    content_binary(
+        name = name + "_libfuzzer",
+        testonly = True,
+        srcs = srcs,
+        linkopts = ["-fsanitize=fuzzer"],
+        tags = ["manual"],
+        deps = deps,
+    )
+
 def grpc_library(name, proto, imports = [], deps = []):
     """C++ messages and stubs for one file under proto/.
 
