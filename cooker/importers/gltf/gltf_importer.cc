@@ -41,8 +41,8 @@ absl::StatusOr<SourceModel> ReadModel(const ImportRequest& request) {
 }
 
 absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
-  ASSIGN_OR_RETURN(const SourceModel model, ReadModel(request));
-  return CookModel(model, request.settings.model);
+  ASSIGN_OR_RETURN(SourceModel model, ReadModel(request));
+  return CookModel(std::move(model), request.settings.model);
 }
 
 }  // namespace

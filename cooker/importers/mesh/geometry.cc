@@ -3,187 +3,152 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
-#include <numeric>
+#include <cstring>
 #include <utility>
-#include <vector>
 
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/importers/mesh/normals.h"
+#include "cooker/importers/mesh/skin_weights.h"
+#include "cooker/importers/mesh/tangents.h"
 
 namespace content {
 namespace {
 
-constexpr size_t kMaxStride = 256;   // meshoptimizer's limit.
-constexpr size_t kNormalOffset = 3;  // In floats: normals follow positions.
-constexpr uint32_t kUnused = UINT32_MAX;
+constexpr size_t kMaxStride = 2048;  // What every graphics API allows.
 
-using Vector = std::array<double, 3>;
-
-struct Vertices {
-  size_t width = 0;  // Floats in a vertex.
-  std::vector<float> floats;
-
-  size_t count() const { return floats.size() / width; }
-  size_t stride() const { return width * sizeof(float); }
-  float* operator[](size_t index) { return &floats[index * width]; }
-};
-
-// The source's attributes, and one without values for normals that must be made.
-std::vector<SourceAttribute> AttributesToCook(const SourceGeometry& source) {
-  std::vector<SourceAttribute> attributes = source.attributes;
-  const bool has_normals = attributes.size() > 1 && attributes[1].semantic == Semantic::kNormal;
-  if (source.topology == Topology::kTriangles && !has_normals) {
-    // Tangents mean nothing without the normals that they were made for.
-    std::erase_if(attributes,
-                  [](const SourceAttribute& a) { return a.semantic == Semantic::kTangent; });
-    attributes.insert(attributes.begin() + 1, {Semantic::kNormal, 0, 3});
-  }
-  return attributes;
+bool IsFinite(const Stream& stream) {
+  return std::all_of(stream.values.begin(), stream.values.end(),
+                     [](float value) { return std::isfinite(value); });
 }
 
-VertexBuffer LayOut(const std::vector<SourceAttribute>& attributes) {
-  VertexBuffer layout;
-  for (const SourceAttribute& attribute : attributes) {
-    layout.attributes.push_back({attribute.semantic, attribute.set, ComponentType::kFloat32,
-                                 attribute.components, layout.stride});
-    layout.stride += attribute.components * sizeof(float);
-  }
-  return layout;
-}
-
-// Both return the source vertex of each new one, and rewrite `indices` to name the new ones.
-std::vector<uint32_t> PickEveryCorner(std::vector<uint32_t>& indices) {
-  std::vector<uint32_t> picked = indices;
-  std::iota(indices.begin(), indices.end(), 0);
-  return picked;
-}
-
-std::vector<uint32_t> PickUsedVertices(std::vector<uint32_t>& indices) {
-  const auto [lowest, highest] = std::minmax_element(indices.begin(), indices.end());
-  const uint32_t first = *lowest;
-  std::vector<uint32_t> renumbered(*highest - first + 1, kUnused);
-  std::vector<uint32_t> picked;
-  for (uint32_t& index : indices) {
-    uint32_t& number = renumbered[index - first];
-    if (number == kUnused) {
-      number = picked.size();
-      picked.push_back(index);
-    }
-    index = number;
-  }
-  return picked;
-}
-
-// Returns whether every value was finite; any other is left zero.
-bool CopyAttribute(const SourceAttribute& attribute, const std::vector<uint32_t>& picked,
-                   size_t offset, Vertices& vertices) {
-  bool finite = true;
-  for (size_t vertex = 0; vertex < picked.size(); ++vertex) {
-    const float* from = &(*attribute.values)[size_t{picked[vertex]} * attribute.components];
-    for (size_t c = 0; c < attribute.components; ++c) {
-      // Adding zero turns -0 into 0, so that the two weld.
-      if (std::isfinite(from[c])) {
-        vertices[vertex][offset + c] = from[c] + 0.0F;
-      } else {
-        finite = false;
-      }
-    }
-  }
-  return finite;
-}
-
-absl::Status Interleave(const std::vector<SourceAttribute>& attributes,
-                        const std::vector<uint32_t>& picked, std::string_view label,
-                        Vertices& vertices, Diagnostics& warnings) {
-  vertices.floats.resize(picked.size() * vertices.width);
-  size_t offset = 0;
-  for (const SourceAttribute& attribute : attributes) {
-    if (attribute.values != nullptr && !CopyAttribute(attribute, picked, offset, vertices)) {
-      if (attribute.semantic == Semantic::kPosition) {
-        return ContentError(
-            "invalid-position",
-            Cat(label,
-                " has a position that is NaN or infinite; delete that vertex and export again"));
-      }
-      warnings.push_back(
-          {.severity = Severity::kWarning,
-           .code = "invalid-attribute",
-           .message = Cat(label, " has NaN or infinite ", SemanticName(attribute.semantic),
-                          " values, which were replaced; recompute them and export again")});
-    }
-    offset += attribute.components;
+absl::Status ReplaceInvalidValues(std::string_view label, Primitive& primitive,
+                                  Diagnostics& warnings) {
+  for (Stream* stream : primitive.AllStreams()) {
+    if (IsFinite(*stream)) continue;
+    if (stream->semantic == Semantic::kPosition)
+      return ContentError(
+          "invalid-position",
+          Cat(label,
+              " has a position that is NaN or infinite; delete that vertex and export again"));
+    std::replace_if(
+        stream->values.begin(), stream->values.end(),
+        [](float value) { return !std::isfinite(value); }, 0.0F);
+    warnings.push_back(
+        {.severity = Severity::kWarning,
+         .code = "invalid-attribute",
+         .message = Cat(label, " has NaN or infinite ", SemanticName(stream->semantic),
+                        " values, which were replaced; recompute them and export again")});
   }
   return absl::OkStatus();
 }
 
-double LengthSquared(const Vector& v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; }
-
-// Straight up for a triangle with no area.
-Vector FaceNormal(const float* a, const float* b, const float* c) {
-  const Vector u = {double{b[0]} - a[0], double{b[1]} - a[1], double{b[2]} - a[2]};
-  const Vector v = {double{c[0]} - a[0], double{c[1]} - a[1], double{c[2]} - a[2]};
-  const Vector cross = {u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2],
-                        u[0] * v[1] - u[1] * v[0]};
-  return LengthSquared(cross) > 0 ? cross : Vector{0, 1, 0};
-}
-
-// Gives each normal unit length; a zero one becomes that of its first triangle. Those that are
-// already right keep their exact bits.
-void CompleteNormals(const std::vector<uint32_t>& indices, Vertices& vertices) {
-  for (size_t corner = 0; corner < indices.size(); ++corner) {
-    float* stored = vertices[indices[corner]] + kNormalOffset;
-    Vector normal = {stored[0], stored[1], stored[2]};
-    if (std::abs(LengthSquared(normal) - 1) < 1e-3) continue;
-    if (LengthSquared(normal) == 0) {
-      const uint32_t* face = &indices[corner - corner % 3];
-      normal = FaceNormal(vertices[face[0]], vertices[face[1]], vertices[face[2]]);
-    }
-    const double length = std::sqrt(LengthSquared(normal));
-    for (size_t c = 0; c < 3; ++c) stored[c] = static_cast<float>(normal[c] / length) + 0.0F;
+// A skin or a morph target may open a triangle that has no area at rest. So where there is one,
+// only a triangle with two corners that always move together is dropped.
+void DropDegenerateTriangles(Primitive& primitive) {
+  std::vector<const Stream*> placing;
+  for (const Stream* stream : primitive.AllStreams()) {
+    if (stream->semantic == Semantic::kPosition || stream->semantic >= Semantic::kJoints)
+      placing.push_back(stream);
   }
+  const std::vector<uint32_t> places = NumberEqualVertices(placing);
+  const Stream& positions = primitive.positions();
+  std::vector<uint32_t> kept;
+  for (size_t first = 0; first < primitive.indices.size(); first += 3) {
+    const uint32_t* v = &primitive.indices[first];
+    const Vector origin = positions.VectorAt(v[0]);
+    const bool degenerate =
+        placing.size() == 1
+            ? (positions.VectorAt(v[1]) - origin).Cross(positions.VectorAt(v[2]) - origin).IsZero()
+            : places[v[0]] == places[v[1]] || places[v[1]] == places[v[2]] ||
+                  places[v[2]] == places[v[0]];
+    if (!degenerate) kept.insert(kept.end(), v, v + 3);
+  }
+  primitive.indices = std::move(kept);
 }
 
-void Weld(std::vector<uint32_t>& indices, Vertices& vertices) {
-  const size_t count = vertices.count();
-  std::vector<uint32_t> remap(count);
-  const size_t unique = meshopt_generateVertexRemap(
-      remap.data(), nullptr, count, vertices.floats.data(), count, vertices.stride());
-  if (unique == count) return;
-  std::vector<float> welded(unique * vertices.width);
-  meshopt_remapVertexBuffer(welded.data(), vertices.floats.data(), count, vertices.stride(),
-                            remap.data());
-  vertices.floats = std::move(welded);
-  for (uint32_t& index : indices) index = remap[index];
+// A morph target can displace only what the source's vertices have.
+void DropStrayDisplacements(Primitive& primitive) {
+  for (Streams& target : primitive.targets)
+    std::erase_if(target, [&](const Stream& s) {
+      return FindStream(primitive.attributes, s.semantic, s.set) == nullptr;
+    });
 }
 
-void OrderTriangles(std::vector<uint32_t>& indices, Vertices& vertices) {
-  meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), vertices.count());
-  meshopt_optimizeVertexFetch(vertices.floats.data(), indices.data(), indices.size(),
-                              vertices.floats.data(), vertices.count(), vertices.stride());
+void CompleteTangents(std::string_view label, std::optional<uint8_t> uv_set, Primitive& primitive,
+                      Diagnostics& warnings) {
+  RepairTangents(primitive);
+  if (!uv_set || primitive.topology != Topology::kTriangles ||
+      FindStream(primitive.attributes, Semantic::kTangent) != nullptr)
+    return;
+  if (FindStream(primitive.attributes, Semantic::kTexCoord, *uv_set) != nullptr)
+    return AddTangents(*uv_set, primitive);
+  warnings.push_back(
+      {.severity = Severity::kWarning,
+       .code = "missing-uv-set",
+       .message =
+           Cat(label, " has no UV set ", int{*uv_set},
+               ", so it lacks the tangents that its material needs; unwrap it and export again")});
 }
 
-absl::StatusOr<Bounds> ScalePositions(double scale, std::string_view label, Vertices& vertices) {
+void WeldAndOrder(Primitive& primitive) {
+  const std::vector<Stream*> streams = primitive.AllStreams();
+  primitive.Renumber(NumberEqualVertices(streams));
+  if (primitive.topology != Topology::kTriangles) return;
+  std::vector<uint32_t>& indices = primitive.indices;
+  std::vector<uint32_t> numbers(primitive.vertex_count());
+  meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), numbers.size());
+  meshopt_optimizeVertexFetchRemap(numbers.data(), indices.data(), indices.size(), numbers.size());
+  primitive.Renumber(numbers);
+}
+
+Bounds BoundsOf(const Stream& positions) {
   Bounds bounds;
-  bounds.min.fill(std::numeric_limits<float>::max());
-  bounds.max.fill(std::numeric_limits<float>::lowest());
-  for (size_t vertex = 0, count = vertices.count(); vertex < count; ++vertex) {
-    for (size_t c = 0; c < 3; ++c) {
-      float& value = vertices[vertex][c];
-      if (std::abs(value * scale) > std::numeric_limits<float>::max()) {
-        return ContentError(
-            "invalid-position",
-            Cat(label, " is too large for 32-bit floats once scaled; lower the scale setting"));
-      }
-      value = static_cast<float>(value * scale);
-      bounds.min[c] = std::min(bounds.min[c], value);
-      bounds.max[c] = std::max(bounds.max[c], value);
+  for (size_t c = 0; c < 3; ++c) {
+    bounds.min[c] = bounds.max[c] = positions.values[c];
+    for (size_t at = c; at < positions.values.size(); at += 3) {
+      bounds.min[c] = std::min(bounds.min[c], positions.values[at]);
+      bounds.max[c] = std::max(bounds.max[c], positions.values[at]);
     }
   }
   return bounds;
+}
+
+absl::Status TooLarge(std::string_view label) {
+  return ContentError("limit-exceeded",
+                      Cat(label, " needs a buffer past the limit of 4 GiB; split the mesh"));
+}
+
+absl::StatusOr<Payload> Interleave(std::string_view label, const Streams& streams,
+                                   VertexBuffer& layout) {
+  for (const Stream& stream : streams) {
+    const ComponentType type =
+        stream.semantic == Semantic::kJoints ? ComponentType::kUint16 : ComponentType::kFloat32;
+    layout.attributes.push_back(
+        {stream.semantic, stream.set, type, stream.components, layout.stride});
+    layout.stride += stream.components * ComponentSize(type);
+  }
+  const size_t count = streams[0].count();
+  if (layout.stride > kMaxStride)
+    return ContentError("limit-exceeded",
+                        Cat(label, " has vertices of ", layout.stride, " bytes, past the limit of ",
+                            kMaxStride, "; remove some UV or colour sets"));
+  if (count * layout.stride > UINT32_MAX) return TooLarge(label);
+
+  std::string bytes(count * layout.stride, '\0');
+  for (size_t i = 0; i < streams.size(); ++i) {
+    const VertexAttribute& attribute = layout.attributes[i];
+    const std::vector<float>& values = streams[i].values;
+    std::vector<uint16_t> narrow;
+    if (attribute.type == ComponentType::kUint16) narrow.assign(values.begin(), values.end());
+    const std::string_view from = narrow.empty() ? AsBytes(values) : AsBytes(narrow);
+    const size_t size = from.size() / count;
+    for (size_t vertex = 0; vertex < count; ++vertex)
+      std::memcpy(&bytes[vertex * layout.stride + attribute.offset], &from[vertex * size], size);
+  }
+  return Payload::Of({.usage = BufferUsage::kVertex, .stride = layout.stride}, std::move(bytes));
 }
 
 Payload IndexPayload(const std::vector<uint32_t>& indices, uint8_t index_size) {
@@ -193,48 +158,58 @@ Payload IndexPayload(const std::vector<uint32_t>& indices, uint8_t index_size) {
                      std::string(AsBytes(std::vector<uint16_t>(indices.begin(), indices.end()))));
 }
 
-}  // namespace
-
-absl::StatusOr<CookedGeometry> CookGeometry(const SourceGeometry& source, double scale,
-                                            Diagnostics& warnings) {
-  const std::vector<SourceAttribute> attributes = AttributesToCook(source);
-  const bool triangles = source.topology == Topology::kTriangles;
-  const bool flat = triangles && attributes[1].values == nullptr;
-  CookedGeometry cooked{.submesh = {.topology = source.topology, .vertices = LayOut(attributes)}};
+absl::Status Pack(std::string_view label, Primitive& primitive, CookedGeometry& cooked) {
   Submesh& submesh = cooked.submesh;
-  const uint32_t stride = submesh.vertices.stride;
-  if (stride > kMaxStride) {
-    return ContentError("limit-exceeded",
-                        Cat(source.label, " has vertices of ", stride, " bytes, past the limit of ",
-                            kMaxStride, "; remove some UV or colour sets"));
-  }
-
-  std::vector<uint32_t> indices = source.indices;
-  const std::vector<uint32_t> picked = flat ? PickEveryCorner(indices) : PickUsedVertices(indices);
-  if (std::max(picked.size() * stride, indices.size() * sizeof(uint32_t)) > UINT32_MAX) {
-    return ContentError(
-        "limit-exceeded",
-        Cat(source.label, " needs a buffer past the limit of 4 GiB; split the mesh"));
-  }
-  Vertices vertices{.width = stride / sizeof(float)};
-  RETURN_IF_ERROR(Interleave(attributes, picked, source.label, vertices, warnings));
-  if (triangles) CompleteNormals(indices, vertices);
-  Weld(indices, vertices);
-  cooked.content = HashBytes(
-      Serialize(source.topology, HashBytes(AsBytes(vertices.floats)), HashBytes(AsBytes(indices))));
-  if (triangles) OrderTriangles(indices, vertices);
-  ASSIGN_OR_RETURN(submesh.bounds, ScalePositions(scale, source.label, vertices));
-
-  submesh.vertex_count = vertices.count();
-  submesh.index_count = indices.size();
+  submesh.topology = primitive.topology;
+  submesh.bounds = BoundsOf(primitive.positions());
+  submesh.vertex_count = primitive.vertex_count();
+  submesh.index_count = primitive.indices.size();
   // The index 65535 is never used, since some graphics APIs always take it for a restart.
   submesh.index_size = submesh.vertex_count <= UINT16_MAX ? 2 : 4;
-  cooked.vertices = Payload::Of({.usage = BufferUsage::kVertex, .stride = stride},
-                                std::string(AsBytes(vertices.floats)));
-  cooked.indices = IndexPayload(indices, submesh.index_size);
+  cooked.indices = IndexPayload(primitive.indices, submesh.index_size);
+  ASSIGN_OR_RETURN(cooked.vertices, Interleave(label, primitive.attributes, submesh.vertices));
+  for (Streams& target : primitive.targets) {
+    if (target.empty())
+      target.push_back({.values = std::vector<float>(primitive.positions().values.size())});
+    ASSIGN_OR_RETURN(cooked.targets.emplace_back(),
+                     Interleave(label, std::exchange(target, {}), submesh.targets.emplace_back()));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<CookedGeometry> CookGeometry(const SourceGeometry& source,
+                                            const GeometryOptions& options, Diagnostics& warnings) {
+  const std::string& label = source.label;
+  if (source.indices.size() * sizeof(uint32_t) > UINT32_MAX) return TooLarge(label);
+  Primitive primitive(source);
+  primitive.targets.resize(options.target_count);
+  RETURN_IF_ERROR(ReplaceInvalidValues(label, primitive, warnings));
+  CookedGeometry cooked;
+  ASSIGN_OR_RETURN(cooked.joints_needed, CompleteSkinWeights(label, primitive, warnings));
+  if (options.drop_degenerate && primitive.topology == Topology::kTriangles)
+    DropDegenerateTriangles(primitive);
+  if (primitive.indices.empty()) return cooked;
+
+  DropStrayDisplacements(primitive);
+  CompleteNormals(primitive);
+  DropStrayDisplacements(primitive);  // Flat normals take the tangents away.
+  CompleteTangents(label, options.tangent_uv_set, primitive, warnings);
+  BakePrimitive(options.conversion, primitive);
+  for (const Stream* stream : primitive.AllStreams()) {
+    if (stream->semantic == Semantic::kPosition && !IsFinite(*stream))
+      return ContentError(
+          "invalid-position",
+          Cat(label, " is too large for 32-bit floats once scaled; lower the scale setting"));
+  }
+  WeldAndOrder(primitive);
+  RETURN_IF_ERROR(Pack(label, primitive, cooked));
   return cooked;
 }
 
-std::string GeometryLibraryVersion() { return Cat("meshoptimizer ", MESHOPTIMIZER_VERSION); }
+std::string GeometryLibraryVersion() {
+  return Cat("geometry 2, meshoptimizer ", MESHOPTIMIZER_VERSION);
+}
 
 }  // namespace content

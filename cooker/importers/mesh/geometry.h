@@ -3,29 +3,40 @@
 #ifndef CONTENT_COOKER_IMPORTERS_MESH_GEOMETRY_H_
 #define CONTENT_COOKER_IMPORTERS_MESH_GEOMETRY_H_
 
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
-#include "base/hash.h"
+#include "cooker/importers/mesh/bake.h"
 #include "cooker/importers/mesh/source_model.h"
 #include "format/mesh.h"
 #include "format/resource_table.h"
 
 namespace content {
 
-struct CookedGeometry {
-  Submesh submesh;  // All but its rows.
-  Payload vertices;
-  Payload indices;
-  Hash128 content;  // The same at any scale.
+struct GeometryOptions {
+  Conversion conversion;
+  bool drop_degenerate = false;
+  std::optional<uint8_t> tangent_uv_set;  // Set if its material needs tangents.
+  size_t target_count = 0;                // Its mesh's.
 };
 
-// Interleaves the vertices that the indices use, multiplies positions by `scale`, gives triangles
-// flat normals where they have none, welds equal vertices, and orders for the vertex cache and for
-// fetch. Every point, line and triangle is kept, even a degenerate one.
-absl::StatusOr<CookedGeometry> CookGeometry(const SourceGeometry& source, double scale,
-                                            Diagnostics& warnings);
+struct CookedGeometry {
+  Submesh submesh;  // All but its rows. With no indices, every triangle was dropped.
+  Payload vertices;
+  Payload indices;
+  std::vector<Payload> targets;
+  uint32_t joints_needed = 0;  // Zero if it is not skinned.
+};
 
+// Takes the vertices that the indices use, completes their normals, tangents and skin weights,
+// converts them, welds equal ones, and orders for the vertex cache and for fetch. Every point, line
+// and triangle is kept, even a degenerate one, unless the options say otherwise.
+absl::StatusOr<CookedGeometry> CookGeometry(const SourceGeometry& source,
+                                            const GeometryOptions& options, Diagnostics& warnings);
+
+// Part of the version of every importer that calls CookModel.
 std::string GeometryLibraryVersion();
 
 }  // namespace content

@@ -8,19 +8,13 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/importers/mesh/part_names.h"
 
 namespace content {
 namespace {
 
 constexpr size_t kMaxSegmentSize = 100;
 constexpr size_t kRoomForNumber = 10;
-
-std::string Label(const SourceModel& model, uint32_t node) {
-  const std::string& name = model.nodes[node].name;
-  return name.empty()
-             ? Cat("node ", node)
-             : Cat("node ", node, " (\"", Printable(TruncateUtf8(name, kMaxSegmentSize)), "\")");
-}
 
 absl::Status TooManyNodes() {
   return ContentError("limit-exceeded", Cat("the model's scenes are past the limit of ", kMaxNodes,
@@ -63,13 +57,13 @@ absl::Status CheckNoCycle(const SourceModel& model) {
       std::find_if(parents.begin(), parents.end(), [](uint32_t count) { return count > 0; });
   if (left == parents.end()) return absl::OkStatus();
   return ContentError("node-cycle",
-                      Cat(Label(model, left - parents.begin()),
+                      Cat(NodeLabel(model, left - parents.begin()),
                           " is in or below a cycle of nodes; mend the parenting and export again"));
 }
 
 absl::Status Misplaced(const SourceModel& model, uint32_t node, std::string_view fault) {
   return ContentError("invalid-hierarchy",
-                      Cat(Label(model, node), " ", fault,
+                      Cat(NodeLabel(model, node), " ", fault,
                           "; a node can be in only one place, so export a copy for each"));
 }
 
@@ -108,6 +102,31 @@ class NodePaths {
 
 }  // namespace
 
+std::string NodeLabel(const SourceModel& model, uint32_t node) {
+  const std::string& name = model.nodes[node].name;
+  return name.empty()
+             ? Cat("node ", node)
+             : Cat("node ", node, " (\"", Printable(TruncateUtf8(name, kMaxSegmentSize)), "\")");
+}
+
+std::vector<int32_t> ParentsOf(const SourceModel& model) {
+  std::vector<int32_t> parents(model.nodes.size(), -1);
+  for (size_t node = 0; node < parents.size(); ++node) {
+    for (const uint32_t child : model.nodes[node].children)
+      parents[child] = static_cast<int32_t>(node);
+  }
+  return parents;
+}
+
+void EnsureScene(SourceModel& model) {
+  if (!model.scenes.empty()) return;
+  const std::vector<int32_t> parents = ParentsOf(model);
+  std::vector<uint32_t>& roots = model.scenes.emplace_back().roots;
+  for (uint32_t node = 0; node < parents.size(); ++node) {
+    if (parents[node] < 0) roots.push_back(node);
+  }
+}
+
 absl::StatusOr<std::vector<Walk>> WalkScenes(const SourceModel& model) {
   RETURN_IF_ERROR(CheckNoCycle(model));
   std::vector<bool> has_parent(model.nodes.size());
@@ -117,18 +136,11 @@ absl::StatusOr<std::vector<Walk>> WalkScenes(const SourceModel& model) {
       has_parent[child] = true;
     }
   }
-  std::vector<SourceScene> scenes = model.scenes;
-  if (scenes.empty()) {
-    std::vector<uint32_t>& roots = scenes.emplace_back().roots;
-    for (uint32_t node = 0; node < has_parent.size(); ++node) {
-      if (!has_parent[node]) roots.push_back(node);
-    }
-  }
 
   std::vector<Walk> walks;
   std::vector<const SourceScene*> last_scene(model.nodes.size());
   size_t total = 0;
-  for (const SourceScene& scene : scenes) {
+  for (const SourceScene& scene : model.scenes) {
     for (const uint32_t root : scene.roots) {
       if (has_parent[root]) return Misplaced(model, root, "is both a child and a root of a scene");
       if (std::exchange(last_scene[root], &scene) == &scene)
@@ -141,8 +153,33 @@ absl::StatusOr<std::vector<Walk>> WalkScenes(const SourceModel& model) {
   return walks;
 }
 
-NodeIdentities IdentifyNodes(const SourceModel& model, std::span<const Walk> walks,
-                             std::span<const MeshPart> meshes) {
+WalkPositions ExtendWalk(const std::vector<uint32_t>& nodes, const std::vector<int32_t>& parents,
+                         Walk& walk) {
+  WalkPositions positions;
+  if (nodes.empty()) return positions;
+  for (size_t i = 0; i < walk.size(); ++i) positions.emplace(walk[i].node, i);
+  for (const uint32_t node : nodes) {
+    std::vector<uint32_t> missing;
+    for (int64_t at = node; at >= 0 && !positions.contains(at); at = parents[at])
+      missing.push_back(at);
+    for (auto next = missing.rbegin(); next != missing.rend(); ++next) {
+      positions.emplace(*next, walk.size());
+      walk.push_back({*next, parents[*next] < 0 ? -1 : positions.at(parents[*next])});
+    }
+  }
+  return positions;
+}
+
+NodeIdentities IdentifyNodes(const SourceModel& model, std::vector<Walk> walks,
+                             std::span<const Hash128> mesh_contents) {
+  std::vector<uint32_t> moving;
+  for (const SourceSkin& skin : model.skins)
+    moving.insert(moving.end(), skin.joints.begin(), skin.joints.end());
+  for (const SourceAnimation& animation : model.animations) {
+    for (const SourceChannel& channel : animation.channels) moving.push_back(channel.node);
+  }
+  ExtendWalk(moving, ParentsOf(model), walks.emplace_back());
+
   NodeIdentities identities{.numbers = std::vector<uint32_t>(model.nodes.size())};
   auto& [list, numbers] = identities;
   std::vector<std::pair<uint32_t, uint32_t>> added;  // Each node, and its parent's number.
@@ -161,7 +198,7 @@ NodeIdentities IdentifyNodes(const SourceModel& model, std::span<const Walk> wal
     const auto [index, parent] = added[i];
     const SourceNode& node = model.nodes[index];
     list[i].content = HashBytes(Serialize(
-        node.transform, node.mesh ? meshes[*node.mesh].content : Hash128{}, list[i].content));
+        node.transform, node.mesh ? mesh_contents[*node.mesh] : Hash128{}, list[i].content));
     if (parent != 0) list[parent - 1].content += list[i].content;
   }
   // A name may have turned out to be shared after its node's children were added.

@@ -17,7 +17,8 @@ using ImageUses = std::map<std::pair<uint32_t, TextureUsage>, uint32_t>;
 // Exporters often name an embedded image after the file that it came from.
 std::string ImageStem(const std::string& name) {
   const std::string extension = AsciiLower(Extension(name));
-  for (const std::string_view known : {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".psd"}) {
+  for (const std::string_view known :
+       {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".psd", ".ktx2", ".dds"}) {
     if (extension == known) return name.substr(0, name.size() - known.size());
   }
   return name;
@@ -49,7 +50,8 @@ void AddEmbeddedImages(const SourceModel& model, ImageUses& uses, Draft& draft) 
   std::map<Hash128, uint32_t> stored;
   for (size_t i = 0; i < images.size(); ++i) {
     const std::string_view bytes = model.images[images[i]].embedded.view();
-    const auto [file, is_new] = stored.try_emplace(HashBytes(bytes), result.embedded.size());
+    const auto [file, is_new] =
+        stored.try_emplace(draft.contents.images[images[i]], result.embedded.size());
     if (is_new) result.embedded.emplace_back(bytes);
     const auto first = uses.lower_bound({images[i], TextureUsage::kColor});
     for (auto use = first; use != uses.end() && use->first.first == images[i]; ++use) {
@@ -67,22 +69,19 @@ void AddEmbeddedImages(const SourceModel& model, ImageUses& uses, Draft& draft) 
   }
 }
 
-Product MaterialProduct(const SourceMaterial& source, const PartName& name, const ImageUses& uses,
-                        const ImportResult& result) {
+Product MaterialProduct(const SourceMaterial& source, const PartName& name, const Hash128& content,
+                        const ImageUses& uses) {
   Material material = source.values;
   std::vector<AssetHandle>& handles = material.references.handles;
-  // Symbols depend on the order of images, so the content is hashed without them.
-  std::string content = EncodeMaterial(material);
+
   for (const SourceTexture& texture : source.textures) {
     const uint32_t use = uses.at({texture.image, texture.usage});
     const AssetHandle handle{Symbol{Symbol::Kind::kImage, use}.ToKey(), AssetType::kTexture};
     MaterialTexture& binding = material.textures.emplace_back(texture.binding);
     binding.texture = std::find(handles.begin(), handles.end(), handle) - handles.begin();
     if (binding.texture == handles.size()) handles.push_back(handle);
-    content += Serialize(texture.binding, result.images[use].path, result.images[use].part.content);
   }
-  return {.part = {name.file, HashBytes(content), name.positional},
-          .descriptor = EncodeMaterial(material)};
+  return {.part = {name.file, content, name.positional}, .descriptor = EncodeMaterial(material)};
 }
 
 bool NeedsDefaultMaterial(const SourceModel& model) {
@@ -96,25 +95,26 @@ bool NeedsDefaultMaterial(const SourceModel& model) {
 
 std::vector<AssetHandle> AddMaterialParts(const SourceModel& model, Draft& draft) {
   ImageUses uses;
-  std::vector<WantedName> wanted;
   for (const SourceMaterial& material : model.materials) {
     for (const SourceTexture& texture : material.textures)
       uses.try_emplace({texture.image, texture.usage});
-    wanted.push_back({material.name, Cat("Material", wanted.size()), ".mat"});
   }
   AddExternalImages(model, uses, draft.result);
   AddEmbeddedImages(model, uses, draft);
 
   std::vector<AssetHandle> handles;
-  const auto add = [&](const SourceMaterial& material, const PartName& name) {
+  const auto add = [&](const SourceMaterial& material, const PartName& name,
+                       const Hash128& content) {
     handles.push_back(draft.AddPart(AssetType::kMaterialTemplate,
-                                    MaterialProduct(material, name, uses, draft.result)));
+                                    MaterialProduct(material, name, content, uses)));
   };
-  const std::vector<PartName> names = draft.names.Claim(wanted);
-  for (size_t i = 0; i < names.size(); ++i) add(model.materials[i], names[i]);
+  const std::vector<PartName> names = draft.names.ClaimFor(model.materials, "Material", ".mat");
+  for (size_t i = 0; i < names.size(); ++i)
+    add(model.materials[i], names[i], draft.contents.materials[i]);
   // Claimed last, so that it never takes the name from an artist's own "Default".
   if (NeedsDefaultMaterial(model))
-    add({.values = model.default_material}, draft.names.Claim({{"Default", "", ".mat"}})[0]);
+    add({.values = model.default_material}, draft.names.Claim({{"Default", "", ".mat"}})[0],
+        draft.contents.default_material);
   return handles;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "cooker/importers/mesh/bake.h"
 #include "cooker/importers/mesh/draft.h"
 #include "cooker/importers/mesh/source_model.h"
 
@@ -14,14 +15,18 @@ namespace content {
 struct MeshPart {
   AssetHandle handle;
   std::vector<AssetHandle> materials;  // One for each submesh; none if the mesh was left out.
-  Hash128 content;
+  uint32_t joints_needed = 0;          // Zero if it is not skinned.
 };
+
+// Artists name objects and tools number meshes, so a mesh with one node takes that node's name.
+void NameMeshesAfterNodes(SourceModel& model);
 
 // Adds a mesh for each of the model's, and one for each primitive of those that have several.
 // `materials` is the result of AddMaterialParts. Returns an entry for each of the model's meshes.
 absl::StatusOr<std::vector<MeshPart>> AddMeshParts(const SourceModel& model,
                                                    std::span<const AssetHandle> materials,
-                                                   double scale, Draft& draft);
+                                                   const Conversion& conversion,
+                                                   bool drop_degenerate, Draft& draft);
 
 }  // namespace content
 

@@ -9,10 +9,9 @@
 
 namespace content {
 
-// The main product is the default scene; the parts are the other scenes, the meshes and the
-// materials. The scale is multiplied into positions and translations, so that a mesh has the right
-// size when it is used without its Model.
-absl::StatusOr<ImportResult> CookModel(const SourceModel& model, const ModelSettings& settings);
+// The main product is the default scene; the parts are the other scenes, the meshes, materials,
+// skeletons and clips. All are in metres with Y up.
+absl::StatusOr<ImportResult> CookModel(SourceModel model, const ModelSettings& settings);
 
 }  // namespace content
 

@@ -35,6 +35,16 @@ class PartNames {
   // In the order of `wanted`. Repeats are numbered ("Cube_2") around the names that others want.
   std::vector<PartName> Claim(const std::vector<WantedName>& wanted);
 
+  // For a list of things that have a `name`. One without is called `kind` and its position.
+  std::vector<PartName> ClaimFor(const auto& list, const std::string& kind,
+                                 const std::string& suffix) {
+    std::vector<WantedName> wanted;
+    wanted.reserve(list.size());
+    for (const auto& item : list)
+      wanted.push_back({item.name, kind + std::to_string(wanted.size()), suffix});
+    return Claim(wanted);
+  }
+
  private:
   std::unordered_set<std::string> taken_;                // Case-folded.
   std::unordered_map<std::string, size_t> last_number_;  // By the case-folded name wanted.

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include <algorithm>
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -13,6 +14,16 @@ namespace content {
 namespace {
 
 absl::Status Broken(std::string_view rule) { return absl::InternalError(Cat(rule)); }
+
+std::vector<float> FloatsAt(std::string_view bytes, size_t first, size_t count) {
+  std::vector<float> floats(count);
+  for (size_t i = 0; i < count; ++i) floats[i] = LoadAt<float>(bytes, (first + i) * sizeof(float));
+  return floats;
+}
+
+bool HasIdentity(Guid node, const ImportResult& result) {
+  return !node.empty() && node.value <= result.nodes.size();
+}
 
 absl::Status CheckHandle(const AssetHandle& handle, const ImportResult& result) {
   const Symbol symbol = Symbol::FromKey(handle.key);
@@ -29,9 +40,21 @@ absl::Status CheckHandle(const AssetHandle& handle, const ImportResult& result) 
 absl::Status CheckModel(const Product& product, const ImportResult& result) {
   ASSIGN_OR_RETURN(const Model model, DecodeModel(product.descriptor));
   ASSIGN_OR_RETURN(const ModelNodes companion, DecodeModelNodes(product.companion));
+  for (const AssetHandle& handle : companion.references.handles)
+    RETURN_IF_ERROR(CheckHandle(handle, result));
   if (companion.nodes.size() != model.nodes.size()) return Broken("a companion has other nodes");
   for (const NodeDetails& node : companion.nodes) {
     if (node.guid.value > result.nodes.size()) return Broken("a node has no identity");
+    if (!node.skin) continue;
+    const AssetKey& key = companion.references.handles[node.skin->skeleton].key;
+    ASSIGN_OR_RETURN(const Skeleton skeleton,
+                     DecodeSkeleton(result.products[Symbol::FromKey(key).index].descriptor));
+    const auto is_its_node = [&](const Joint& joint, uint32_t at) {
+      return joint.node == companion.nodes[at].guid;
+    };
+    if (!std::equal(skeleton.joints.begin(), skeleton.joints.end(), node.skin->nodes.begin(),
+                    node.skin->nodes.end(), is_its_node))
+      return Broken("a skin's nodes are not its skeleton's");
   }
   for (const MeshReference& reference : model.mesh_references) {
     ASSIGN_OR_RETURN(
@@ -53,9 +76,23 @@ absl::Status CheckProduct(const Product& product, const ImportResult& result) {
   }
   RETURN_IF_ERROR(CheckDescriptor(product.descriptor, rows));
   if (const auto mesh = DecodeMesh(product.descriptor); mesh.ok()) {
+    if (product.materials.size() != mesh->submeshes.size())
+      return Broken("a submesh has no material");
+    for (const AssetHandle& handle : product.materials)
+      RETURN_IF_ERROR(CheckHandle(handle, result));
     for (const Submesh& submesh : mesh->submeshes) {
       RETURN_IF_ERROR(
           CheckIndices(submesh, result.payloads[references.rows[submesh.index_row].index].bytes));
+    }
+  }
+  if (const auto skeleton = DecodeSkeleton(product.descriptor); skeleton.ok()) {
+    for (const Joint& joint : skeleton->joints) {
+      if (!HasIdentity(joint.node, result)) return Broken("a joint has no identity");
+    }
+  }
+  if (const auto clip = DecodeClip(product.descriptor); clip.ok()) {
+    for (const ClipChannel& channel : clip->channels) {
+      if (!HasIdentity(channel.node, result)) return Broken("a channel's node has no identity");
     }
   }
   return DecodeBlob(product.descriptor)->type == AssetType::kModel ? CheckModel(product, result)
@@ -162,20 +199,54 @@ Material Imported::MaterialNamed(std::string_view name) const {
   return DecodeMaterial(Part(name).descriptor).value();
 }
 
+Skeleton Imported::SkeletonNamed(std::string_view name) const {
+  return DecodeSkeleton(Part(name).descriptor).value();
+}
+Clip Imported::ClipNamed(std::string_view name) const {
+  return DecodeClip(Part(name).descriptor).value();
+}
+
+std::vector<float> Imported::Times(const Clip& clip, size_t channel) const {
+  const ClipChannel& keys = clip.channels.at(channel);
+  return FloatsAt(BytesOf(clip.references, 0), keys.times_at, keys.key_count);
+}
+
+std::vector<float> Imported::Values(const Clip& clip, size_t channel) const {
+  const ClipChannel& keys = clip.channels.at(channel);
+  return FloatsAt(BytesOf(clip.references, 0), keys.values_at, keys.value_floats());
+}
+
 std::vector<float> Imported::Corners(const Mesh& mesh, size_t submesh, Semantic semantic,
                                      uint8_t set) const {
   const Submesh& part = mesh.submeshes.at(submesh);
-  const std::string& vertices =
-      result_.payloads[mesh.references.rows[part.vertices.row].index].bytes;
-  const std::string& indices = result_.payloads[mesh.references.rows[part.index_row].index].bytes;
-  const VertexAttribute* attribute = part.vertices.Find(semantic, set);
+  return Gather(mesh, part, part.vertices, part.vertices.Find(semantic, set));
+}
+
+std::vector<float> Imported::Displacements(const Mesh& mesh, size_t submesh, size_t target,
+                                           Semantic semantic) const {
+  const Submesh& part = mesh.submeshes.at(submesh);
+  return Gather(mesh, part, part.targets.at(target), part.targets[target].Find(semantic));
+}
+
+std::string_view Imported::BytesOf(const References& references, uint32_t row) const {
+  return result_.payloads[references.rows[row].index].bytes;
+}
+
+std::vector<float> Imported::Gather(const Mesh& mesh, const Submesh& submesh,
+                                    const VertexBuffer& buffer,
+                                    const VertexAttribute* attribute) const {
+  const std::string_view vertices = BytesOf(mesh.references, buffer.row);
+  const std::string_view indices = BytesOf(mesh.references, submesh.index_row);
   std::vector<float> values;
-  for (size_t at = 0; attribute != nullptr && at < indices.size(); at += part.index_size) {
+  for (size_t at = 0; attribute != nullptr && at < indices.size(); at += submesh.index_size) {
     const size_t index =
-        part.index_size == 2 ? LoadAt<uint16_t>(indices, at) : LoadAt<uint32_t>(indices, at);
+        submesh.index_size == 2 ? LoadAt<uint16_t>(indices, at) : LoadAt<uint32_t>(indices, at);
     for (size_t c = 0; c < attribute->components; ++c) {
-      values.push_back(LoadAt<float>(
-          vertices, index * part.vertices.stride + attribute->offset + c * sizeof(float)));
+      const size_t offset =
+          index * buffer.stride + attribute->offset + c * ComponentSize(attribute->type);
+      values.push_back(attribute->type == ComponentType::kFloat32
+                           ? LoadAt<float>(vertices, offset)
+                           : LoadAt<uint16_t>(vertices, offset));
     }
   }
   return values;

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "cooker/importers/importer.h"
+#include "format/animation.h"
 #include "format/material.h"
 #include "format/mesh.h"
 #include "format/model.h"
@@ -40,12 +41,25 @@ class Imported {
   ModelNodes CompanionNamed(std::string_view name = "") const;
   Mesh MeshNamed(std::string_view name) const;
   Material MaterialNamed(std::string_view name) const;
+  Skeleton SkeletonNamed(std::string_view name) const;
+  Clip ClipNamed(std::string_view name) const;
+
+  std::vector<float> Times(const Clip& clip, size_t channel) const;
+  std::vector<float> Values(const Clip& clip, size_t channel) const;
 
   // An attribute's values at each corner of a submesh, in the order of drawing.
   std::vector<float> Corners(const Mesh& mesh, size_t submesh,
                              Semantic semantic = Semantic::kPosition, uint8_t set = 0) const;
 
+  // The same, of what a morph target adds.
+  std::vector<float> Displacements(const Mesh& mesh, size_t submesh, size_t target,
+                                   Semantic semantic = Semantic::kPosition) const;
+
  private:
+  std::string_view BytesOf(const References& references, uint32_t row) const;
+  std::vector<float> Gather(const Mesh& mesh, const Submesh& submesh, const VertexBuffer& buffer,
+                            const VertexAttribute* attribute) const;
+
   ImportResult result_;
 };
 
