@@ -1,0 +1,25 @@
+#ifndef CONTENT_CONTAINER_EXTRACT_GLB_WRITER_H_
+#define CONTENT_CONTAINER_EXTRACT_GLB_WRITER_H_
+
+#include <functional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "container/container.h"
+
+namespace content {
+
+struct GlbOptions {
+  // If set, gives the URI, percent-encoded, by which to name a texture. That texture is not read,
+  // so it need not be in the container. An empty answer has it embedded after all.
+  std::function<std::string(const AssetKey& texture)> texture_uri;
+};
+
+// A model, scene or mesh as binary glTF. Node i of the asset is node i of the file. Of the
+// container it calls Resolve, with keys, for the names of parts, and the three Read methods.
+absl::StatusOr<std::string> WriteGlb(const Container& container, const AssetInfo& asset,
+                                     const GlbOptions& options = {});
+
+}  // namespace content
+
+#endif  // CONTENT_CONTAINER_EXTRACT_GLB_WRITER_H_

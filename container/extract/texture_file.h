@@ -1,0 +1,25 @@
+#ifndef CONTENT_CONTAINER_EXTRACT_TEXTURE_FILE_H_
+#define CONTENT_CONTAINER_EXTRACT_TEXTURE_FILE_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "container/extract/checked_asset.h"
+#include "format/texture.h"
+
+namespace content {
+
+// The kinds of file that a texture can become, in lower case with the dot. The first is the one
+// that a glTF embeds.
+std::vector<std::string> ExtensionsFor(TextureFormat format);
+
+// Takes one of those. A DDS holds every mip as cooked. A PNG holds the largest in 8 bits, with HDR
+// values clipped to 1, and encoded as sRGB if they are colour. A whole file comes out as it went
+// in.
+absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
+                                       std::string_view extension);
+
+}  // namespace content
+
+#endif  // CONTENT_CONTAINER_EXTRACT_TEXTURE_FILE_H_
