@@ -4,33 +4,58 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/importers/image/bmp.h"
+#include "cooker/importers/image/exr.h"
+#include "cooker/importers/image/gpu_files.h"
 #include "cooker/importers/image/jpeg.h"
 #include "cooker/importers/image/png.h"
+#include "cooker/importers/image/stb_formats.h"
+#include "cooker/importers/image/webp.h"
 #include "cooker/importers/source_check.h"
 #include "cooker/importers/texture/texture_product.h"
 
 namespace content {
 namespace {
 
-absl::StatusOr<SourceImage> Decode(std::string_view bytes, Diagnostics& warnings) {
-  RETURN_IF_ERROR(CheckHasContent(bytes, "the image"));
-  if (bytes.starts_with(kPngSignature)) return DecodePng(bytes);
-  if (bytes.starts_with(kJpegSignature)) return DecodeJpeg(bytes, warnings);
-  if (kPngSignature.starts_with(bytes) || kJpegSignature.starts_with(bytes)) {
-    return TruncatedError("the image ends inside its signature");
+absl::Status NoKnownFormat(std::string_view bytes) {
+  for (const std::string_view signature :
+       {kPngSignature, kJpegSignature, kBmpSignature, kWebpSignature, kRadianceSignature,
+        kExrSignature, kKtx2Signature, kDdsSignature}) {
+    if (signature.starts_with(bytes)) return TruncatedError("the image ends inside its signature");
   }
-  if (bytes.starts_with(kPngSignature.substr(0, 4))) {
+  if (bytes.starts_with(kPngSignature.substr(0, 4)) ||
+      bytes.starts_with(kKtx2Signature.substr(0, 8))) {
     return ContentError("invalid-image",
-                        "the PNG's line endings were converted as if it were text; mark it as "
+                        "the image's line endings were converted as if it were text; mark it as "
                         "binary in version control, and save it again");
   }
   return ContentError("unknown-image-format",
-                      "the content is neither PNG nor JPEG; save it as one of those");
+                      "the content is none of PNG, JPEG, TGA, BMP, WebP, Radiance HDR, EXR, KTX2 "
+                      "and DDS; save it as one of those");
+}
+
+absl::StatusOr<SourceImage> Decode(std::string_view bytes, Diagnostics& warnings) {
+  if (bytes.starts_with(kPngSignature)) return DecodePng(bytes);
+  if (bytes.starts_with(kJpegSignature)) return DecodeJpeg(bytes, warnings);
+  if (bytes.starts_with(kBmpSignature)) return DecodeBmp(bytes);
+  if (bytes.starts_with(kWebpSignature) && (bytes.size() < 12 || bytes.substr(8, 4) == "WEBP"))
+    return DecodeWebp(bytes);
+  if (bytes.starts_with(kRadianceSignature)) return DecodeRadiance(bytes);
+  if (bytes.starts_with(kExrSignature)) return DecodeExr(bytes);
+  if (LooksLikeTga(bytes)) return DecodeTga(bytes);
+  return NoKnownFormat(bytes);
 }
 
 absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
+  const std::string_view bytes = request.source;
+  RETURN_IF_ERROR(CheckHasContent(bytes, "the image"));
+  if (const bool is_dds = bytes.starts_with(kDdsSignature);
+      is_dds || bytes.starts_with(kKtx2Signature)) {
+    ASSIGN_OR_RETURN(const ResourceRow row, is_dds ? DescribeDds(bytes) : DescribeKtx2(bytes));
+    return PassTextureThrough(bytes, row, request.settings.texture);
+  }
   Diagnostics warnings;
-  ASSIGN_OR_RETURN(SourceImage image, Decode(request.source, warnings));
+  ASSIGN_OR_RETURN(SourceImage image, Decode(bytes, warnings));
   ImportResult result = CookTexture(std::move(image), request.settings.texture);
   result.diagnostics = std::move(warnings);
   return result;
@@ -39,10 +64,13 @@ absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
 }  // namespace
 
 Importer ImageImporter() {
+  // tinyexr has no version to ask for; it reads only lossless formats.
   return {.name = kImageImporter,
-          .version = Cat("1, ", PngLibraryVersion(), ", ", JpegLibraryVersion()),
+          .version = Cat("2, ", PngLibraryVersion(), ", ", JpegLibraryVersion(), ", ",
+                         WebpLibraryVersion(), ", ", StbLibraryVersion()),
           .makes = Importer::Makes::kTexture,
-          .extensions = {".png", ".jpg", ".jpeg"},
+          .extensions = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr", ".ktx2",
+                         ".dds"},
           .import = Import};
 }
 

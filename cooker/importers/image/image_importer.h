@@ -5,7 +5,8 @@
 
 namespace content {
 
-// PNG and JPEG, told apart by their content, to one RGBA8 texture.
+// An image, told by its content, to one texture: RGBA8, or RGBA16F from Radiance HDR and EXR. KTX2
+// and DDS pass through untouched.
 Importer ImageImporter();
 
 }  // namespace content

@@ -7,7 +7,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
-#include "cooker/importers/source_check.h"
+#include "cooker/importers/image/image_faults.h"
 
 namespace content {
 namespace {
@@ -24,10 +24,8 @@ bool LacksItsEnd(std::string_view bytes) {
          bytes.find("\xFF\xD9", last_scan) == std::string_view::npos;
 }
 
-absl::Status Truncated() { return TruncatedError("the JPEG ends before its last pixel"); }
-
 absl::Status Unreadable(std::string_view bytes, std::string_view reason) {
-  if (LacksItsEnd(bytes)) return Truncated();
+  if (LacksItsEnd(bytes)) return CutOffImage("JPEG");
   return ContentError("invalid-image", Cat("the JPEG cannot be read (", reason,
                                            "); save it again with 8 bits a channel"));
 }
@@ -57,7 +55,7 @@ absl::StatusOr<SourceImage> DecodeJpeg(std::string_view bytes, Diagnostics& warn
   if (width <= 0 || height <= 0) return Unreadable(bytes, tjGetErrorStr2(decoder.get()));
   RETURN_IF_ERROR(CheckImageSides(width, height));
   if (static_cast<uint64_t>(width) * height > kSmallImageTexels + bytes.size() * kMaxTexelsPerByte)
-    return Truncated();
+    return CutOffImage("JPEG");
 
   SourceImage image = SourceImage::Blank(width, height);
   const bool has_inks = space == TJCS_CMYK || space == TJCS_YCCK;
@@ -68,7 +66,7 @@ absl::StatusOr<SourceImage> DecodeJpeg(std::string_view bytes, Diagnostics& warn
     const bool finished = tjGetErrorCode(decoder.get()) == TJERR_WARNING;
     const std::string reason = tjGetErrorStr2(decoder.get());
     if (reason.starts_with("Insufficient memory")) return absl::ResourceExhaustedError(reason);
-    if (reason.starts_with("Premature end")) return Truncated();
+    if (reason.starts_with("Premature end")) return CutOffImage("JPEG");
     if (!finished || LacksItsEnd(bytes)) return Unreadable(bytes, reason);
     warnings.push_back({.severity = Severity::kWarning,
                         .code = "damaged-image",

@@ -7,7 +7,7 @@
 #include "base/diagnostic.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "cooker/importers/source_check.h"
+#include "cooker/importers/image/image_faults.h"
 
 namespace content {
 namespace {
@@ -17,10 +17,9 @@ constexpr uint64_t kMaxDeflateRatio = 1032;
 
 absl::Status ToStatus(int error) {
   if (error == SPNG_OK) return absl::OkStatus();
-  if (error == SPNG_IO_EOF) return TruncatedError("the PNG ends before its last pixel");
+  if (error == SPNG_IO_EOF) return CutOffImage("PNG");
   if (error == SPNG_EMEM) return absl::ResourceExhaustedError("out of memory for the PNG");
-  return ContentError("invalid-image",
-                      Cat("the PNG is damaged (", spng_strerror(error), "); save it again"));
+  return DamagedImage("PNG", spng_strerror(error));
 }
 
 }  // namespace

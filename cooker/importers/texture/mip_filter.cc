@@ -41,8 +41,21 @@ const SrgbTables& Srgb() {
 // For values that are not negative, where it is much faster than std::lround.
 int Round(float value) { return (static_cast<int>(value * 2) + 1) / 2; }
 
+// For a normal whose components run from 0 to twice `zero`.
+inline void Renormalize(float zero, std::array<float, 4>& texel) {
+  std::array<float, 3> normal = {texel[0] - zero, texel[1] - zero, texel[2] - zero};
+  const float length =
+      std::sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+  // Opposite normals cancel, and leave only rounding noise for a direction.
+  const bool cancelled = length < zero / 127.5F;
+  if (cancelled) normal = {0, 0, 1};
+  const float scale = cancelled ? zero : zero / length;
+  for (int c = 0; c < 3; ++c) texel[c] = normal[c] * scale + zero;
+}
+
 // Each mean takes texels whose weights sum to one.
 struct LinearMean {
+  static constexpr size_t kSize = kTexelSize;
   static constexpr bool kKeepsFlatAreas = true;
   std::array<float, 4> sum{};
 
@@ -58,20 +71,14 @@ struct NormalMean : LinearMean {
   static constexpr bool kKeepsFlatAreas = false;
 
   void Write(uint8_t* texel) const {
-    constexpr float kZero = 127.5F;
-    std::array<float, 3> normal = {sum[0] - kZero, sum[1] - kZero, sum[2] - kZero};
-    const float length =
-        std::sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
-    // Opposite normals cancel, and leave only rounding noise for a direction.
-    const bool cancelled = length < 1;
-    if (cancelled) normal = {0, 0, 1};
-    const float scale = cancelled ? kZero : kZero / length;
-    for (int c = 0; c < 3; ++c) texel[c] = Round(normal[c] * scale + kZero);
-    texel[3] = Round(sum[3]);
+    LinearMean unit = *this;
+    Renormalize(127.5F, unit.sum);
+    unit.Write(texel);
   }
 };
 
 struct ColorMean {
+  static constexpr size_t kSize = kTexelSize;
   static constexpr bool kKeepsFlatAreas = true;
   const SrgbTables* srgb = &Srgb();
   float red = 0, green = 0, blue = 0, alpha = 0, total = 0;
@@ -92,6 +99,29 @@ struct ColorMean {
     texel[1] = srgb->from_linear[Round(green * scale)];
     texel[2] = srgb->from_linear[Round(blue * scale)];
     texel[3] = Round(alpha);
+  }
+};
+
+// Normals are stored as in 8 bits, from 0 to 1.
+template <TextureUsage Usage>
+struct HdrMean {
+  static constexpr size_t kSize = kHdrTexelSize;
+  std::array<float, 4> sum{};
+  float total = 0;
+
+  void Add(const uint8_t* texel, float weight) {
+    const std::array<float, 4> values = LoadHdrTexel(texel);
+    const float share = Usage == TextureUsage::kColor
+                            ? (std::clamp(values[3], 0.0F, 1.0F) + 0x1p-24F) * weight
+                            : weight;
+    for (int c = 0; c < 3; ++c) sum[c] += values[c] * share;
+    sum[3] += values[3] * weight;
+    total += share;
+  }
+  void Write(uint8_t* texel) const {
+    std::array<float, 4> mean = {sum[0] / total, sum[1] / total, sum[2] / total, sum[3]};
+    if (Usage == TextureUsage::kNormal) Renormalize(0.5F, mean);
+    StoreHdrTexel(mean, texel);
   }
 };
 
@@ -120,12 +150,13 @@ void HalveAnySides(const uint8_t* source, uint32_t width, uint32_t height, uint8
   const std::vector<Taps> columns = TapsOf(width);
   const std::vector<Taps> rows = TapsOf(height);
   for (size_t y = 0; y < rows.size(); ++y) {
-    for (size_t x = 0; x < columns.size(); ++x, target += kTexelSize) {
+    for (size_t x = 0; x < columns.size(); ++x, target += Mean::kSize) {
       Mean mean = empty;
       for (size_t down = 0; down < rows[y].count; ++down) {
-        const uint8_t* first = source + ((2 * y + down) * width + 2 * x) * kTexelSize;
+        const uint8_t* first = source + ((2 * y + down) * width + 2 * x) * Mean::kSize;
         for (size_t across = 0; across < columns[x].count; ++across) {
-          mean.Add(first + across * kTexelSize, rows[y].weights[down] * columns[x].weights[across]);
+          mean.Add(first + across * Mean::kSize,
+                   rows[y].weights[down] * columns[x].weights[across]);
         }
       }
       mean.Write(target);
@@ -157,8 +188,9 @@ void HalveEvenSides(const uint8_t* source, uint32_t width, uint32_t height, uint
   }
 }
 
-template <class Mean>
-void Halve(const uint8_t* source, uint32_t width, uint32_t height, uint8_t* target) {
+template <class Mean, TextureUsage Usage>
+void Halve(const uint8_t* source, uint32_t width, uint32_t height, bool hdr, uint8_t* target) {
+  if (hdr) return HalveAnySides<HdrMean<Usage>>(source, width, height, target);
   const bool even = width % 2 == 0 && height % 2 == 0;
   (even ? HalveEvenSides<Mean> : HalveAnySides<Mean>)(source, width, height, target);
 }
@@ -166,14 +198,14 @@ void Halve(const uint8_t* source, uint32_t width, uint32_t height, uint8_t* targ
 }  // namespace
 
 void HalveTexels(const uint8_t* source, uint32_t width, uint32_t height, TextureUsage usage,
-                 uint8_t* target) {
+                 bool hdr, uint8_t* target) {
   switch (usage) {
     case TextureUsage::kColor:
-      return Halve<ColorMean>(source, width, height, target);
+      return Halve<ColorMean, TextureUsage::kColor>(source, width, height, hdr, target);
     case TextureUsage::kNormal:
-      return Halve<NormalMean>(source, width, height, target);
+      return Halve<NormalMean, TextureUsage::kNormal>(source, width, height, hdr, target);
     case TextureUsage::kLinear:
-      return Halve<LinearMean>(source, width, height, target);
+      return Halve<LinearMean, TextureUsage::kLinear>(source, width, height, hdr, target);
   }
 }
 

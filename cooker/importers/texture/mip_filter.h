@@ -12,11 +12,11 @@ namespace content {
 
 inline uint32_t HalfSide(uint32_t side) { return std::max(side / 2, 1U); }
 
-// Writes HalfSide(width) by HalfSide(height) RGBA8 texels. Each is the mean of the area that it
-// covers, so an odd side loses no row or column. Colour is averaged in linear light and weighted by
-// alpha, and normals come out with unit length.
+// Writes HalfSide(width) by HalfSide(height) texels, in RGBA8 or with `hdr` in RGBA16F. Each is the
+// mean of the area that it covers, so an odd side loses no row or column. Colour is averaged in
+// linear light and weighted by alpha, and normals come out with unit length.
 void HalveTexels(const uint8_t* source, uint32_t width, uint32_t height, TextureUsage usage,
-                 uint8_t* target);
+                 bool hdr, uint8_t* target);
 
 }  // namespace content
 

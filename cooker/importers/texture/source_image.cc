@@ -1,21 +1,48 @@
 #include "cooker/importers/texture/source_image.h"
 
+#include <algorithm>
+#include <cstring>
+
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "cooker/importers/texture/half.h"
 #include "format/resource_table.h"
 
 namespace content {
 
-SourceImage SourceImage::Blank(uint32_t width, uint32_t height) {
-  SourceImage image{width, height};
+SourceImage SourceImage::Blank(uint32_t width, uint32_t height, bool hdr) {
+  SourceImage image{.width = width, .height = height, .hdr = hdr};
   const size_t count = size_t{width} * height;
   // Mips add a third, and at most a row or column more once the other side is down to one.
-  image.texels.reserve((count + count / 3 + width + height) * kTexelSize);
-  image.texels.resize(count * kTexelSize);
+  image.texels.reserve((count + count / 3 + width + height) * image.texel_size());
+  image.texels.resize(count * image.texel_size());
   return image;
 }
 
-absl::Status CheckImageSides(uint32_t width, uint32_t height) {
+void SourceImage::Mirror(bool left_to_right, bool top_to_bottom) {
+  for (size_t y = 0; left_to_right && y < height; ++y) {
+    for (size_t left = y * width, right = left + width - 1; left < right; ++left, --right)
+      std::swap_ranges(Texel(left), Texel(left + 1), Texel(right));
+  }
+  for (size_t y = 0; top_to_bottom && y < height / 2; ++y)
+    std::swap_ranges(Texel(y * width), Texel((y + 1) * width), Texel((height - 1 - y) * width));
+}
+
+std::array<float, 4> LoadHdrTexel(const uint8_t* texel) {
+  uint16_t halves[4];
+  std::memcpy(halves, texel, sizeof halves);
+  return {FromHalf(halves[0]), FromHalf(halves[1]), FromHalf(halves[2]), FromHalf(halves[3])};
+}
+
+void StoreHdrTexel(const std::array<float, 4>& values, uint8_t* texel) {
+  const uint16_t halves[] = {ToHalf(values[0]), ToHalf(values[1]), ToHalf(values[2]),
+                             ToHalf(values[3])};
+  std::memcpy(texel, halves, sizeof halves);
+}
+
+absl::Status CheckImageSides(uint64_t width, uint64_t height) {
+  if (width == 0 || height == 0)
+    return ContentError("invalid-image", "the image has a side of no pixels; save it again");
   if (width <= kMaxTextureSide && height <= kMaxTextureSide) return absl::OkStatus();
   return ContentError("limit-exceeded",
                       Cat("the image is ", width, " by ", height, ", past the limit of ",

@@ -1,6 +1,8 @@
 #ifndef CONTENT_COOKER_IMPORTERS_TEXTURE_TEXTURE_PRODUCT_H_
 #define CONTENT_COOKER_IMPORTERS_TEXTURE_TEXTURE_PRODUCT_H_
 
+#include <string_view>
+
 #include "cooker/importers/importer.h"
 #include "cooker/importers/texture/source_image.h"
 
@@ -8,6 +10,10 @@ namespace content {
 
 // One product and one payload. An image with a side over `max_size` is halved until it fits.
 ImportResult CookTexture(SourceImage image, const TextureSettings& settings);
+
+// The same for a file that is its own payload, with a warning for a setting that it goes against.
+ImportResult PassTextureThrough(std::string_view file, const ResourceRow& row,
+                                const TextureSettings& settings);
 
 }  // namespace content
 

@@ -1,6 +1,7 @@
 #include "cooker/importers/texture/texture_product.h"
 
 #include "cooker/importers/testing/imported.h"
+#include "cooker/importers/texture/half.h"
 #include "gmock/gmock.h"
 
 namespace content {
@@ -67,5 +68,43 @@ TEST(TextureSettings, ChooseTheFormatTheMipsAndTheSize) {
 }
 
 }  // namespace
+
+TEST(TextureSettings, DirectXNormalsFlipOnlyANormalMapsGreen) {
+  const auto cook = [](TextureUsage usage) {
+    return CookTexture({1, 1, "\x10\x20\x30\x40"}, {.usage = usage, .flip_green = true})
+        .payloads[0]
+        .bytes;
+  };
+  EXPECT_EQ(cook(TextureUsage::kNormal), "\x10\xDF\x30\x40");
+  EXPECT_EQ(cook(TextureUsage::kColor), "\x10\x20\x30\x40");
+}
+
+TEST(Mips, HdrIsWeightedByAlphaAndRenormalisedToo) {
+  const auto mean = [](const TextureSettings& settings, std::array<float, 4> left,
+                       std::array<float, 4> right) {
+    SourceImage image = SourceImage::Blank(2, 1, /*hdr=*/true);
+    StoreHdrTexel(left, image.Texel(0));
+    StoreHdrTexel(right, image.Texel(1));
+    image.texels = Imported(CookTexture(image, settings)).result().payloads[0].bytes;
+    return LoadHdrTexel(image.Texel(2));
+  };
+  EXPECT_THAT(mean({}, {100, 0, 8, 1}, {0, 1, 8, 0}),
+              ElementsAre(100, ::testing::Lt(1e-6), 8, 0.5));
+  EXPECT_THAT(mean({TextureUsage::kLinear}, {100, 0, -8, 1}, {0, 1, 0, 0}),
+              ElementsAre(50, 0.5, -4, 0.5));
+  const auto diagonal = ::testing::FloatNear(0.8536, 0.001);
+  EXPECT_THAT(mean({.usage = TextureUsage::kNormal, .flip_green = true}, {0.5, 0, 0.5, 1},
+                   {0.5, 0.5, 1, 1}),
+              ElementsAre(0.5, diagonal, diagonal, 1));
+}
+
+TEST(Half, FiniteValuesSurviveAndOthersBecomeFinite) {
+  for (uint16_t bits = 0; bits < 0x7C00; ++bits) ASSERT_EQ(ToHalf(-FromHalf(bits)), bits | 0x8000);
+  EXPECT_EQ(FromHalf(0x3C01), 1 + 0x1p-10F);
+  EXPECT_EQ(ToHalf(1 + 0x1p-11F), 0x3C00);
+  EXPECT_EQ(ToHalf(1 + 0x3p-11F), 0x3C02);
+  EXPECT_EQ(FromHalf(ToHalf(FromHalf(0x7C00))), 65504);
+  EXPECT_EQ(ToHalf(FromHalf(0x7E00)), 0);
+}
 
 }  // namespace content
