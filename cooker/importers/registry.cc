@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cooker/importers/assimp/assimp_importer.h"
 #include "cooker/importers/gltf/gltf_importer.h"
 #include "cooker/importers/image/image_importer.h"
 
@@ -12,6 +13,7 @@ namespace content {
 const std::vector<Importer>& AllImporters() {
   static const auto* const importers = new std::vector<Importer>{
       GltfImporter(),
+      AssimpImporter(),
       ImageImporter(),
   };
   return *importers;

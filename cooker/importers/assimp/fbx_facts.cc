@@ -50,7 +50,9 @@ std::string NameOf(const FbxRecord& object) {
 }
 
 Camera ReadCamera(const Properties& lens) {
-  enum : uint8_t { kBothAngles, kHorizontal, kVertical };
+  constexpr double kBothAngles = 0;
+  constexpr double kHorizontal = 1;
+  constexpr double kVertical = 2;
   constexpr double kMillimetresPerInch = 25.4;
   const double film_height = std::max(lens.Number("FilmHeight", 0.612), 1e-3);
   const double aspect = std::max(lens.Number("FilmWidth", 0.816), 1e-3) / film_height;
