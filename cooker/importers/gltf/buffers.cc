@@ -5,15 +5,16 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/importers/gltf/meshopt.h"
 #include "cooker/importers/gltf/uri.h"
 #include "cooker/importers/source_check.h"
 
 namespace content::gltf {
 namespace {
 
-// Real data grows by at most 16 times, from a strip of 8-bit indices to a list of 32-bit ones.
-constexpr uint64_t kMaxGrowth = 64;
-constexpr uint64_t kAllowance = uint64_t{16} << 20;
+// Compressed meshes and sparse morph targets can be some hundred times their size in the file.
+constexpr uint64_t kMaxGrowth = 512;
+constexpr uint64_t kAllowance = uint64_t{32} << 20;
 
 std::string Quoted(std::string_view path) {
   return Cat("\"", Printable(TruncateUtf8(path, 200)), "\"");
@@ -22,22 +23,46 @@ std::string Quoted(std::string_view path) {
 }  // namespace
 
 absl::StatusOr<Bytes> Buffers::ReadView(const Property& view) {
-  const Property reference = view["buffer"].Required();
+  const Property extension = MeshoptExtension(view);
+  if (!extension.present()) return ReadRange(view);
+  absl::StatusOr<Bytes> bytes = Decompress(extension);
+  const bool has_plain_copy = view["buffer"].ElementOf("buffers")["uri"].present();
+  if (!bytes.ok() && has_plain_copy && ToDiagnostic(bytes.status()).code == "unsupported-extension")
+    return ReadRange(view);
+  return bytes;
+}
+
+absl::StatusOr<Bytes> Buffers::Decompress(const Property& extension) {
+  const std::string key = extension.ToJson();
+  if (const auto known = decompressed_.find(key); known != decompressed_.end())
+    return known->second;
+  ASSIGN_OR_RETURN(const Bytes encoded, ReadRange(extension));
+  RETURN_IF_ERROR(Reserve(uint64_t{extension["count"].Required().Unsigned()} *
+                              extension["byteStride"].Required().Unsigned(),
+                          extension));
+  ASSIGN_OR_RETURN(std::string bytes, DecodeMeshopt(extension, encoded.view()));
+  return decompressed_[key] = Bytes(std::move(bytes));
+}
+
+absl::StatusOr<Bytes> Buffers::ReadRange(const Property& range) {
+  const Property reference = range["buffer"].Required();
   const uint32_t index = reference.IndexInto("buffers").value_or(0);
-  const uint32_t offset = view["byteOffset"].Unsigned();
-  const uint32_t length = view["byteLength"].Required().Unsigned();
-  RETURN_IF_ERROR(view.status());
+  const uint32_t offset = range["byteOffset"].Unsigned();
+  const uint32_t length = range["byteLength"].Required().Unsigned();
+  RETURN_IF_ERROR(range.status());
   if (!buffers_.contains(index)) {
     ASSIGN_OR_RETURN(buffers_[index], Load(reference.ElementOf("buffers"), index));
   }
   const Bytes& buffer = buffers_[index];
-  if (!Fits(offset, length, buffer.size())) return view.Reject("lies outside its buffer");
+  if (!Fits(offset, length, buffer.size())) return range.Reject("lies outside its buffer");
   return buffer.Slice(offset, length);
 }
 
 absl::Status Buffers::Reserve(uint64_t size, const Property& owner) {
-  bytes_reserved_ += size;
-  if (bytes_reserved_ <= kAllowance + bytes_read_ * kMaxGrowth) return absl::OkStatus();
+  if (Fits(bytes_reserved_, size, kAllowance + bytes_read_ * kMaxGrowth)) {
+    bytes_reserved_ += size;
+    return absl::OkStatus();
+  }
   return owner.Error("limit-exceeded",
                      Cat("takes the model's data past the limit of ", kMaxGrowth,
                          " times the size of its files; check its count, and export again"));

@@ -23,7 +23,7 @@ class Buffers {
   Buffers(const ImportRequest& request, std::optional<std::string_view> binary)
       : request_(request), binary_(binary), bytes_read_(request.source.size()) {}
 
-  // `view` is an element of "bufferViews".
+  // `view` is an element of "bufferViews". One that is compressed is decoded, once.
   absl::StatusOr<Bytes> ReadView(const Property& view);
 
   // Call before allocating `size` bytes for `owner`. All such sizes together must stay in
@@ -32,6 +32,9 @@ class Buffers {
   absl::Status Reserve(uint64_t size, const Property& owner);
 
  private:
+  // `range` has a buffer, a byteOffset and a byteLength.
+  absl::StatusOr<Bytes> ReadRange(const Property& range);
+  absl::StatusOr<Bytes> Decompress(const Property& extension);
   absl::StatusOr<Bytes> Load(const Property& buffer, uint32_t index);
   absl::StatusOr<Bytes> LoadFile(const Property& uri);
 
@@ -39,6 +42,7 @@ class Buffers {
   std::optional<std::string_view> binary_;
   std::map<uint32_t, Bytes> buffers_;
   std::map<std::string, Bytes> files_;
+  std::map<std::string, Bytes> decompressed_;  // By the JSON of the extension.
   uint64_t bytes_read_;
   uint64_t bytes_reserved_ = 0;
 };

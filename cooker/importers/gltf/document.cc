@@ -81,6 +81,14 @@ std::string_view Property::String(std::string_view fallback) const {
   return Expect(Json::Kind::kString, "a string") ? std::string_view(value_->string) : fallback;
 }
 
+std::vector<float> Property::FloatList() const {
+  std::vector<float> numbers(size());
+  for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = At(i).Float(0);
+  return numbers;
+}
+
+std::string Property::ToJson() const { return present() ? WriteJson(*value_) : ""; }
+
 std::optional<uint32_t> Property::IndexInto(std::string_view list) const {
   if (!present()) return std::nullopt;
   const size_t count = Property(*document_)[list].size();

@@ -60,6 +60,9 @@ class Property {
     return values;
   }
 
+  std::vector<float> FloatList() const;
+  std::string ToJson() const;  // On one line; "" if it is absent.
+
   // Reads an index into the top-level array `list`, and gives it or the element that it names.
   std::optional<uint32_t> IndexInto(std::string_view list) const;
   Property ElementOf(std::string_view list) const;

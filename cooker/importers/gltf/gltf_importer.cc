@@ -5,9 +5,13 @@
 #include "base/json.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/importers/gltf/accessors.h"
+#include "cooker/importers/gltf/animations.h"
 #include "cooker/importers/gltf/buffers.h"
 #include "cooker/importers/gltf/document.h"
+#include "cooker/importers/gltf/draco.h"
 #include "cooker/importers/gltf/glb.h"
+#include "cooker/importers/gltf/instancing.h"
 #include "cooker/importers/gltf/materials.h"
 #include "cooker/importers/gltf/meshes.h"
 #include "cooker/importers/gltf/nodes.h"
@@ -31,8 +35,12 @@ absl::StatusOr<SourceModel> ReadModel(const ImportRequest& request) {
 
   SourceModel model;
   gltf::Buffers buffers(request, chunks.binary);
+  gltf::Accessors accessors(buffers);
   RETURN_IF_ERROR(gltf::ReadNodes(root, model));
-  RETURN_IF_ERROR(gltf::ReadMeshes(root, buffers, model));
+  RETURN_IF_ERROR(gltf::ReadMeshes(root, accessors, buffers, model));
+  RETURN_IF_ERROR(gltf::ReadSkins(root, accessors, model));
+  RETURN_IF_ERROR(gltf::ReadAnimations(root, accessors, buffers, model));
+  RETURN_IF_ERROR(gltf::ExpandInstances(root, accessors, buffers, model));
   RETURN_IF_ERROR(gltf::ReadMaterials(root, buffers, model));
   model.diagnostics = std::move(document.diagnostics);
   if (auto note = gltf::NoteUncooked(root)) model.diagnostics.push_back(*std::move(note));
@@ -49,7 +57,7 @@ absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
 
 Importer GltfImporter() {
   return {.name = "gltf",
-          .version = Cat("1, ", GeometryLibraryVersion()),
+          .version = Cat("2, ", GeometryLibraryVersion(), ", ", gltf::DracoVersion()),
           .makes = Importer::Makes::kModel,
           .extensions = {".gltf", ".glb"},
           .import = Import};

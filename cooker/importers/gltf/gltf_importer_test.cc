@@ -144,26 +144,15 @@ TEST_F(GltfFile, ARequiredExtensionThatIsNotSupportedIsNamed) {
   EXPECT_THAT(Message(sample.ToGlb()), AllOf(HasSubstr("ACME_warp"), Not(HasSubstr("KHR_"))));
 }
 
-TEST_F(GltfFile, DracoWithNoPlainCopyIsRefusedEvenIfNotDeclared) {
-  sample.AddAccessor(R"("type":"VEC3","componentType":5126,"count":3)")
-      .SetPrimitive(
-          R"("attributes":{"POSITION":1},"extensions":{"KHR_draco_mesh_compression":{}})");
-  EXPECT_EQ(Outcome(Import()), "unsupported-extension");
-}
-
 TEST_F(GltfFile, WhatIsNotCookedIsListedInOneNote) {
   EXPECT_THAT(Imported(Import()).DiagnosticCodes(), IsEmpty());
-  sample.Set("skins", "[{}]")
-      .Set("animations", "[{}]")
-      .Set("cameras", "[{}]")
-      .Set("extensions", R"({"KHR_lights_punctual":{"lights":[{}]}})")
-      .Set("nodes", R"([{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{}}}])")
-      .SetPrimitive(R"("attributes":{"POSITION":0},"targets":[{}])");
+  sample.Set("extensionsUsed", R"(["ACME_warp","KHR_materials_future","EXT_texture_webp"])")
+      .SetPrimitive(R"("attributes":{"POSITION":0,"_HEAT":0},"targets":[{"COLOR_0":0}])");
   const Imported imported(Import());
   ASSERT_THAT(imported.DiagnosticCodes(), ElementsAre("not-cooked"));
   EXPECT_EQ(imported.result().diagnostics[0].severity, Severity::kNote);
   EXPECT_THAT(imported.result().diagnostics[0].message,
-              HasSubstr("GPU instancing, animations, cameras, lights, morph targets, skins"));
+              HasSubstr(": ACME_warp, custom vertex attributes, morphing of UVs and colours"));
 }
 
 TEST_F(GltfFile, AWrongValueIsReportedByPathAndLine) {

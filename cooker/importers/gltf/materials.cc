@@ -59,13 +59,21 @@ void AddFlag(std::string name, bool value, SourceMaterial& material) {
       {std::move(name), ParameterType::kBool, {value ? 1.0F : 0.0F}});
 }
 
+// The plain source is only a fallback for readers that lack the extension.
+std::optional<uint32_t> ImageOf(const Property& texture) {
+  for (const char* extension : {"KHR_texture_basisu", "MSFT_texture_dds", "EXT_texture_webp"}) {
+    if (const auto image = texture.Extension(extension)["source"].IndexInto("images")) return image;
+  }
+  return texture["source"].IndexInto("images");
+}
+
 void AddTexture(const std::string& name, const Property& info, SourceMaterial& material) {
   if (!info.present()) return;
   const Property texture = info["index"].Required().ElementOf("textures");
-  const std::optional<uint32_t> image = texture["source"].IndexInto("images");
+  const std::optional<uint32_t> image = ImageOf(texture);
   if (!image) {
     texture.Warn("texture-without-image",
-                 "has no PNG or JPEG image, and was left out; export it with one");
+                 "has no PNG, JPEG, WebP, KTX2 or DDS image, and was left out; export it with one");
     return;
   }
   const Property transform = info.Extension("KHR_texture_transform");
@@ -99,9 +107,7 @@ void AddExtensionValue(const std::string& name, const Property& value, SourceMat
     AddTexture(name, value, material);
   } else if (value.Is(Json::Kind::kArray) && value.At(0).Is(Json::Kind::kNumber) &&
              value.size() <= kMaxParameterNumbers) {
-    std::vector<float> numbers;
-    for (const Property& item : value.Items()) numbers.push_back(item.Float(0));
-    AddNumbers(name, numbers, material);
+    AddNumbers(name, value.FloatList(), material);
   }
 }
 

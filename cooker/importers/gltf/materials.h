@@ -1,7 +1,15 @@
-// Parameters and textures have glTF's own names: "baseColorFactor", "normalTexture",
-// "normalTexture.scale". Those of the core model are always there, with their defaults. An
-// extension adds a true parameter of its own name, and what the file gives under names such as
-// "KHR_materials_ior.ior".
+// Parameters and textures have glTF's own names, so the JSON can be rebuilt from them:
+//
+//   "baseColorFactor", "normalTexture"   a member of the material or of its pbrMetallicRoughness
+//   "KHR_materials_ior"                  true, for each KHR_materials_* extension that it has
+//   "KHR_materials_ior.ior"              a member of that extension: numbers, a bool, a string or
+//                                        a texture, by the shape of its value
+//   "normalTexture.scale"                the scale of any normal texture, after that texture's name
+//   "occlusionTexture.strength"
+//
+// The core factors, and each scale and strength, are always there, with their defaults. An
+// extension has only the members that the file gives. KHR_texture_transform is part of each
+// texture's binding. A material's extras are left out.
 
 #ifndef CONTENT_COOKER_IMPORTERS_GLTF_MATERIALS_H_
 #define CONTENT_COOKER_IMPORTERS_GLTF_MATERIALS_H_

@@ -1,17 +1,17 @@
 #include "cooker/importers/gltf/meshes.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <numeric>
 #include <optional>
-#include <tuple>
 #include <utility>
 
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/importers/gltf/accessors.h"
+#include "cooker/importers/gltf/attributes.h"
+#include "cooker/importers/gltf/draco.h"
 
 namespace content::gltf {
 namespace {
@@ -26,29 +26,8 @@ enum Mode : uint32_t {
   kTriangleFan
 };
 
-struct AttributeRule {
-  Semantic semantic;
-  bool has_sets;
-  uint8_t fewest_components;
-  uint8_t most_components;
-};
-
-constexpr AttributeRule kAttributeRules[] = {
-    {Semantic::kPosition, false, 3, 3}, {Semantic::kNormal, false, 3, 3},
-    {Semantic::kTangent, false, 4, 4},  {Semantic::kTexCoord, true, 2, 2},
-    {Semantic::kColor, true, 3, 4},
-};
-
-// The set that `name` is of the rule's semantic, if it is one: 1 for "TEXCOORD_1".
-std::optional<uint8_t> SetNamed(std::string_view name, const AttributeRule& rule) {
-  const std::string_view semantic = SemanticName(rule.semantic);
-  if (!name.starts_with(semantic)) return std::nullopt;
-  uint8_t set = 0;
-  if (name.size() > semantic.size())
-    std::from_chars(name.data() + semantic.size() + 1, name.data() + name.size(), set);
-  const bool matches = rule.has_sets ? name == Cat(semantic, "_", int{set}) : name == semantic;
-  return matches ? std::optional(set) : std::nullopt;
-}
+constexpr size_t kMaxMorphTargets = 65536;
+constexpr uint64_t kBytesToDescribeATarget = 256;
 
 Topology TopologyOf(uint32_t mode) {
   if (mode == kPoints) return Topology::kPoints;
@@ -73,16 +52,54 @@ std::vector<uint32_t> ToList(uint32_t mode, std::vector<uint32_t> indices) {
   return list;
 }
 
+// By convention, their names are among the extras of the mesh or of its first primitive.
+absl::StatusOr<std::vector<MorphTarget>> ReadTargetList(const Property& mesh) {
+  size_t count = 0;
+  for (const Property& primitive : mesh["primitives"].Items())
+    count = std::max(count, primitive["targets"].size());
+  if (count > kMaxMorphTargets)
+    return mesh.Error("limit-exceeded", Cat("is past the limit of ", kMaxMorphTargets,
+                                            " morph targets; remove some"));
+  std::vector<MorphTarget> targets(count);
+  for (size_t i = 0; i < count; ++i) targets[i].weight = mesh["weights"].At(i).Float(0);
+  for (const Property& extras : {mesh["primitives"].At(0)["extras"], mesh["extras"]}) {
+    if (!extras.Is(Json::Kind::kObject) || !extras["targetNames"].Is(Json::Kind::kArray)) continue;
+    for (size_t i = 0; i < count; ++i) {
+      if (const Property name = extras["targetNames"].At(i); name.Is(Json::Kind::kString))
+        targets[i].name = name.String();
+    }
+  }
+  return targets;
+}
+
+// Primitives may share accessors, but each is cooked to vertices of its own.
+uint64_t BytesToCook(const SourceGeometry& geometry, size_t vertex_count) {
+  const auto floats_of = [](const std::vector<SourceAttribute>& attributes) {
+    uint64_t floats = 0;
+    for (const SourceAttribute& attribute : attributes) floats += attribute.components;
+    return std::max<uint64_t>(floats, 3);
+  };
+  uint64_t floats = floats_of(geometry.attributes);
+  for (const std::vector<SourceAttribute>& target : geometry.targets) floats += floats_of(target);
+  // Flat normals give each corner a vertex.
+  const bool has_normals =
+      geometry.attributes.size() > 1 && geometry.attributes[1].semantic == Semantic::kNormal;
+  const size_t corners = geometry.indices.size();
+  return (has_normals ? std::min(corners, vertex_count) : corners) * floats * sizeof(float);
+}
+
 class MeshReader {
  public:
-  MeshReader(Buffers& buffers, SourceModel& model)
-      : buffers_(buffers), accessors_(buffers), model_(model) {}
+  MeshReader(Accessors& accessors, Buffers& buffers, SourceModel& model)
+      : accessors_(accessors), buffers_(buffers), model_(model) {}
 
   absl::Status Read(const Property& mesh) {
     SourceMesh& result = model_.meshes.emplace_back();
     result.name = mesh["name"].String();
+    ASSIGN_OR_RETURN(result.targets, ReadTargetList(mesh));
     for (const Property& primitive : mesh["primitives"].Items()) {
-      ASSIGN_OR_RETURN(const std::optional<uint32_t> geometry, GeometryOf(primitive, result.name));
+      RETURN_IF_ERROR(buffers_.Reserve(result.targets.size() * kBytesToDescribeATarget, primitive));
+      ASSIGN_OR_RETURN(const std::optional<uint32_t> geometry, GeometryOf(primitive, result));
       if (geometry)
         result.primitives.push_back({*geometry, primitive["material"].IndexInto("materials")});
     }
@@ -94,35 +111,20 @@ class MeshReader {
  private:
   // Nothing for a primitive that draws nothing.
   absl::StatusOr<std::optional<uint32_t>> GeometryOf(const Property& primitive,
-                                                     std::string_view mesh_name) {
-    const Property position = primitive["attributes"]["POSITION"];
-    if (!position.present()) {
+                                                     const SourceMesh& mesh) {
+    if (!primitive["attributes"]["POSITION"].present()) {
       lacked_positions_ = true;
       primitive.Warn("empty-primitive",
                      "has no positions, and was left out; delete it or export again");
       return std::nullopt;
     }
-    if (primitive.Extension("KHR_draco_mesh_compression").present() &&
-        !position.ElementOf("accessors")["bufferView"].present()) {
-      return primitive.Error(
-          "unsupported-extension",
-          "is held only as KHR_draco_mesh_compression, which is not supported; export without it");
-    }
-    const uint32_t mode = primitive["mode"].Unsigned(kTriangles);
-    if (mode > kTriangleFan) return primitive["mode"].Reject("is no primitive mode");
-
-    std::string key = Serialize(mode, primitive["indices"].IndexInto("accessors"));
-    for (const Property& attribute : primitive["attributes"].Members())
-      key += Serialize(std::string(attribute.key()), attribute.Unsigned());
+    std::string key = Serialize(mesh.targets.size());
+    for (const char* name : {"mode", "indices", "attributes", "targets"})
+      key += Serialize(primitive[name].ToJson());
+    key += primitive.Extension("KHR_draco_mesh_compression").ToJson();
     if (const auto known = geometries_.find(key); known != geometries_.end()) return known->second;
 
-    SourceGeometry geometry{.label = primitive.Path(), .topology = TopologyOf(mode)};
-    if (!mesh_name.empty())
-      geometry.label += Cat(" (\"", Printable(TruncateUtf8(mesh_name, 100)), "\")");
-    ASSIGN_OR_RETURN(const FloatArray positions, accessors_.ReadFloats(position));
-    ASSIGN_OR_RETURN(geometry.attributes,
-                     ReadAttributes(primitive["attributes"], positions.count()));
-    ASSIGN_OR_RETURN(geometry.indices, ReadList(primitive, mode, positions.count()));
+    ASSIGN_OR_RETURN(SourceGeometry geometry, ReadGeometry(primitive, mesh));
     if (geometry.indices.empty()) {
       primitive.Warn("empty-primitive",
                      "has too few vertices to draw anything, and was left out; delete it");
@@ -132,33 +134,38 @@ class MeshReader {
     return geometries_[key] = model_.geometries.size() - 1;
   }
 
-  absl::StatusOr<std::vector<SourceAttribute>> ReadAttributes(const Property& attributes,
-                                                              size_t vertex_count) {
-    std::vector<SourceAttribute> result;
-    for (const Property& attribute : attributes.Members()) {
-      for (const AttributeRule& rule : kAttributeRules) {
-        const std::optional<uint8_t> set = SetNamed(attribute.key(), rule);
-        if (!set || !attribute.present()) continue;
-        ASSIGN_OR_RETURN(const FloatArray array, accessors_.ReadFloats(attribute));
-        if (array.components < rule.fewest_components || array.components > rule.most_components) {
-          return attribute.Reject("names an accessor of the wrong type");
-        }
-        if (array.count() != vertex_count)
-          return attribute.Reject(
-              Cat("has ", array.count(), " values for ", vertex_count, " positions"));
-        result.push_back({rule.semantic, *set, array.components, array.values});
-      }
+  absl::StatusOr<SourceGeometry> ReadGeometry(const Property& primitive, const SourceMesh& mesh) {
+    uint32_t mode = primitive["mode"].Unsigned(kTriangles);
+    if (mode > kTriangleFan) return primitive["mode"].Reject("is no primitive mode");
+    DracoPrimitive draco;
+    if (NeedsDraco(primitive)) {
+      ASSIGN_OR_RETURN(draco, DecodeDraco(primitive, buffers_));
+      // Draco gives a list, even of what was a strip.
+      if (!draco.triangles.empty()) mode = kTriangles;
     }
-    std::sort(result.begin(), result.end(), [](const SourceAttribute& a, const SourceAttribute& b) {
-      return std::tie(a.semantic, a.set) < std::tie(b.semantic, b.set);
-    });
-    return result;
+    SourceGeometry geometry{.label = primitive.Path(), .topology = TopologyOf(mode)};
+    if (!mesh.name.empty())
+      geometry.label += Cat(" (\"", Printable(TruncateUtf8(mesh.name, 100)), "\")");
+    ASSIGN_OR_RETURN(geometry.attributes,
+                     ReadAttributes(primitive["attributes"], draco, accessors_));
+    const size_t vertex_count = geometry.attributes[0].values->size() / 3;
+    for (size_t i = 0; i < mesh.targets.size(); ++i) {
+      ASSIGN_OR_RETURN(geometry.targets.emplace_back(),
+                       ReadMorphTarget(primitive["targets"].At(i), vertex_count, accessors_));
+    }
+    ASSIGN_OR_RETURN(geometry.indices,
+                     ReadList(primitive, mode, vertex_count, std::move(draco.triangles)));
+    RETURN_IF_ERROR(buffers_.Reserve(BytesToCook(geometry, vertex_count), primitive));
+    return geometry;
   }
 
   absl::StatusOr<std::vector<uint32_t>> ReadList(const Property& primitive, uint32_t mode,
-                                                 size_t vertex_count) {
+                                                 size_t vertex_count,
+                                                 std::vector<uint32_t> decompressed) {
     std::vector<uint32_t> indices;
-    if (primitive["indices"].present()) {
+    if (!decompressed.empty()) {
+      indices = std::move(decompressed);
+    } else if (primitive["indices"].present()) {
       ASSIGN_OR_RETURN(indices, accessors_.ReadIndices(primitive["indices"]));
     } else {
       RETURN_IF_ERROR(buffers_.Reserve(vertex_count * sizeof(uint32_t), primitive));
@@ -181,8 +188,8 @@ class MeshReader {
     return list;
   }
 
+  Accessors& accessors_;
   Buffers& buffers_;
-  Accessors accessors_;
   SourceModel& model_;
   std::map<std::string, std::optional<uint32_t>> geometries_;  // By mode and accessors.
   bool lacked_positions_ = false;
@@ -190,8 +197,9 @@ class MeshReader {
 
 }  // namespace
 
-absl::Status ReadMeshes(const Property& root, Buffers& buffers, SourceModel& model) {
-  MeshReader reader(buffers, model);
+absl::Status ReadMeshes(const Property& root, Accessors& accessors, Buffers& buffers,
+                        SourceModel& model) {
+  MeshReader reader(accessors, buffers, model);
   for (const Property& mesh : root["meshes"].Items()) RETURN_IF_ERROR(reader.Read(mesh));
   if (reader.lacked_positions() && model.geometries.empty()) {
     return root["meshes"].Error(

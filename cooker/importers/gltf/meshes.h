@@ -2,6 +2,7 @@
 #define CONTENT_COOKER_IMPORTERS_GLTF_MESHES_H_
 
 #include "absl/status/status.h"
+#include "cooker/importers/gltf/accessors.h"
 #include "cooker/importers/gltf/buffers.h"
 #include "cooker/importers/gltf/document.h"
 #include "cooker/importers/mesh/source_model.h"
@@ -10,7 +11,8 @@ namespace content::gltf {
 
 // Fills the model's meshes and geometries. Strips, fans and loops become lists, and primitives that
 // differ only in material share one geometry.
-absl::Status ReadMeshes(const Property& root, Buffers& buffers, SourceModel& model);
+absl::Status ReadMeshes(const Property& root, Accessors& accessors, Buffers& buffers,
+                        SourceModel& model);
 
 }  // namespace content::gltf
 

@@ -1,6 +1,9 @@
 #include "cooker/importers/gltf/nodes.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
 
 #include "base/text.h"
 #include "cooker/importers/mesh/decompose.h"
@@ -24,6 +27,62 @@ Transform ReadTransform(const Property& node) {
           node["scale"].Floats<3>({1, 1, 1})};
 }
 
+std::optional<Camera> ReadCamera(const Property& camera) {
+  if (!camera.present()) return std::nullopt;
+  const std::string_view type = camera["type"].String();
+  if (type != "perspective" && type != "orthographic")
+    camera["type"].Reject("must be perspective or orthographic").IgnoreError();
+  const Property lens = camera[type].Required();
+  Camera result{.z_near = lens["znear"].Float(0), .z_far = lens["zfar"].Float(0)};
+  if (type == "perspective") {
+    result.fov_y = lens["yfov"].Required().Float(0);
+    result.aspect = lens["aspectRatio"].Float(0);
+  } else {
+    result.projection = Projection::kOrthographic;
+    result.half_height = lens["ymag"].Required().Float(0);
+    const float aspect = result.half_height == 0 ? 0 : lens["xmag"].Float(0) / result.half_height;
+    result.aspect = std::isfinite(aspect) ? aspect : 0;
+  }
+  return result;
+}
+
+std::optional<Light> ReadLight(const Property& node, const Property& root) {
+  const Property reference = node.Extension("KHR_lights_punctual")["light"];
+  if (!reference.present()) return std::nullopt;
+  const Property light = root.Extension("KHR_lights_punctual")["lights"].At(reference.Unsigned());
+  if (!light.present()) reference.Reject("names no light").IgnoreError();
+  Light result{.color = light["color"].Floats<3>({1, 1, 1}),
+               .intensity = light["intensity"].Float(1),
+               .range = light["range"].Float(0)};
+  const std::string_view type = light["type"].String();
+  if (type == "spot") {
+    result.kind = LightKind::kSpot;
+    result.inner_angle = light["spot"]["innerConeAngle"].Float(0);
+    result.outer_angle = light["spot"]["outerConeAngle"].Float(std::numbers::pi_v<float> / 4);
+  } else if (type == "directional") {
+    result.kind = LightKind::kDirectional;
+  } else if (type != "point") {
+    light["type"].Reject("must be point, spot or directional").IgnoreError();
+  }
+  return result;
+}
+
+SourceNode ReadNode(const Property& node, const Property& root) {
+  std::string extras = node["extras"].ToJson();
+  if (extras == "{}") extras.clear();
+  return {std::string(node["name"].String()),
+          ReadTransform(node),
+          node["mesh"].IndexInto("meshes"),
+          ReadNodeList(node["children"]),
+          node["skin"].IndexInto("skins"),
+          ReadCamera(node["camera"].ElementOf("cameras")),
+          ReadLight(node, root),
+          node["weights"].FloatList(),
+          std::move(extras)};
+}
+
+}  // namespace
+
 std::vector<uint32_t> ReadNodeList(const Property& list) {
   std::vector<uint32_t> nodes;
   for (const Property& item : list.Items()) {
@@ -33,18 +92,13 @@ std::vector<uint32_t> ReadNodeList(const Property& list) {
   return nodes;
 }
 
-}  // namespace
-
 absl::Status ReadNodes(const Property& root, SourceModel& model) {
   const Property nodes = root["nodes"];
   if (nodes.size() > kMaxNodes) {
     return nodes.Error("limit-exceeded", Cat("has ", nodes.size(), " entries, past the limit of ",
                                              kMaxNodes, "; split the model into several files"));
   }
-  for (const Property& node : nodes.Items()) {
-    model.nodes.push_back({std::string(node["name"].String()), ReadTransform(node),
-                           node["mesh"].IndexInto("meshes"), ReadNodeList(node["children"])});
-  }
+  for (const Property& node : nodes.Items()) model.nodes.push_back(ReadNode(node, root));
   for (const Property& scene : root["scenes"].Items()) {
     model.scenes.push_back({std::string(scene["name"].String()), ReadNodeList(scene["nodes"])});
   }

@@ -11,8 +11,12 @@
 namespace content::gltf {
 namespace {
 
-// A file may require these. Lights are among them since a model is whole without them.
+// A file may require these.
 constexpr std::string_view kSupported[] = {
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -28,13 +32,10 @@ constexpr std::string_view kSupported[] = {
     "KHR_materials_unlit",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
-};
-
-// Unless these are required, the file also holds the same data in a plain form.
-constexpr std::string_view kOtherEncodings[] = {
-    "EXT_meshopt_compression",    "EXT_texture_avif",   "EXT_texture_webp",
-    "KHR_draco_mesh_compression", "KHR_texture_basisu", "MSFT_texture_dds",
+    "MSFT_texture_dds",
 };
 
 bool IsAmong(std::string_view name, const auto& names) {
@@ -46,10 +47,14 @@ std::string Shown(std::string_view text) { return Printable(TruncateUtf8(text, 1
 void FindUncookedInMeshes(const Property& root, std::set<std::string>& found) {
   for (const Property& mesh : root["meshes"].Items()) {
     for (const Property& primitive : mesh["primitives"].Items()) {
-      if (primitive["targets"].size() > 0) found.insert("morph targets");
+      for (const Property& target : primitive["targets"].Items()) {
+        for (const Property& attribute : target.Members()) {
+          if (attribute.key().starts_with("TEXCOORD_") || attribute.key().starts_with("COLOR_"))
+            found.insert("morphing of UVs and colours");
+        }
+      }
       for (const Property& attribute : primitive["attributes"].Members()) {
         if (attribute.key().starts_with('_')) found.insert("custom vertex attributes");
-        if (attribute.key().starts_with("JOINTS_")) found.insert("skins");
       }
     }
   }
@@ -82,24 +87,12 @@ absl::Status CheckSupported(const Property& root) {
 
 std::optional<Diagnostic> NoteUncooked(const Property& root) {
   std::set<std::string> found;
-  for (const char* list : {"skins", "animations", "cameras"}) {
-    if (root[list].size() > 0) found.insert(list);
-  }
-  if (root.Extension("KHR_lights_punctual")["lights"].size() > 0) found.insert("lights");
   FindUncookedInMeshes(root, found);
-  for (const Property& node : root["nodes"].Items()) {
-    if (node.Extension("EXT_mesh_gpu_instancing").present()) found.insert("GPU instancing");
-    if (node["extras"].Is(Json::Kind::kObject) && !node["extras"].Members().empty())
-      found.insert("node extras");
-  }
   for (const Property& extension : root["extensionsUsed"].Items()) {
     const std::string_view name = extension.String();
     const bool kept_by_shape =
         name.starts_with("KHR_materials_") && name != "KHR_materials_variants";
-    if (kept_by_shape || IsAmong(name, kSupported) || IsAmong(name, kOtherEncodings) ||
-        name == "EXT_mesh_gpu_instancing")
-      continue;
-    found.insert(Shown(name));
+    if (!kept_by_shape && !IsAmong(name, kSupported)) found.insert(Shown(name));
   }
   if (found.empty()) return std::nullopt;
   return Diagnostic{.severity = Severity::kNote,
