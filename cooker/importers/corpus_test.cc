@@ -1,11 +1,13 @@
 // Imports the real files in the folder that CONTENT_CORPUS names, and compares models with the
 // facts that an independent reader wrote in its facts.tsv.
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <limits>
 #include <map>
+#include <numbers>
 #include <sstream>
 
 #include "base/archive.h"
@@ -13,8 +15,7 @@
 #include "base/text.h"
 #include "cooker/importers/registry.h"
 #include "cooker/importers/testing/imported.h"
-#include "glm/glm.hpp"
-#include "glm/gtc/quaternion.hpp"
+#include "cooker/importers/testing/pose.h"
 #include "gmock/gmock.h"
 
 namespace content {
@@ -30,10 +31,17 @@ std::optional<std::string> Read(const std::string& path) {
   return bytes.str();
 }
 
-absl::StatusOr<ImportResult> ImportFile(const std::string& path) {
+absl::StatusOr<ImportResult> ImportAs(const std::string& path, std::string_view source,
+                                      const ModelSettings& settings = {}) {
   return ImporterFor(path)->import(
-      {.source = Read(path).value_or(""),
-       .read_input = [&](const std::string& name) { return Read(JoinPath(DirName(path), name)); }});
+      {.source = source, .settings = {settings}, .read_input = [&](const std::string& name) {
+         return Read(JoinPath(DirName(path), name));
+       }});
+}
+
+absl::StatusOr<ImportResult> ImportFile(const std::string& path,
+                                        const ModelSettings& settings = {}) {
+  return ImportAs(path, Read(path).value_or(""), settings);
 }
 
 std::vector<Facts> ReadFacts(const std::string& folder) {
@@ -53,69 +61,67 @@ std::string ExpectedOutcome(const Facts& facts) {
   const std::string& path = facts.at("path");
   if (path.starts_with("generator/Negative/Mesh_NoPosition/")) return "no-positions";
   if (path.ends_with("Compatibility_04.gltf")) return "unsupported-version";
-  for (const char* extension : {"FAKE_", "_draco_", "_meshopt_", "_webp"}) {
-    if (facts.at("extensionsRequired").find(extension) != std::string::npos)
-      return "unsupported-extension";
-  }
-  return "ok";
+  return path.ends_with("Compatibility_05.gltf") ? "unsupported-extension" : "ok";
 }
 
-struct Drawn {
-  size_t triangles = 0;
-  glm::dvec3 min{std::numeric_limits<double>::infinity()};
-  glm::dvec3 max{-std::numeric_limits<double>::infinity()};
-};
-
-glm::dmat4 MatrixOf(const Transform& transform) {
-  const auto [x, y, z, w] = transform.rotation;
-  glm::dmat4 matrix = glm::mat4_cast(glm::dquat(w, x, y, z));
-  for (int axis = 0; axis < 3; ++axis) {
-    matrix[axis] *= transform.scale[axis];
-    matrix[3][axis] = transform.translation[axis];
-  }
-  return matrix;
-}
-
-Drawn Draw(const Imported& imported) {
-  const Model model = imported.ModelNamed();
-  Drawn drawn;
-  std::vector<glm::dmat4> world;
-  for (const ModelNode& node : model.nodes) {
-    world.push_back((node.parent < 0 ? glm::dmat4(1) : world[node.parent]) *
-                    MatrixOf(node.transform));
-    if (node.mesh_reference < 0) continue;
-    const Mesh mesh =
-        imported.MeshNamed(imported.NameOf(model.mesh_references[node.mesh_reference].mesh));
-    for (size_t i = 0; i < mesh.submeshes.size(); ++i) {
-      if (mesh.submeshes[i].topology == Topology::kTriangles)
-        drawn.triangles += mesh.submeshes[i].index_count / 3;
-      const std::vector<float> corners = imported.Corners(mesh, i);
-      for (size_t at = 0; at < corners.size(); at += 3) {
-        const glm::dvec3 point(world.back() *
-                               glm::dvec4(corners[at], corners[at + 1], corners[at + 2], 1));
-        drawn.min = glm::min(drawn.min, point);
-        drawn.max = glm::max(drawn.max, point);
-      }
+// The least corner, and the greatest.
+std::array<Point, 2> BoxOf(const Pose& pose) {
+  std::array<Point, 2> box = {pose.corners.at(0), pose.corners.at(0)};
+  for (const Point& corner : pose.corners) {
+    for (size_t axis = 0; axis < 3; ++axis) {
+      box[0][axis] = std::min(box[0][axis], corner[axis]);
+      box[1][axis] = std::max(box[1][axis], corner[axis]);
     }
   }
-  return drawn;
+  return box;
 }
 
-void ExpectFacts(const Drawn& drawn, const Facts& facts) {
-  EXPECT_EQ(Cat(drawn.triangles), facts.at("instanced_triangles"));
-  if (facts.at("min_x").empty()) return;
-  const double tolerance = 1e-5 * (glm::length(drawn.min) + glm::length(drawn.max));
-  for (int axis = 0; axis < 3; ++axis) {
-    EXPECT_NEAR(drawn.min[axis], std::stod(facts.at(std::string("min_") + "xyz"[axis])), tolerance);
-    EXPECT_NEAR(drawn.max[axis], std::stod(facts.at(std::string("max_") + "xyz"[axis])), tolerance);
+void ExpectBox(const Pose& pose, const std::array<Point, 2>& expected, double precision) {
+  const std::array<Point, 2> box = BoxOf(pose);
+  const double tolerance =
+      precision * (Distance({box[0]}, {{0, 0, 0}}) + Distance({box[1]}, {{0, 0, 0}}));
+  EXPECT_LE(Distance({box[0]}, {expected[0]}), tolerance);
+  EXPECT_LE(Distance({box[1]}, {expected[1]}), tolerance);
+}
+
+void ExpectFacts(const Imported& imported, const Facts& facts) {
+  size_t targets = 0;
+  const std::vector<std::string> meshes = imported.Names(".mesh");
+  for (size_t i = 0; i < meshes.size(); ++i) {
+    const Mesh mesh = imported.MeshNamed(meshes[i]);
+    targets += mesh.targets.size();
+    if (mesh.submeshes.size() > 1) i += mesh.submeshes.size();  // Its primitives follow it.
   }
+  EXPECT_EQ(Cat(targets), facts.at("morph_targets"));
+  EXPECT_EQ(Cat(imported.Names(".skeleton").size()), facts.at("skins"));
+  EXPECT_EQ(Cat(imported.Names(".clip").size()), facts.at("animations"));
+  const Pose pose = RigidPose(imported);
+  EXPECT_EQ(Cat(pose.triangles), facts.at("instanced_triangles"));
+  if (facts.at("min_x").empty()) return;
+  const auto corner = [&](const std::string& end) {
+    return Point{std::stod(facts.at(end + "_x")), std::stod(facts.at(end + "_y")),
+                 std::stod(facts.at(end + "_z"))};
+  };
+  ExpectBox(pose, {corner("min"), corner("max")}, 1e-5);
 }
 
-bool LeftOutInstances(const ImportResult& result) {
-  return std::any_of(result.diagnostics.begin(), result.diagnostics.end(),
-                     [](const Diagnostic& note) {
-                       return note.message.find("GPU instancing") != std::string::npos;
-                     });
+// The tangent at each corner, by the positions and UVs of its triangle from that corner on.
+std::map<std::vector<float>, std::vector<float>> TangentsOf(const Imported& imported) {
+  const Mesh mesh = imported.MeshNamed(imported.Names(".mesh").at(0));
+  const std::vector<float> positions = imported.Corners(mesh, 0);
+  const std::vector<float> uvs = imported.Corners(mesh, 0, Semantic::kTexCoord);
+  const std::vector<float> tangents = imported.Corners(mesh, 0, Semantic::kTangent);
+  std::map<std::vector<float>, std::vector<float>> found;
+  for (size_t corner = 0; corner < tangents.size() / 4; ++corner) {
+    std::vector<float> key;
+    for (size_t step = 0; step < 3; ++step) {
+      const size_t at = corner - corner % 3 + (corner + step) % 3;
+      key.insert(key.end(), {positions[3 * at], positions[3 * at + 1], positions[3 * at + 2],
+                             uvs[2 * at], uvs[2 * at + 1]});
+    }
+    found[key].assign(&tangents[4 * corner], &tangents[4 * corner] + 4);
+  }
+  return found;
 }
 
 std::string AllBytes(const ImportResult& result) {
@@ -135,7 +141,7 @@ class Corpus : public ::testing::Test {
   std::string corpus;
 };
 
-TEST_F(Corpus, EveryModelHasItsTrianglesAndItsBox) {
+TEST_F(Corpus, EveryModelHasItsFacts) {
   std::map<std::string, int> outcomes;
   for (const Facts& facts : ReadFacts(corpus)) {
     SCOPED_TRACE(facts.at("path"));
@@ -149,14 +155,78 @@ TEST_F(Corpus, EveryModelHasItsTrianglesAndItsBox) {
     for (const std::string& image : result->embedded) {
       EXPECT_EQ(Outcome(ImporterNamed(kImageImporter)->import({.source = image})), "ok");
     }
-    if (LeftOutInstances(*result)) {
-      ++outcomes["ok, but not compared"];
-    } else {
-      ExpectFacts(Draw(Imported(result)), facts);
-    }
+    for (const Diagnostic& diagnostic : result->diagnostics)
+      ++outcomes["ok, with " + diagnostic.code];
+    ExpectFacts(Imported(result), facts);
   }
   EXPECT_GT(outcomes["ok"], 0);
   for (const auto& [outcome, count] : outcomes) std::cout << outcome << ": " << count << '\n';
+}
+
+// The facts give no box for these.
+TEST_F(Corpus, CompressedModelsMoveAsTheirPlainTwinsDo) {
+  const std::map<std::string, std::string> twins = {
+      {"Box/glTF-Draco/Box.gltf", "Box/glTF/Box.gltf"},
+      {"BoxMeshopt/BoxMeshopt.gltf", "Box/glTF/Box.gltf"},
+      {"MorphPrimitivesTest/glTF-Draco/MorphPrimitivesTest.gltf",
+       "MorphPrimitivesTest/glTF/MorphPrimitivesTest.gltf"},
+      {"RiggedSimple/glTF-Draco/RiggedSimple.gltf", "RiggedSimple/glTF/RiggedSimple.gltf"},
+      {"derived/Fox-meshopt.glb", "derived/Fox-quantized.glb"},
+      {"derived/NegativeScaleTest-meshopt.glb", "derived/NegativeScaleTest-quantized.glb"}};
+  for (const auto& [compressed, plain] : twins) {
+    SCOPED_TRACE(compressed);
+    const Imported expected(ImportFile(Cat(corpus, "/khronos/", plain)));
+    const std::string clip = expected.Names(".clip").empty() ? "" : expected.Names(".clip")[0];
+    ExpectBox(PoseAt(Imported(ImportFile(Cat(corpus, "/khronos/", compressed))), clip, 0.6),
+              BoxOf(PoseAt(expected, clip, 0.6)), 3e-3);
+  }
+}
+
+TEST_F(Corpus, AnimatedModelsMoveAlikeInOtherAxesAndUnits) {
+  for (const Facts& facts : ReadFacts(corpus)) {
+    if (facts.at("animations") == "0") continue;
+    SCOPED_TRACE(facts.at("path"));
+    const std::string path = JoinPath(corpus, facts.at("path"));
+    const Imported plain(ImportFile(path));
+    const std::string clip = plain.Names(".clip").at(0);
+    Pose pose = PoseAt(Imported(ImportFile(path, {.scale = 4, .up_axis = UpAxis::kZ})), clip, 0.6);
+    for (Point& p : pose.corners) p = {p[0] / 4, -p[2] / 4, p[1] / 4};
+    ExpectBox(pose, BoxOf(PoseAt(plain, clip, 0.6)), 1e-5);
+  }
+}
+
+TEST_F(Corpus, TangentsThatAreMadeAgreeWithThoseThatWereExported) {
+  struct Case {
+    const char* name;
+    double median_degrees;
+    double worst_degrees;
+    int other_signs;
+  };
+  // Avocado's exporter averages in its own way, and overlooks that one triangle's UVs are mirrored.
+  for (const auto [name, median_degrees, worst_degrees, other_signs] :
+       {Case{"NormalTangentMirrorTest", 0.01, 0.01, 0}, Case{"Avocado", 0.5, 20, 3}}) {
+    const std::string path = Cat(corpus, "/khronos/", name, "/glTF/", name, ".gltf");
+    std::string text = Read(path).value();
+    const auto exported = TangentsOf(Imported(ImportAs(path, text)));
+    const auto made =
+        TangentsOf(Imported(ImportAs(path, text.replace(text.find("\"TANGENT"), 2, "\"_"))));
+    ASSERT_EQ(made.size(), exported.size());
+    std::vector<double> degrees;
+    int flipped = 0;
+    for (const auto& [corner, a] : exported) {
+      const std::vector<float>& b = made.at(corner);
+      flipped += a[3] == b[3] ? 0 : 1;
+      degrees.push_back(std::asin(Distance({{a[0], a[1], a[2]}}, {{b[0], b[1], b[2]}}) / 2) * 360 /
+                        std::numbers::pi);
+    }
+    std::sort(degrees.begin(), degrees.end());
+    EXPECT_EQ(flipped, other_signs) << name;
+    EXPECT_LT(degrees[degrees.size() / 2], median_degrees) << name;
+    EXPECT_LT(degrees.back(), worst_degrees) << name;
+    std::cout << name << ": " << degrees.size() << " corners, median "
+              << degrees[degrees.size() / 2] << ", 99% " << degrees[degrees.size() * 99 / 100]
+              << ", worst " << degrees.back() << " degrees\n";
+  }
 }
 
 TEST_F(Corpus, EveryImageDecodesWithoutAWarning) {
