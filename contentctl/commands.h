@@ -21,6 +21,8 @@ struct Arguments {
 
   std::vector<std::string> operands;
   std::vector<std::string> only;
+  std::string output;
+  std::string to;
   unsigned jobs = 0;
   bool frozen = false;
   bool strict = false;
@@ -31,6 +33,7 @@ struct Arguments {
   bool reproducible = false;
   bool dry_run = false;
   bool unmanaged = false;
+  bool force = false;
 };
 
 enum class Exit : uint8_t { kSuccess = 0, kContentErrors = 1, kCannotRun = 2 };
@@ -51,6 +54,9 @@ Outcome RunResolve(const Arguments& arguments);
 Outcome RunDeps(const Arguments& arguments);
 Outcome RunInspect(const Arguments& arguments);
 Outcome RunCat(const Arguments& arguments);
+
+// extract_command.cc
+Outcome RunExtract(const Arguments& arguments);
 
 // root_commands.cc
 Outcome RunValidate(const Arguments& arguments);

@@ -110,6 +110,13 @@ class CommandLine {
     deps->add_flag("--dot", args_.dot, "Print a Graphviz graph");
     Reading(Add("inspect", RunInspect, "Show an asset's decoded content", "ASSET"));
     Reading(Add("cat", RunCat, "Write an asset's descriptor to standard output", "ASSET"));
+    Reading(
+        Add("extract", RunExtract, "Write a cooked asset as a file that other tools open", "ASSET"))
+        ->add_option(
+            "-o,--output", args_.output,
+            "A .glb for a model, scene or mesh; a .png or .dds for a texture; a .json for data")
+        ->required()
+        ->type_name("FILE");
   }
 
   void AddRootCommands() {
