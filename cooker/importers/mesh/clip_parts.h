@@ -12,8 +12,8 @@ namespace content {
 // For each node, the clips that animate it.
 using NodeClips = std::vector<std::vector<AssetHandle>>;
 
-// Adds a clip for each animation. A channel that cannot be played is left out with a warning, and
-// so is an animation that has no other.
+// Adds a clip for each animation. A channel that cannot be played is left out with a warning. An
+// animation with no channel left makes no clip.
 absl::StatusOr<NodeClips> AddClipParts(const SourceModel& model, Draft& draft);
 
 }  // namespace content

@@ -87,6 +87,11 @@ TEST_F(Rig, WeightsSumToOneAcrossSetsAndIdleJointsAreZero) {
   EXPECT_EQ(Corners(Semantic::kWeights, 1)[0], 0.75);
 }
 
+TEST_F(Rig, AJointNamedTwiceGetsBothWeights) {
+  model.geometries[0].attributes[1].values = Shared(std::vector<float>(12, 1));
+  EXPECT_THAT(Corners(Semantic::kWeights), ElementsAre(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));
+}
+
 TEST_F(Rig, AVertexWithNoWeightFollowsTheFirstJoint) {
   model.geometries[0].attributes[2].values = Shared(std::vector<float>(12));
   EXPECT_THAT(Corners(Semantic::kWeights), ElementsAre(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));

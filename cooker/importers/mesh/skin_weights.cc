@@ -1,6 +1,7 @@
 #include "cooker/importers/mesh/skin_weights.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "base/text.h"
@@ -17,10 +18,21 @@ Stream Widened(const Stream& from, uint8_t set) {
   return to;
 }
 
+// Lossy compression can give an idle slot a little weight, and so name its joint twice.
+void MergeRepeats(const float* joints, float* weights) {
+  for (size_t c = 1; c < kSetSize; ++c) {
+    const size_t first = std::find(joints, joints + c, joints[c]) - joints;
+    if (first < c && weights[c] > 0)
+      weights[first] = std::min(std::max(weights[first], 0.0F) + std::exchange(weights[c], 0),
+                                std::numeric_limits<float>::max());
+  }
+}
+
 // Returns false if the vertex had no weight at all.
 bool Normalise(size_t vertex, Streams& joints, Streams& weights) {
   double sum = 0;
   for (size_t set = 0; set < weights.size(); ++set) {
+    MergeRepeats(joints[set][vertex], weights[set][vertex]);
     for (size_t c = 0; c < kSetSize; ++c) {
       float& weight = weights[set][vertex][c];
       if (weight <= 0) weight = joints[set][vertex][c] = 0;
