@@ -228,6 +228,25 @@ TEST_F(GltfCompression, DracoAttributesAreNormalisedAsTheirAccessorsSay) {
   }
 }
 
+TEST_F(GltfCompression, AnyChangedByteGivesSoundProductsOrAContentError) {
+  for (const std::string& bytes :
+       {DracoTriangle(draco::MESH_SEQUENTIAL_ENCODING),
+        DracoTriangle(draco::MESH_EDGEBREAKER_ENCODING), MeshoptTriangle()}) {
+    for (size_t at = 0; at < bytes.size(); ++at) {
+      for (const char byte : {'\0', '\1', '\2', '\3', '\6', '\x7F', '\x80', '\xFF'}) {
+        std::string changed = bytes;
+        changed[at] = byte;
+        const auto result =
+            bytes.starts_with("DRACO")
+                ? ImportDraco(changed)
+                : ImportMeshopt(changed, R"("count":3,"byteStride":12,"filter":"EXPONENTIAL")");
+        ASSERT_TRUE(IsContentError(result.status()) || Outcome(result) == "ok")
+            << at << Outcome(result);
+      }
+    }
+  }
+}
+
 TEST_F(GltfCompression, BadDracoDataIsRefused) {
   const std::string bytes = DracoTriangle(draco::MESH_SEQUENTIAL_ENCODING);
   for (size_t size = 0; size < bytes.size(); ++size)
