@@ -22,6 +22,8 @@ constexpr size_t kVersionSize = 8;
 
 // No compression of EXR's shrinks data more than Deflate can.
 constexpr uint64_t kMaxRatio = 1032;
+// Room for the unused part of tiles.
+constexpr uint64_t kSmallImageSize = uint64_t{16} << 20;
 
 absl::Status ToStatus(int code, const char* message) {
   const std::string reason = message == nullptr ? "no reason given" : message;
@@ -30,58 +32,101 @@ absl::Status ToStatus(int code, const char* message) {
   return DamagedImage(kFormat, reason.substr(0, reason.find('\n')));
 }
 
-// tinyexr's errors do not tell a cut-off header or another compression from damage.
-absl::Status CheckAttributes(std::string_view bytes) {
+// tinyexr's errors do not tell a cut-off header or another compression from damage, and it asserts
+// what the attributes about tiles say.
+absl::Status CheckAttributes(std::string_view bytes, bool tiled) {
+  bool has_tiles = false;
   for (size_t at = kVersionSize; at < bytes.size();) {
-    if (bytes[at] == '\0') return absl::OkStatus();
+    if (bytes[at] == '\0')
+      return has_tiles || !tiled ? absl::OkStatus()
+                                 : DamagedImage(kFormat, "its tiles have no size");
     const size_t name_end = std::min(bytes.find('\0', at), bytes.size());
     const size_t type_end = bytes.find('\0', name_end + 1);
-    if (!Fits(type_end, 6, bytes.size())) break;
-    if (bytes.substr(at, name_end - at) == "compression" &&
-        LoadAt<uint8_t>(bytes, type_end + 5) > TINYEXR_COMPRESSIONTYPE_PIZ)
+    if (!Fits(type_end, 5, bytes.size())) break;
+    const auto size = LoadAt<uint32_t>(bytes, type_end + 1);
+    if (!Fits(type_end + 5, size, bytes.size())) break;
+    const std::string_view name = bytes.substr(at, name_end - at);
+    const std::string_view value = bytes.substr(type_end + 5, size);
+    has_tiles = has_tiles || name == "tiles";
+    if ((name == "tiles" && size != 9) || (name == "compression" && size != 1) ||
+        (name == "type" && !value.starts_with(tiled ? "tiledimage" : "scanlineimage")))
+      return DamagedImage(kFormat, Cat("its attribute ", name, " is wrong"));
+    if (name == "compression" && LoadAt<uint8_t>(value, 0) > TINYEXR_COMPRESSIONTYPE_PIZ)
       return UnsupportedImage(kFormat, "has a lossy compression", "with ZIP or PIZ");
-    at = type_end + 5 + LoadAt<uint32_t>(bytes, type_end + 1);
+    at = type_end + 5 + size;
   }
   return CutOffImage(kFormat);
 }
 
-// The table of offsets runs up to the first chunk. Each chunk has its place, its size and its data.
-absl::Status CheckChunks(std::string_view bytes, const EXRHeader& header) {
-  const size_t place_size = header.tiled != 0 ? 16 : 4;
-  uint64_t first = UINT64_MAX;
-  for (size_t at = kVersionSize + header.header_len; at < first; at += sizeof(uint64_t)) {
-    if (!Fits(at, sizeof(uint64_t), bytes.size())) return CutOffImage(kFormat);
-    const auto chunk = LoadAt<uint64_t>(bytes, at);
-    if (chunk <= at || !Fits(chunk, place_size + 4, bytes.size()) ||
-        !Fits(chunk + place_size + 4, LoadAt<uint32_t>(bytes, chunk + place_size), bytes.size()))
-      return CutOffImage(kFormat);
-    first = std::min(first, chunk);
+// A PIZ chunk has a range of bitmap bytes, those bytes, a length, and that much Huffman data.
+bool IsWholePiz(std::string_view data) {
+  constexpr uint32_t kHuffmanHeaderSize = 20;
+  ByteReader reader(data);
+  std::array<uint16_t, 2> range{};
+  uint32_t length = 0;
+  reader(range);
+  reader.Raw(std::max(range[1] - range[0] + 1, 0));
+  reader(length);
+  return length >= kHuffmanHeaderSize && length <= reader.remaining();
+}
+
+// tinyexr trusts each chunk's place and size, and leaves what no chunk covers uninitialised. The
+// table of offsets starts with the chunks of the largest level, row by row.
+absl::Status CheckChunks(std::string_view bytes, const EXRHeader& header, int width, int height,
+                         uint64_t texel_size) {
+  constexpr int kLinesByCompression[] = {1, 1, 1, 16, 32};
+  const bool tiled = header.tiled != 0;
+  const int across = tiled ? header.tile_size_x : width;
+  const int down = tiled ? header.tile_size_y : kLinesByCompression[header.compression_type];
+  ByteReader table(bytes);
+  table.Raw(kVersionSize + header.header_len);
+  for (int y = 0; y < height; y += down) {
+    for (int x = 0; x < width; x += across) {
+      const std::string place =
+          tiled ? Serialize(x / across, y / down, 0, 0) : Serialize(header.data_window.min_y + y);
+      uint64_t offset = 0;
+      uint32_t size = 0;
+      table(offset);
+      ByteReader chunk(bytes);
+      chunk.Raw(offset);
+      const bool is_in_place = chunk.Raw(place.size()) == place;
+      chunk(size);
+      const std::string_view data = chunk.Raw(size);
+      if (offset == 0 || !chunk.ok()) return CutOffImage(kFormat);
+      const bool is_plain =
+          size == texel_size * std::min(across, width - x) * std::min(down, height - y);
+      if (!is_in_place || (!is_plain && header.compression_type == TINYEXR_COMPRESSIONTYPE_NONE) ||
+          (!is_plain && header.compression_type == TINYEXR_COMPRESSIONTYPE_PIZ &&
+           !IsWholePiz(data)))
+        return DamagedImage(kFormat, "a chunk has the wrong place or size");
+    }
   }
   return absl::OkStatus();
 }
 
 absl::Status CheckLayout(std::string_view bytes, const EXRHeader& header) {
   const EXRBox2i& window = header.data_window;
-  uint64_t width = std::max<int64_t>(int64_t{window.max_x} - window.min_x + 1, 0);
-  uint64_t height = std::max<int64_t>(int64_t{window.max_y} - window.min_y + 1, 0);
+  const uint64_t width = std::max<int64_t>(int64_t{window.max_x} - window.min_x + 1, 0);
+  const uint64_t height = std::max<int64_t>(int64_t{window.max_y} - window.min_y + 1, 0);
   RETURN_IF_ERROR(CheckImageSides(width, height));
   if (header.num_channels < 1) return DamagedImage(kFormat, "it has no channel");
+  uint64_t texel_size = 0;
   for (int c = 0; c < header.num_channels; ++c) {
     const EXRChannelInfo& channel = header.channels[c];
     if (channel.pixel_type < 0 || channel.pixel_type > TINYEXR_PIXELTYPE_FLOAT)
       return DamagedImage(kFormat, "a channel has an unknown type");
     if (channel.x_sampling != 1 || channel.y_sampling != 1)
       return UnsupportedImage(kFormat, "has subsampled channels", "as RGB");
+    texel_size += channel.pixel_type == TINYEXR_PIXELTYPE_HALF ? 2 : 4;
   }
+  uint64_t stored = width * height;
   if (header.tiled != 0) {
     if (!CheckImageSides(header.tile_size_x, header.tile_size_y).ok())
       return DamagedImage(kFormat, "its tiles are empty or too large");
-    width = AlignUp(width, header.tile_size_x);
-    height = AlignUp(height, header.tile_size_y);
+    stored = AlignUp(width, header.tile_size_x) * AlignUp(height, header.tile_size_y);
   }
-  if (width * height * header.num_channels * sizeof(uint16_t) > bytes.size() * kMaxRatio)
-    return CutOffImage(kFormat);
-  return CheckChunks(bytes, header);
+  if (stored * texel_size > kSmallImageSize + bytes.size() * kMaxRatio) return CutOffImage(kFormat);
+  return CheckChunks(bytes, header, width, height, texel_size);
 }
 
 // The channel of each of red, green, blue and alpha, or -1.
@@ -128,12 +173,13 @@ void CopyPlanes(const EXRHeader& header, unsigned char** planes, uint64_t left, 
 
 absl::StatusOr<SourceImage> Decode(std::string_view bytes) {
   const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
-  RETURN_IF_ERROR(CheckAttributes(bytes));
+  if (bytes.size() < kVersionSize) return CutOffImage(kFormat);
   EXRVersion version;
   if (ParseEXRVersionFromMemory(&version, data, bytes.size()) != TINYEXR_SUCCESS)
     return DamagedImage(kFormat, "its version is unknown");
   if (version.multipart != 0 || version.non_image != 0)
     return UnsupportedImage(kFormat, "has several parts or deep pixels", "as one flat image");
+  RETURN_IF_ERROR(CheckAttributes(bytes, version.tiled != 0));
 
   EXRHeader header;
   InitEXRHeader(&header);
@@ -144,12 +190,17 @@ absl::StatusOr<SourceImage> Decode(std::string_view bytes) {
   RETURN_IF_ERROR(CheckLayout(bytes, header));
   // This is only the order of chunks in the file, but tinyexr would turn the image over for it.
   header.line_order = 0;
+  // So that it reads only the chunks that were checked.
+  header.chunk_count = 0;
+  header.tile_level_mode = TINYEXR_TILE_ONE_LEVEL;
 
   EXRImage planes;
   InitEXRImage(&planes);
-  const std::unique_ptr<EXRImage, decltype(&FreeEXRImage)> planes_owner(&planes, FreeEXRImage);
+  // On failure tinyexr frees the planes itself, as many as this says.
+  planes.num_channels = header.num_channels;
   code = LoadEXRImageFromMemory(&planes, &header, data, bytes.size(), &message);
   RETURN_IF_ERROR(ToStatus(code, message));
+  const std::unique_ptr<EXRImage, decltype(&FreeEXRImage)> planes_owner(&planes, FreeEXRImage);
   SourceImage image = SourceImage::Blank(planes.width, planes.height, /*hdr=*/true);
   if (header.tiled == 0) CopyPlanes(header, planes.images, 0, 0, image.width, image.height, image);
   for (int i = 0; i < planes.num_tiles; ++i) {

@@ -115,15 +115,16 @@ std::string RadianceWithRuns() {
   return Radiance("-Y 1 +X 8", "\2\2\0\x08\x88\x80\x88\x40\x88\x20\x88\x83"s);
 }
 
-// One column of two rows, in which channel c holds c + 1 and then a million.
-std::string Exr(const std::vector<std::string>& names, int compression = 0) {
+// Two rows, in which channel c holds c + 1 and then a million.
+std::string Exr(const std::vector<std::string>& names, int compression = 0, int width = 1) {
   std::vector<EXRChannelInfo> channels(names.size());
   std::vector<int> types(names.size(), TINYEXR_PIXELTYPE_FLOAT);
-  std::vector<std::array<float, 2>> values(names.size());
+  std::vector<std::vector<float>> values(names.size());
   std::vector<unsigned char*> planes;
   for (size_t c = 0; c < names.size(); ++c) {
     names[c].copy(channels[c].name, names[c].size());
-    values[c] = {static_cast<float>(c + 1), 1e6};
+    values[c].resize(width, static_cast<float>(c + 1));
+    values[c].insert(values[c].end(), width, 1e6);
     planes.push_back(reinterpret_cast<unsigned char*>(values[c].data()));
   }
   const int count = static_cast<int>(names.size());
@@ -132,7 +133,7 @@ std::string Exr(const std::vector<std::string>& names, int compression = 0) {
                          .num_channels = count,
                          .compression_type = compression,
                          .requested_pixel_types = types.data()};
-  const EXRImage image{.images = planes.data(), .width = 1, .height = 2, .num_channels = count};
+  const EXRImage image{.images = planes.data(), .width = width, .height = 2, .num_channels = count};
   unsigned char* bytes = nullptr;
   const size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
   std::string file(bytes, bytes + size);
@@ -256,6 +257,13 @@ TEST(Exr, TheOrderOfLinesDoesNotTurnItOverAndLossyCompressionIsRefused) {
   };
   EXPECT_EQ(HdrTexels(with("lineOrder", 1))[0], 1);
   EXPECT_EQ(Outcome(Import(with("compression", 8))), "unsupported-image");
+}
+
+TEST(Exr, EachLosslessCompressionIsReadAndAMisplacedChunkIsRefused) {
+  for (int compression = 0; compression <= TINYEXR_COMPRESSIONTYPE_PIZ; ++compression)
+    EXPECT_EQ(HdrTexels(Exr({"B", "G", "R"}, compression, 5000))[4 * 4999], 3) << compression;
+  std::string file = Exr({"Y"});
+  EXPECT_EQ(Outcome(Import(file.replace(file.size() - 12, 4, Serialize(0)))), "invalid-image");
 }
 
 TEST(Image, Ktx2AndDdsPassThroughWithRowsThatDescribeThem) {
