@@ -58,6 +58,9 @@ Outcome RunCat(const Arguments& arguments);
 // extract_command.cc
 Outcome RunExtract(const Arguments& arguments);
 
+// import_command.cc
+Outcome RunImport(const Arguments& arguments);
+
 // root_commands.cc
 Outcome RunValidate(const Arguments& arguments);
 Outcome RunExport(const Arguments& arguments);

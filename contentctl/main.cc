@@ -92,6 +92,12 @@ class CommandLine {
     Add("status", RunStatus, "Show pending and failing sources; cooks nothing");
     Add("why", RunWhy, "Say why an asset last cooked, or is pending, failing or missing", "ASSET");
     Add("watch", RunWatch, "Print a line for each new generation; needs contentd");
+    CLI::App* import =
+        Add("import", RunImport, "Convert models to glTF in the project, with their textures",
+            "FILE", 1, -1);
+    import->add_option("--to", args_.to, "The folder to write to; assets/glTF by default")
+        ->type_name("DIR");
+    import->add_flag("--force", args_.force, "Replace files that are there, keeping their GUIDs");
     Add("mv", RunMove, "Move a source or a folder, with its metas: mv FROM TO", "PATHS", 2, 2);
     CLI::App* clean = Add("clean", RunClean,
                           "Move orphan metas to .trash/, and free cooked data that nothing uses");

@@ -34,7 +34,7 @@ absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
 
 Importer AssimpImporter() {
   return {.name = "assimp",
-          .version = Cat("1, assimp ", aiGetVersionMajor(), ".", aiGetVersionMinor(), ".",
+          .version = Cat("2, assimp ", aiGetVersionMajor(), ".", aiGetVersionMinor(), ".",
                          aiGetVersionPatch(), ", ", GeometryLibraryVersion()),
           .makes = Importer::Makes::kModel,
           .extensions = {".fbx", ".obj", ".dae", ".stl", ".ply", ".3ds"},

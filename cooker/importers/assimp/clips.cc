@@ -43,6 +43,25 @@ Pose PoseAt(const aiNodeAnim& track, double time, Pose pose) {
   return pose;
 }
 
+// In the tracks of an FBX chain, assimp resets each axis that has no curve, and applies the
+// post-rotation where its inverse is due, which is what the step has at rest.
+Pose Mended(Pose pose, const Step& step, const TreeNode& node) {
+  if (node.fbx == nullptr) return pose;
+  for (unsigned c = 0; c < 3; ++c) {
+    if (step.name.ends_with("$_Translation") && !node.fbx->has_translation_curve[c])
+      pose.translation[c] = step.rest.translation[c];
+    if (step.name.ends_with("$_Scaling") && !node.fbx->has_scale_curve[c])
+      pose.scale[c] = step.rest.scale[c];
+  }
+  for (const Step& other : node.steps) {
+    if (!other.name.ends_with("$_PostRotation")) continue;
+    if (&step == &other) pose.rotation.Conjugate();
+    if (&step == &node.steps.back())
+      pose.rotation = pose.rotation * other.rest.rotation * other.rest.rotation;
+  }
+  return pose;
+}
+
 struct WeightKey {
   double mTime = 0;  // NOLINT(readability-identifier-naming): as in assimp's keys.
   float mValue = 0;  // NOLINT(readability-identifier-naming)
@@ -152,12 +171,12 @@ class ClipReader {
   }
 
   std::optional<Pose> StepAt(uint32_t node, const Step& step, double time) {
+    const TreeNode& owner = tree_.nodes[node];
     const auto& tracks = tracks_[node];
     if (const auto track = tracks.find(step.name); track != tracks.end())
-      return PoseAt(*track->second, time, step.rest);
+      return Mended(PoseAt(*track->second, time, step.rest), step, owner);
     // A track for the end of a chain holds the whole chain.
-    return tracks.contains(tree_.nodes[node].steps.back().name) ? std::optional(Pose{})
-                                                                : std::nullopt;
+    return tracks.contains(owner.steps.back().name) ? std::optional(Pose{}) : std::nullopt;
   }
 
   // A key lists only the targets that are keyed at its time.

@@ -147,6 +147,9 @@ class FactReader {
       objects[object.At(0).id] = &object;
     for (const FbxRecord& connection : root.Child("Connections").children) {
       const auto object = objects.find(connection.At(1).id);
+      if (connection.At(0).text == "OP")
+        drivers_.emplace(std::pair(connection.At(2).id, connection.At(3).text),
+                         connection.At(1).id);
       if (connection.At(0).text == "OO" && object != objects.end())
         attached_[connection.At(2).id].push_back(object->second);
     }
@@ -229,10 +232,22 @@ class FactReader {
     }
   }
 
-  FbxNode ReadNode(const FbxRecord& model) const {
+  std::array<bool, 3> AxesWithCurves(int64_t model, std::string_view property) const {
+    constexpr std::string_view kAxes[] = {"d|X", "d|Y", "d|Z"};
+    std::array<bool, 3> axes{};
+    const auto [first, last] = drivers_.equal_range({model, property});
+    for (auto group = first; group != last; ++group) {
+      for (size_t c = 0; c < 3; ++c) axes[c] |= drivers_.contains({group->second, kAxes[c]});
+    }
+    return axes;
+  }
+
+  FbxNode ReadNode(const FbxRecord& model) {
     const int64_t id = model.At(0).id;
     FbxNode node{
         .extras = ReadUserProperties(model),
+        .has_translation_curve = AxesWithCurves(id, "Lcl Translation"),
+        .has_scale_curve = AxesWithCurves(id, "Lcl Scaling"),
         .ignores_parent_scale = PropertiesOf(model, "FbxNode").Number("InheritType", 0) == 2};
     for (const FbxRecord* material : Attached(id, "Material"))
       node.materials.push_back(NameOf(*material));
@@ -241,6 +256,7 @@ class FactReader {
     for (const FbxRecord* lamp : Attached(id, "NodeAttribute", "Light"))
       node.light = ReadLight(PropertiesOf(*lamp, "FbxLight"));
     for (const FbxRecord* geometry : Attached(id, "Geometry")) {
+      node.shares_geometry |= !geometries_.insert(geometry).second;
       for (const FbxRecord* deformer : Attached(geometry->At(0).id, "Deformer")) {
         if (deformer->At(2).text == "Skin") ReadSkin(*deformer, node);
         if (deformer->At(2).text == "BlendShape") ReadBlendShape(*deformer, node);
@@ -251,9 +267,11 @@ class FactReader {
 
   const FbxRecord& root_;
   std::unordered_map<int64_t, std::vector<const FbxRecord*>> attached_;
+  std::multimap<std::pair<int64_t, std::string_view>, int64_t> drivers_;  // By object and property.
   std::vector<const FbxRecord*> models_;
   std::map<const FbxRecord*, uint32_t> positions_;
   std::set<int64_t> ancestors_;
+  std::set<const FbxRecord*> geometries_;
 };
 
 }  // namespace

@@ -33,6 +33,9 @@ struct FbxNode {
   std::optional<Camera> camera;  // It looks along +X.
   std::optional<Light> light;    // It shines along -Y.
   std::string extras;
+  std::array<bool, 3> has_translation_curve{};  // By axis, in any take.
+  std::array<bool, 3> has_scale_curve{};
+  bool shares_geometry = false;       // With an earlier node.
   bool ignores_parent_scale = false;  // Maya's segment scale compensation.
 };
 

@@ -259,4 +259,33 @@ absl::StatusOr<FbxRecord> ParseFbx(std::string_view file) {
   return root;
 }
 
+absl::StatusOr<std::string> WithObjectsLabelled(std::string_view file) {
+  ASSIGN_OR_RETURN(const FbxRecord root, ParseFbx(file));
+  const FbxRecord& objects = root.Child("Objects");
+  std::string copy(file);
+  if (objects.name.empty() || !objects.values.empty()) return copy;
+  const size_t at = objects.name.data() + objects.name.size() - file.data();
+  if (!file.starts_with(kBinaryMagic)) return copy.insert(at + 1, R"( 0, "-", "-")");
+
+  const std::string text = Cat("S", Serialize(uint32_t{1}), "-");
+  const std::string label = Cat("L", Serialize(int64_t{0}), text, text);
+  // A record's name follows its end, the count and the size of its values, and the name's size.
+  const size_t width = LoadAt<uint32_t>(file, kVersionOffset) >= 7500 ? 8 : 4;
+  const auto add = [&](const FbxRecord& record, size_t field, uint32_t amount) {
+    const size_t offset = record.name.data() - file.data() - 1 - (3 - field) * width;
+    copy.replace(offset, 4, Serialize(LoadAt<uint32_t>(file, offset) + amount));
+  };
+  add(objects, 1, 3);
+  add(objects, 2, label.size());
+  for (std::vector<const FbxRecord*> left = {&root}; !left.empty();) {
+    const FbxRecord* parent = left.back();
+    left.pop_back();
+    for (const FbxRecord& record : parent->children) {
+      if (record.name.data() >= objects.name.data()) add(record, 0, label.size());
+      left.push_back(&record);
+    }
+  }
+  return copy.insert(at, label);
+}
+
 }  // namespace content::assimp

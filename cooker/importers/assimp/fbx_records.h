@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <string>
 #include "absl/status/statusor.h"
 
 namespace content::assimp {
@@ -31,6 +32,10 @@ struct FbxRecord {
 
 // Refuses other versions, a file that is cut off, and an array that claims more than it can hold.
 absl::StatusOr<FbxRecord> ParseFbx(std::string_view file);
+
+// The file with an id, a name and a class on its Objects record. When asked for unused materials,
+// assimp takes that record for an object, and fails if it lacks them.
+absl::StatusOr<std::string> WithObjectsLabelled(std::string_view file);
 
 }  // namespace content::assimp
 

@@ -128,6 +128,27 @@ absl::StatusOr<std::array<std::vector<uint32_t>, 3>> ReadIndices(const aiMesh& m
   return lists;
 }
 
+// A material may name a UV set that its mesh lacks. That becomes a copy of the first, or zeros.
+void CompleteUvSets(const SourceMaterial& material, SourceGeometry& geometry) {
+  std::vector<SourceAttribute>& all = geometry.attributes;
+  for (const SourceTexture& texture : material.textures) {
+    while (true) {
+      const auto first = std::find_if(all.begin(), all.end(), [](const SourceAttribute& a) {
+        return a.semantic >= Semantic::kTexCoord;
+      });
+      const auto end = std::find_if(first, all.end(), [](const SourceAttribute& a) {
+        return a.semantic > Semantic::kTexCoord;
+      });
+      const auto sets = static_cast<uint8_t>(end - first);
+      if (sets > texture.binding.uv_set) break;
+      all.insert(end, {Semantic::kTexCoord, sets, 2,
+                       sets > 0 ? first->values
+                                : std::make_shared<const std::vector<float>>(all[0].values->size() /
+                                                                             3 * 2)});
+    }
+  }
+}
+
 // The morph targets of a node's mesh, each with its position among an aiMesh's.
 struct Targets {
   std::vector<MorphTarget> list;
@@ -174,7 +195,7 @@ class MeshReader {
     const Targets targets = TargetsOf(node, meshes);
     SkinReader skin(tree_, index, meshes);
     SourceMesh mesh{.name = std::string(GivenName(meshes[0]->mName)), .targets = targets.list};
-    if (mesh.name.empty()) mesh.name = model_.nodes[index].name;
+    if (mesh.name.empty() || loaded_.extension == ".3ds") mesh.name = model_.nodes[index].name;
     std::string mesh_key;
     for (size_t i = 0; i < meshes.size(); ++i) {
       // Joint numbers belong to one node's skin.
@@ -185,6 +206,9 @@ class MeshReader {
         ASSIGN_OR_RETURN(entry->second, AddGeometries(*meshes[i], index, targets, skin));
       }
       const std::optional<uint32_t> material = materials_.Add(MaterialOf(*meshes[i], node));
+      for (const uint32_t geometry : entry->second) {
+        if (material) CompleteUvSets(model_.materials[*material], model_.geometries[geometry]);
+      }
       for (const uint32_t geometry : entry->second) mesh.primitives.push_back({geometry, material});
       mesh_key += key + Serialize(material);
     }

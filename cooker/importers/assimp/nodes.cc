@@ -64,7 +64,10 @@ bool TakeUnitsAndAxes(const aiMatrix4x4& root, SourceModel& model) {
 
 std::string NameOf(const aiNode& node, const Loaded& loaded) {
   std::string_view name = GivenName(node.mName);
-  if (name.empty() && node.mNumMeshes == 1 && node.mMeshes[0] < loaded.scene->mNumMeshes)
+  if (name == "source" + loaded.extension) name = "";
+  // assimp numbers the meshes of a 3DS file.
+  if (name.empty() && loaded.extension != ".3ds" && node.mNumMeshes == 1 &&
+      node.mMeshes[0] < loaded.scene->mNumMeshes)
     name = GivenName(loaded.scene->mMeshes[node.mMeshes[0]]->mName);
   return std::string(name);
 }
@@ -107,9 +110,7 @@ absl::Status Walk(std::vector<Pending> pending, const Loaded& loaded, Tree& tree
 Pose Compose(const Tree& tree, uint32_t node, const Tree::Animated& animated) {
   Pose whole;
   for (const Step& step : tree.nodes[node].steps) {
-    Pose pose = animated(node, step).value_or(step.rest);
-    // FBX applies the inverse of this rotation, and assimp forgets to.
-    if (RoleOf(step.name) == "PostRotation") pose.rotation.Conjugate();
+    const Pose pose = animated(node, step).value_or(step.rest);
     whole.translation += whole.rotation.Rotate(whole.scale.SymMul(pose.translation));
     whole.rotation = whole.rotation * pose.rotation;
     whole.scale = whole.scale.SymMul(pose.scale);
@@ -170,8 +171,8 @@ absl::StatusOr<Tree> ReadNodes(const Loaded& loaded, SourceModel& model) {
 
 std::string_view GivenName(const aiString& name) {
   const std::string_view text = name.C_Str();
-  for (const char* start : {"source.", "$ColladaAutoName$", "$$$DUMMY", "%%%DEFAULT", "<3DS",
-                            "<STL_", "3DSMesh_", "UNNAMED", "combinedAnim_"}) {
+  for (const char* start : {"$ColladaAutoName$", "$$$DUMMY", "%%%DEFAULT", "<3DS", "<STL_",
+                            "3DSMesh_", "UNNAMED", "combinedAnim_"}) {
     if (text.starts_with(start)) return "";
   }
   return text == "defaultobject" || text == AI_DEFAULT_MATERIAL_NAME ? "" : text;

@@ -80,7 +80,7 @@ absl::StatusOr<ObjFiles> GatherObj(std::string_view text, const ReadInput& read_
                                  ", so its materials are plain grey; put it beside the model")});
     }
   }
-  files.library += "\n";
+  files.library += "# assimp refuses a file of under eight bytes.\n";
   return files;
 }
 

@@ -1,0 +1,28 @@
+// A model anywhere on the disk, as a .glb with its images beside it.
+
+#ifndef CONTENT_COOKER_CONVERT_CONVERT_H_
+#define CONTENT_COOKER_CONVERT_CONVERT_H_
+
+#include <map>
+#include <string>
+
+#include "cooker/convert/disk_images.h"
+#include "cooker/jobs/job.h"
+
+namespace content {
+
+struct Conversion {
+  std::string glb;
+  std::map<std::string, std::string> images;  // The original files, by the names that `glb` uses.
+  Diagnostics diagnostics;                    // Warnings and notes.
+};
+
+// `path` is absolute. Writes nothing, and applies no settings, since the result is cooked with its
+// own.
+absl::StatusOr<Conversion> ConvertModel(const std::string& path, const Importer& importer,
+                                        JobRunner& runner, const JobLimits& limits,
+                                        DiskImages& images);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_CONVERT_CONVERT_H_

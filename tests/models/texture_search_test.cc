@@ -1,0 +1,68 @@
+#include "base/text.h"
+#include "tests/models/cooked_model.h"
+#include "tests/support/sources.h"
+
+namespace content {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class TextureSearchTest : public testing::Test, public ScratchProject {
+ protected:
+  TextureSearchTest() : ScratchProject(Place::kMemoryIfAny) {}
+
+  void WriteModel(const std::string& written) {
+    Write("assets/x/kit/obj/Crate.obj",
+          "mtllib Crate.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl M\nf 1/1 2/1 3/1\n");
+    Write("assets/x/kit/obj/Crate.mtl", Cat("newmtl M\nmap_Kd ", written, "\n"));
+  }
+
+  std::string Found() { return CookedModel(*this, "x/kit/obj/Crate").TexturePath(); }
+};
+
+TEST_F(TextureSearchTest, EachBetterPlaceTakesOverWhenItsFileArrives) {
+  WriteModel("..\\art\\Wood.png");
+  Write("assets/Wood.png", MakePng(0));
+  Write("assets/x/kit/a/b/c/Wood.png", MakePng(0));
+  EXPECT_THAT(Codes(Cook().diagnostics), ElementsAre("missing-texture assets/x/kit/obj/Crate.obj"));
+  int seed = 0;
+  for (const char* stem :
+       {"x/props/Wood", "x/kit/gltf/wood", "x/Textures/Wood", "x/kit/maps/2k/Wood",
+        "x/kit/obj/Crate.fbm/Wood", "x/kit/obj/WOOD", "x/kit/art/Wood"}) {
+    Write(Cat("assets/", stem, ".png"), MakePng(++seed));
+    EXPECT_THAT(Codes(Cook().diagnostics), IsEmpty());
+    EXPECT_EQ(Found(), Cat("/Content/", stem, ".tex"));
+  }
+  Remove("assets/x/kit/art/Wood.png");
+  Cook();
+  EXPECT_EQ(Found(), "/Content/x/kit/obj/WOOD.tex");
+  ExpectSameAsCleanCook();
+}
+
+TEST_F(TextureSearchTest, CandidatesOfOneRankAreReportedOnlyWhileTheyDiffer) {
+  WriteModel(R"(C:\Users\An Artist\textures\Wood.png)");
+  Write("assets/x/kit/tex/Wood.png", MakePng(1));
+  Write("assets/x/kit/textures/Wood.png", MakePng(1));
+  EXPECT_THAT(Codes(Cook().diagnostics), IsEmpty());
+  EXPECT_EQ(Found(), "/Content/x/kit/textures/Wood.tex");
+  Remove("assets/x/kit/tex/Wood.png");
+  Cook();
+  Write("assets/x/kit/tex/Wood.png", MakePng(2));
+  EXPECT_THAT(Codes(Cook().diagnostics),
+              ElementsAre("ambiguous-texture assets/x/kit/obj/Crate.obj"));
+  Remove("assets/x/kit/textures/Wood.png");
+  Cook();
+  Write("assets/x/kit/textures/Wood.png", MakePng(2));
+  EXPECT_THAT(Codes(Cook().diagnostics), IsEmpty());
+}
+
+TEST_F(TextureSearchTest, GltfIsSearchedForToo) {
+  Write("assets/props/Crate.gltf", MakeGltf({.color_image = "/home/artist/Wood.png"}));
+  Write("assets/textures/Wood.png", MakePng(1));
+  EXPECT_THAT(Codes(Cook().diagnostics), IsEmpty());
+  EXPECT_EQ(CookedModel(*this, "props/Crate").TexturePath(), "/Content/textures/Wood.tex");
+}
+
+}  // namespace
+}  // namespace content
