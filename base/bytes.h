@@ -2,12 +2,18 @@
 #define CONTENT_BASE_BYTES_H_
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "absl/status/status.h"
+
 namespace content {
+
+// Takes a stream of bytes a piece at a time. A failure ends the stream.
+using ChunkSink = std::function<absl::Status(std::string_view chunk)>;
 
 // Immutable bytes that keep their storage, a string or a mapping, alive. Cheap to copy.
 class Bytes {

@@ -226,17 +226,22 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
   return file.ReadAll();
 }
 
-absl::StatusOr<Hash128> HashFile(const std::string& path) {
+absl::Status File::Stream(uint64_t offset, uint64_t size, const ChunkSink& sink) const {
   constexpr uint64_t kChunk = 1 << 20;
+  for (uint64_t done = 0; done < size; done += kChunk) {
+    ASSIGN_OR_RETURN(const std::string chunk, ReadAt(offset + done, std::min(kChunk, size - done)));
+    if (chunk.empty()) break;
+    RETURN_IF_ERROR(sink(chunk));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Hash128> HashFile(const std::string& path) {
   ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
   ASSIGN_OR_RETURN(const FileStat stat, file.Stat());
   if (stat.kind != FileKind::kRegular) return absl::NotFoundError(Cat(path, " is not a file"));
   Hasher hasher;
-  for (uint64_t offset = 0; offset < stat.size; offset += kChunk) {
-    ASSIGN_OR_RETURN(const std::string chunk,
-                     file.ReadAt(offset, std::min(kChunk, stat.size - offset)));
-    hasher.Add(chunk);
-  }
+  RETURN_IF_ERROR(file.Stream(0, stat.size, hasher.Sink()));
   return hasher.Finish();
 }
 

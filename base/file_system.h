@@ -92,6 +92,8 @@ class File {
   // Shorter than `size` only at the end of the file.
   absl::StatusOr<std::string> ReadAt(uint64_t offset, uint64_t size) const;
   absl::StatusOr<std::string> ReadAll() const;
+  // In pieces of at most 1 MiB. It ends early only at the end of the file.
+  absl::Status Stream(uint64_t offset, uint64_t size, const ChunkSink& sink) const;
 
   // The file must never shrink while the bytes are in use.
   absl::StatusOr<Bytes> Map() const;

@@ -48,4 +48,15 @@ Hash128 Hasher::Finish() const {
   return {hash.high64, hash.low64};
 }
 
+uint64_t Hasher::Finish64() const {
+  return XXH3_64bits_digest(static_cast<XXH3_state_t*>(state_.get()));
+}
+
+ChunkSink Hasher::Sink(ChunkSink next) {
+  return [this, next = std::move(next)](std::string_view chunk) {
+    Add(chunk);
+    return next ? next(chunk) : absl::OkStatus();
+  };
+}
+
 }  // namespace content

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/bytes.h"
+
 namespace content {
 
 // An XXH3-128 value. All zero means none.
@@ -38,7 +40,10 @@ class Hasher {
  public:
   Hasher();
   void Add(std::string_view bytes);
+  // Adds what it is given, and passes it on to `next` if there is one.
+  ChunkSink Sink(ChunkSink next = nullptr);
   Hash128 Finish() const;
+  uint64_t Finish64() const;  // HashBytes64 of the same.
 
  private:
   std::shared_ptr<void> state_;

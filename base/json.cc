@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include <bit>
 #include <cmath>
 #include "absl/strings/str_format.h"
 #include "base/status.h"
@@ -35,6 +36,23 @@ std::string DecodeUtf16(std::string_view bytes, bool big_endian) {
     AppendUtf8(code_point, text);
   }
   return text;
+}
+
+std::string EncodeUtf16(std::string_view text, bool big_endian) {
+  std::string bytes;
+  const auto put = [&](char32_t unit) {
+    bytes += {static_cast<char>(big_endian ? unit >> 8 : unit),
+              static_cast<char>(big_endian ? unit : unit >> 8)};
+  };
+  for (size_t at = 0; at < text.size();) {
+    const int length = std::countl_one(static_cast<uint8_t>(text[at]));
+    char32_t code_point = text[at++] & (0x7F >> length);
+    for (int i = 1; i < length && at < text.size(); ++i)
+      code_point = code_point << 6 | (text[at++] & 0x3F);
+    if (code_point >= 0x10000) put(0xD800 + ((code_point - 0x10000) >> 10));
+    put(code_point >= 0x10000 ? 0xDC00 + (code_point & 0x3FF) : code_point);
+  }
+  return bytes;
 }
 
 class Parser {
@@ -210,6 +228,14 @@ std::string DecodeText(std::string_view bytes) {
   if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0))
     return DecodeUtf16(bytes, bytes[0] == 0);
   return std::string(bytes);
+}
+
+std::string EncodeTextLike(std::string_view text, std::string_view original) {
+  if (original.starts_with("\xEF\xBB\xBF")) return Cat(original.substr(0, 3), text);
+  if (original.starts_with("\xFF\xFE") || original.starts_with("\xFE\xFF"))
+    return Cat(original.substr(0, 2), EncodeUtf16(text, original[0] == '\xFE'));
+  const bool is_utf16 = original.size() >= 2 && (original[0] == 0) != (original[1] == 0);
+  return is_utf16 ? EncodeUtf16(text, original[0] == 0) : std::string(text);
 }
 
 absl::StatusOr<Json> ParseJson(std::string_view text) { return Parser(text).ParseDocument(); }

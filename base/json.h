@@ -40,6 +40,8 @@ struct Json {
 
 // UTF-8 without a byte-order mark, from that or from UTF-16 of either byte order.
 std::string DecodeText(std::string_view bytes);
+// The reverse: UTF-8 `text` in the encoding that `original` has, with its mark.
+std::string EncodeTextLike(std::string_view text, std::string_view original);
 
 // Takes the result of DecodeText. A failure is a ContentError with a line and column.
 absl::StatusOr<Json> ParseJson(std::string_view text);

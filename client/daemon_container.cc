@@ -85,6 +85,19 @@ class PinnedGeneration : public DaemonContent {
     return Bytes(std::move(*whole.mutable_data()));
   }
 
+  absl::Status StreamPayload(const RowId& row, const ChunkSink& sink) const override {
+    v1::ReadRequest request;
+    ToWire(row, request.mutable_resource());
+    *request.mutable_view() = view_;
+    grpc::ClientContext context;
+    const auto stream = connection_->stub->Read(&context, request);
+    absl::Status status;
+    for (v1::ReadResponse chunk; status.ok() && stream->Read(&chunk);) status = sink(chunk.data());
+    if (!status.ok()) context.TryCancel();
+    status.Update(FromWire(stream->Finish()));
+    return status;
+  }
+
  private:
   using Stub = v1::ContentService::Stub;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/hash.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "format/descriptor.h"
@@ -80,6 +81,17 @@ absl::StatusOr<std::vector<ResourceRow>> Container::ReadRows(const std::vector<R
     read.push_back(row);
   }
   return read;
+}
+
+absl::Status Container::StreamPayload(const RowId& row, const ChunkSink& sink) const {
+  ASSIGN_OR_RETURN(const Bytes payload, ReadPayload(row));
+  return sink(payload.view());
+}
+
+absl::StatusOr<uint64_t> Container::HashPayload(const RowId& row) const {
+  Hasher hasher;
+  RETURN_IF_ERROR(StreamPayload(row, hasher.Sink()));
+  return hasher.Finish64();
 }
 
 void SortByPath(std::vector<AssetInfo>& assets) {

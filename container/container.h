@@ -67,6 +67,8 @@ class Container {
   virtual absl::StatusOr<Bytes> ReadDescriptor(const AssetKey& key) const = 0;
   virtual absl::StatusOr<ResourceRow> ReadRow(const RowId& row) const = 0;
   virtual absl::StatusOr<Bytes> ReadPayload(const RowId& row) const = 0;
+  // The same in pieces, so that a large one is never in memory whole.
+  virtual absl::Status StreamPayload(const RowId& row, const ChunkSink& sink) const;
 
   // The file that holds an asset's descriptor, relative to the container, for messages.
   virtual std::string DescriptorFile(const AssetInfo& asset) const {
@@ -79,6 +81,8 @@ class Container {
   // Every page.
   absl::StatusOr<Listing> ListAll(ListQuery query = {}) const;
   absl::StatusOr<std::vector<ResourceRow>> ReadRows(const std::vector<RowId>& rows) const;
+  // As a row records it, but from the bytes.
+  absl::StatusOr<uint64_t> HashPayload(const RowId& row) const;
 };
 
 void SortByPath(std::vector<AssetInfo>& assets);

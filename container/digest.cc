@@ -27,8 +27,7 @@ absl::StatusOr<std::map<VirtualPath, HashedAsset>> HashAssets(const Container& c
       if (!known_rows.contains(id)) {
         ASSIGN_OR_RETURN(known_rows[id], ReadHashedRow(container, id));
         if (from_payloads) {
-          ASSIGN_OR_RETURN(const Bytes payload, container.ReadPayload(id));
-          known_rows[id].hash = HashBytes64(payload.view());
+          ASSIGN_OR_RETURN(known_rows[id].hash, container.HashPayload(id));
         }
       }
       rows.push_back(known_rows[id]);
@@ -43,8 +42,7 @@ absl::StatusOr<std::map<VirtualPath, HashedAsset>> HashAssets(const Container& c
 absl::StatusOr<ResourceRow> ReadHashedRow(const Container& container, const RowId& id) {
   ASSIGN_OR_RETURN(ResourceRow row, container.ReadRow(id));
   if (row.hash == 0 && row != ResourceRow{}) {
-    ASSIGN_OR_RETURN(const Bytes payload, container.ReadPayload(id));
-    row.hash = HashBytes64(payload.view());
+    ASSIGN_OR_RETURN(row.hash, container.HashPayload(id));
   }
   return row;
 }

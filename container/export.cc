@@ -62,7 +62,8 @@ class TableWriter {
     ASSIGN_OR_RETURN(File data,
                      File::Open(JoinPath(folder, DataPath(kind)), File::Mode::kTruncate));
     TableWriter writer(kind, std::move(data));
-    RETURN_IF_ERROR(writer.Append(RowZero(kind).row, RowZero(kind).bytes));
+    RETURN_IF_ERROR(writer.Append(
+        RowZero(kind).row, [&](const ChunkSink& sink) { return sink(RowZero(kind).bytes); }));
     return writer;
   }
 
@@ -70,11 +71,13 @@ class TableWriter {
                                const ResourceRow& row) {
     const std::string identity = RowIdentity(row);
     if (!indices_.contains(identity)) {
-      ASSIGN_OR_RETURN(const Bytes payload, container.ReadPayload(id));
-      if (HashBytes64(payload.view()) != row.hash)
+      Hasher hasher;
+      RETURN_IF_ERROR(Append(row, [&](const ChunkSink& sink) {
+        return container.StreamPayload(id, hasher.Sink(sink));
+      }));
+      if (hasher.Finish64() != row.hash)
         return ContentError("payload-hash",
                             Cat(id.ToString(), " of ", container.name(), " is damaged"));
-      RETURN_IF_ERROR(Append(row, payload.view()));
     }
     return indices_[identity];
   }
@@ -90,13 +93,16 @@ class TableWriter {
  private:
   TableWriter(ResourceKind kind, File data) : kind_(kind), data_(std::move(data)) {}
 
-  absl::Status Append(ResourceRow row, std::string_view payload) {
+  absl::Status Append(ResourceRow row,
+                      const std::function<absl::Status(const ChunkSink&)>& stream) {
     indices_.emplace(RowIdentity(row), table_.size() / RowSize(kind_));
     row.offset = AlignUp(end_, PayloadAlignment(kind_));
     end_ = row.offset + row.size;
     table_ += EncodeRow(row);
-    RETURN_IF_ERROR(data_.WriteAt(row.offset, payload));
-    return payload.empty() ? data_.Resize(end_) : absl::OkStatus();
+    if (row.size == 0) return data_.Resize(end_);
+    return stream([&](std::string_view chunk) {
+      return data_.WriteAt(std::exchange(row.offset, row.offset + chunk.size()), chunk);
+    });
   }
 
   ResourceKind kind_;

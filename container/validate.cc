@@ -34,12 +34,12 @@ class Validator {
     if (absl::IsNotFound(row.status()))
       return ContentError("row-missing",
                           Cat("it uses ", id.ToString(), ", which the table does not have"));
-    const absl::StatusOr<Bytes> payload = container_.ReadPayload(id);
-    absl::Status status = payload.status();
+    const absl::StatusOr<uint64_t> hash = container_.HashPayload(id);
+    absl::Status status = hash.status();
     if (status.ok() && id == RowId{} && *row != ResourceRow{})
       status = ContentError("row-fields", "it is not all zero");
     RETURN_IF_ERROR(Note(status, TablePath(id.kind), id.ToString() + ": "));
-    if (status.ok() && row->hash != 0 && HashBytes64(payload->view()) != row->hash) {
+    if (status.ok() && row->hash != 0 && *hash != row->hash) {
       status = ContentError("payload-hash",
                             Cat("the ", row->size, " bytes at offset ", row->offset,
                                 " do not have the hash that ", TablePath(id.kind), " records"));

@@ -174,14 +174,19 @@ Outcome RunWatch(const Arguments& arguments) {
 Outcome RunMove(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kWriting));
   const std::string from = NormalizePath(session->Relative(arguments.operands[0], true));
-  ASSIGN_OR_RETURN(const std::string to,
+  ASSIGN_OR_RETURN(MoveReport moved,
                    session->Move(from, session->Relative(arguments.operands[1], true)));
   if (arguments.json) {
-    PrintJson({{"from", from}, {"to", to}});
+    PrintJson({{"from", from},
+               {"to", moved.path},
+               {"rewritten", moved.rewritten},
+               {"diagnostics", ToJson(moved.diagnostics)}});
   } else {
-    PrintLine(Cat("moved ", from, " to ", to));
+    PrintLine(Cat("moved ", from, " to ", moved.path));
+    for (const std::string& path : moved.rewritten) PrintLine(Cat("rewrote references in ", path));
+    PrintDiagnostics(moved.diagnostics);
   }
-  return Exit::kSuccess;
+  return Judge(moved.diagnostics, false);
 }
 
 Outcome RunClean(const Arguments& arguments) {

@@ -142,6 +142,10 @@ void KeepRelevant(const std::vector<AssetInfo>& assets, Diagnostics& diagnostics
     return !sources.contains(diagnostic.source) &&
            !(has_fallback && IsImagePath(diagnostic.source));
   });
+  // What it names is not in the root as it should be.
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.code == "failing-reference") diagnostic.severity = Severity::kError;
+  }
 }
 
 }  // namespace

@@ -149,13 +149,14 @@ absl::StatusOr<Explanation> Session::Explain(const std::string& name) const {
       {response.generation()}, FromWire(response.inputs()), FromWire(response.diagnostics())};
 }
 
-absl::StatusOr<std::string> Session::Move(const std::string& from, const std::string& to) const {
+absl::StatusOr<MoveReport> Session::Move(const std::string& from, const std::string& to) const {
   api::MoveRequest request;
   request.set_from(from);
   request.set_to(to);
   ASSIGN_OR_RETURN(const api::MoveResponse response,
                    Call(channel_, &api::ProjectService::Stub::Move, request));
-  return response.path();
+  return MoveReport{response.path(), FromWire(response.rewritten()),
+                    FromWire(response.diagnostics())};
 }
 
 absl::StatusOr<CleanReport> Session::Clean(const CleanRequest& request) const {

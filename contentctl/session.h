@@ -48,7 +48,7 @@ class Session {
   absl::StatusOr<ProjectState> Cook(bool frozen, unsigned jobs) const;
   absl::StatusOr<ProjectState> Status(bool after_catching_up) const;
   absl::StatusOr<Explanation> Explain(const std::string& name) const;
-  absl::StatusOr<std::string> Move(const std::string& from, const std::string& to) const;
+  absl::StatusOr<MoveReport> Move(const std::string& from, const std::string& to) const;
   absl::StatusOr<CleanReport> Clean(const CleanRequest& request) const;
 
  private:

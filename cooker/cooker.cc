@@ -5,7 +5,6 @@
 #include "base/log.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "cooker/project/move.h"
 
 namespace content {
 namespace {
@@ -47,6 +46,8 @@ absl::StatusOr<std::unique_ptr<Cooker>> Cooker::Start(CookerOptions options) {
   std::unique_ptr<Cooker> cooker(new Cooker(std::move(options)));
   for (const std::string& profile : cooker->options_.profiles) cooker->timelines_[profile];
   cooker->pool_->SetWidth(0);
+  if (cooker->options_.mode != Mode::kReadOnly)
+    RemoveTree(cooker->paths_.scratch_folder()).IgnoreError();
   absl::Status status = cooker->OpenPipeline();
   if (absl::IsDataLoss(status)) {
     if (cooker->options_.mode == Mode::kReadOnly)
@@ -159,16 +160,25 @@ absl::StatusOr<CleanReport> Cooker::Clean(const CleanRequest& request) {
   return report;
 }
 
-// On the cooker's thread, so that no scan sees the source without its meta.
-absl::StatusOr<std::string> Cooker::Move(const std::string& from, const std::string& to) {
-  absl::StatusOr<std::string> moved;
+absl::StatusOr<MoveReport> Cooker::Move(const std::string& from, const std::string& to) {
+  absl::StatusOr<MoveReport> report;
+  RETURN_IF_ERROR(
+      Ask({.call = [&](Pipeline& pipeline) { return pipeline.Move(from, to, report); }}).status());
+  return report;
+}
+
+absl::StatusOr<ScenePreview> Cooker::Preview(const std::string& profile, const std::string& source,
+                                             const std::string& text,
+                                             std::shared_ptr<const Snapshot>& snapshot) {
+  ASSIGN_OR_RETURN(const std::string active, Activate(profile));
+  ASSIGN_OR_RETURN(Timeline* const timeline, TimelineOf(active));
+  absl::StatusOr<ScenePreview> preview;
   const auto call = [&](Pipeline& pipeline) {
-    moved = MoveSource(pipeline.project(), from, to);
-    return moved.ok() ? pipeline.Scan({.paths = {from, MetaPath(from), *moved, MetaPath(*moved)}})
-                      : absl::OkStatus();
+    snapshot = timeline->Newest();
+    return (preview = pipeline.Preview(active, source, text)).status();
   };
-  RETURN_IF_ERROR(Ask({.call = call}).status());
-  return moved;
+  RETURN_IF_ERROR(Ask({.call = call, .scans = false}).status());
+  return preview;
 }
 
 void Cooker::Run() {

@@ -78,7 +78,12 @@ class Cooker {
   absl::StatusOr<CookReply> Status(const std::string& profile);
   absl::StatusOr<Explanation> Why(const std::string& profile, const std::string& name);
   absl::StatusOr<CleanReport> Clean(const CleanRequest& request);
-  absl::StatusOr<std::string> Move(const std::string& from, const std::string& to);
+  absl::StatusOr<MoveReport> Move(const std::string& from, const std::string& to);
+
+  // Resolves an editor's text against the newest generation, which it gives too.
+  absl::StatusOr<ScenePreview> Preview(const std::string& profile, const std::string& source,
+                                       const std::string& text,
+                                       std::shared_ptr<const Snapshot>& snapshot);
 
   const CookerOptions& options() const { return options_; }
   size_t pending_count() const { return pending_count_; }

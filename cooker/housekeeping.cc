@@ -2,6 +2,8 @@
 
 #include "base/file_system.h"
 #include "base/status.h"
+#include "cooker/importers/registry.h"
+#include "cooker/link/catalog_lookup.h"
 #include "cooker/project/meta_writer.h"
 #include "index/link_table.h"
 #include "index/source_table.h"
@@ -50,7 +52,12 @@ std::vector<std::string> FindUnmanagedSources(Catalog& catalog) {
   std::vector<std::string> paths = sources.Present();
   std::erase_if(paths, [&](const std::string& path) {
     const std::optional<SourceRecord> source = sources.Find(path);
-    return !source || !source->meta_hash.empty() || !source->meta_from.empty();
+    // A document that cannot be read may hold its GUID for all we know.
+    const Importer* importer = source ? ImporterNamed(source->importer) : nullptr;
+    const bool is_untold =
+        importer != nullptr && DocumentKindOf(*importer) && source->identity.guid.empty();
+    return !source || source->own_guid || is_untold || !source->meta_hash.empty() ||
+           !source->meta_from.empty();
   });
   return paths;
 }

@@ -8,7 +8,9 @@
 #include "base/text.h"
 #include "cooker/housekeeping.h"
 #include "cooker/importers/registry.h"
+#include "cooker/project/commands.h"
 #include "cooker/project/git_state.h"
+#include "cooker/project/move.h"
 #include "cooker/project/settle.h"
 #include "cooker/project/trash.h"
 #include "cooker/scan/changes.h"
@@ -18,6 +20,7 @@ namespace {
 
 constexpr char kConfigProperty[] = "config";
 constexpr char kToolsProperty[] = "tools";
+constexpr char kCommandsProperty[] = "commands";
 
 // Change this whenever link would make other assets from the same results.
 constexpr int kLinkVersion = 1;
@@ -87,10 +90,11 @@ absl::Status Pipeline::Activate(const std::string& profile, Timeline& timeline) 
   if (!surroundings_.read_only) RETURN_IF_ERROR(target.publisher->Recover());
   const Linker::Services services{project_,           database(),          scanner_,
                                   surroundings_.pool, surroundings_.store, surroundings_.imported};
-  target.linker = std::make_unique<Linker>(
-      services, target.id, [&editor = target.publisher->editor()](const RootDelta& delta) {
-        return editor.Apply(delta);
-      });
+  target.linker =
+      std::make_unique<Linker>(services, Profile{target.id, profile},
+                               [&editor = target.publisher->editor()](const RootDelta& delta) {
+                                 return editor.Apply(delta);
+                               });
   RETURN_IF_ERROR(catalog_->status());
   timeline.Publish(target.publisher->MakeSnapshot(readers_));
   targets_.emplace(profile, std::move(target));
@@ -114,7 +118,9 @@ absl::Status Pipeline::Scan(const Hints& hints) {
   }
   for (const std::string& path : hints.paths) scanner_.ScanHint(path);
   needs_polling_ = hints.polled ? scanner_.ScanPolled() : true;
-  DispatchTouched();
+  if (DispatchTouched())
+    Announce(kAnyFileTopic, "it had failed, and a file that it may read changed");
+  NoteCommands();
   return catalog_->status();
 }
 
@@ -135,14 +141,34 @@ bool Pipeline::ReloadConfig() {
   return true;
 }
 
-void Pipeline::DispatchTouched() {
+void Pipeline::NoteCommands() {
+  const std::string commands = DescribeCommands(*project_);
+  if (catalog_->Property(kCommandsProperty) == commands) return;
+  catalog_->SetProperty(kCommandsProperty, commands);
+  SourceTable sources(database());
+  for (const std::string& path : sources.Present()) {
+    const std::optional<SourceKind> kind = project_->Classify(path);
+    if (kind && kind->importer->name == kCommandImporter)
+      sources.MarkUnsettled(path, "its command was allowed, or is another program now");
+  }
+}
+
+void Pipeline::Announce(const std::string& topic, const std::string& reason) {
+  for (const Dependant& dependant : LinkTable::Mentioning(database(), topic))
+    MarkPending(dependant.profile, dependant.source, reason);
+}
+
+bool Pipeline::DispatchTouched() {
+  bool any = false;
   for (const std::string& path : scanner_.TakeTouched()) {
+    any |= !path.ends_with(kMetaExtension) && !IsScratchName(BaseName(path));
     NoteSourceChange(*project_, database(), path);
     for (const Dependant& reader : LinkTable::ReadersOf(database(), path)) {
       if (reader.source != path && reader.hash != scanner_.ScannedHash(path))
         MarkPending(reader.profile, reader.source, Cat(path, ", which it reads, changed"));
     }
   }
+  return any;
 }
 
 // Our own writes are scanned at once, so that the events that they cause find nothing new.
@@ -195,16 +221,15 @@ void Pipeline::Settle(bool frozen) {
   for (const auto& [source, reason] : changes.sources) {
     for (const Profile& profile : profiles) MarkPending(profile.id, source, reason);
   }
-  const auto announce = [&](const std::string& topic, const std::string& reason) {
-    for (const Dependant& dependant : LinkTable::Mentioning(database(), topic))
-      MarkPending(dependant.profile, dependant.source, reason);
-  };
+
   for (const std::string& path : changes.arrived_or_left) {
-    announce(SourceTopic(path), Cat(path, " came or went"));
-    announce(FileNameTopic(path), Cat(path, " came or went"));
+    Announce(SourceTopic(path), Cat(path, " came or went"));
+    Announce(FileNameTopic(path), Cat(path, " came or went"));
   }
   for (const std::string& name : changes.names)
-    announce(NameTopic(name), Cat("the name ", name, " changed hands"));
+    Announce(NameTopic(name), Cat("the name ", name, " changed hands"));
+  for (const Guid guid : changes.guids)
+    Announce(GuidTopic(guid), Cat("the GUID ", guid.ToString(), " changed hands"));
   Rescan(changes.wrote);
 }
 
@@ -258,8 +283,12 @@ bool Pipeline::Hurry(const std::string& profile, const std::vector<std::string>&
   for (const std::string& name : names) {
     const std::optional<std::string> source = FindSource(database(), target.id, name);
     // What is not known, or not there, may yet come from any pending source.
-    const bool pending = source && target.linker->Hurry(*source, epoch);
-    const std::optional<AssetRecord> asset = FindAsset(target.publisher->editor().table(), name);
+    bool pending = source && target.linker->Hurry(*source, epoch);
+    const RootTable root = target.publisher->editor().table();
+    const std::optional<AssetRecord> asset = FindAsset(root, name);
+    for (const AssetRecord& needed :
+         asset ? root.Closure(asset->key, false, false) : std::vector<AssetRecord>())
+      pending |= target.linker->Hurry(needed.source, epoch);
     done &= !pending && ((asset && !asset->orphan) || IsLinkedUpTo(epoch));
   }
   return done;
@@ -272,6 +301,9 @@ bool Pipeline::CanPublish() const {
 }
 
 absl::Status Pipeline::Publish(bool frozen) {
+  for (auto& [name, target] : targets_)
+    RETURN_IF_ERROR(
+        target.linker->LinkFollowers(epoch_, target.publisher->state().generation.Next()));
   const bool owes = awaits_git_ || !SourceTable(database()).Owed(false).empty();
   if (owes && MayWrite(frozen)) Rescan(WriteOwedMetas(*project_, *catalog_, Owed::kUntried));
   const bool idle = PendingCount() == 0;
@@ -321,6 +353,38 @@ absl::Status Pipeline::PrepareSpares() {
     RETURN_IF_ERROR(Commit(false));
   }
   return absl::OkStatus();
+}
+
+// Here, so that no scan sees the source without its meta, or a reference to its old path.
+absl::Status Pipeline::Move(const std::string& from, const std::string& to,
+                            absl::StatusOr<MoveReport>& report) {
+  const SourceTable sources(database());
+  Settle(false);
+  const absl::StatusOr<MovedReferences> references =
+      MovedReferences::Find(*project_, sources, from);
+  RETURN_IF_ERROR(catalog_->status());
+  const absl::StatusOr<std::string> moved =
+      references.ok() ? MoveSource(*project_, from, to) : references.status();
+  if (!moved.ok()) {
+    report = moved.status();
+    return absl::OkStatus();
+  }
+  RETURN_IF_ERROR(Scan({.paths = {from, MetaPath(from), *moved, MetaPath(*moved)}}));
+  Settle(false);
+  RETURN_IF_ERROR(catalog_->status());
+  report = references->Rewrite(*project_, sources, *moved);
+  return Scan({.paths = {report->rewritten.begin(), report->rewritten.end()}});
+}
+
+absl::StatusOr<ScenePreview> Pipeline::Preview(const std::string& profile,
+                                               const std::string& source, const std::string& text) {
+  const Target& target = targets_.at(profile);
+  ScenePreview preview = PreviewScene(
+      {*project_, SourceTable(database()), LinkTable(database(), target.id),
+       RootTable(database(), target.id, target.publisher->state().generation), profile},
+      source, text);
+  RETURN_IF_ERROR(catalog_->status());
+  return preview;
 }
 
 absl::StatusOr<CleanReport> Pipeline::Clean(const CleanRequest& request) {

@@ -15,9 +15,11 @@
 #include <vector>
 
 #include "cooker/link/linker.h"
+#include "cooker/moved_references.h"
 #include "cooker/publish/publisher.h"
 #include "cooker/publish/timeline.h"
 #include "cooker/reports.h"
+#include "cooker/scene_preview.h"
 
 namespace content {
 
@@ -86,6 +88,12 @@ class Pipeline {
   absl::Status Tidy(bool frozen);
 
   absl::Status PrepareSpares();
+  // A failure of the move itself goes to `report`, and leaves the pipeline sound.
+  absl::Status Move(const std::string& from, const std::string& to,
+                    absl::StatusOr<MoveReport>& report);
+  // Against the newest published generation.
+  absl::StatusOr<ScenePreview> Preview(const std::string& profile, const std::string& source,
+                                       const std::string& text);
   absl::StatusOr<CleanReport> Clean(const CleanRequest& request);
 
   absl::StatusOr<ProjectReport> MakeReport(const std::string& profile, bool count_ignored);
@@ -106,7 +114,10 @@ class Pipeline {
   absl::Status CheckCatalogFile() const;
   bool ReloadConfig();
   void NoteNewTools();
-  void DispatchTouched();
+  void NoteCommands();
+  void Announce(const std::string& topic, const std::string& reason);
+  // Returns whether any of them is more than a meta or a temporary file.
+  bool DispatchTouched();
   void Rescan(const std::vector<std::string>& paths);
   bool MayWrite(bool frozen);
   void Settle(bool frozen);

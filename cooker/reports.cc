@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cooker/project/names.h"
 #include "cooker/publish/snapshot.h"
+#include "cooker/reference_hints.h"
 #include "index/file_table.h"
 #include "index/link_table.h"
 #include "index/source_table.h"
@@ -87,6 +88,7 @@ ProjectReport Report(const Project& project, Database& database, ProfileId profi
     report.diagnostics.push_back(OwedMeta(sources.Find(path).value_or(SourceRecord{})));
   report.failing.assign(failing.begin(), failing.end());
   project.config().Regrade(report.diagnostics);
+  AddReferenceHints(NewestTable(database, profile), report.diagnostics);
   SortDiagnostics(report.diagnostics);
   return report;
 }
@@ -105,11 +107,10 @@ std::optional<std::string> FindSource(Database& database, ProfileId profile,
   if (const auto asset = FindAsset(NewestTable(database, profile), name)) return asset->source;
   if (const auto source = sources.Find(NormalizePath(name))) return source->path;
   if (!name.starts_with('/')) return std::nullopt;
-  std::string main = ToNfc(name);
-  if (Extension(DirName(main)) == ".parts") main = WithoutExtension(DirName(main)) + ".model";
-  if (Extension(main) == ".nodes") main = WithoutExtension(main);
-  const std::optional<SourceRecord> source = SourceNamed(sources, main);
-  return source ? std::optional(source->path) : std::nullopt;
+  for (const std::string& main : PossibleOwners(ToNfc(name))) {
+    if (const auto source = SourceNamed(sources, main)) return source->path;
+  }
+  return std::nullopt;
 }
 
 Explanation Explain(const Project& project, Database& database, ProfileId profile,
@@ -123,6 +124,7 @@ Explanation Explain(const Project& project, Database& database, ProfileId profil
       "cooked", *path, link.reason, link.generation, links.InputsOf(*path), source.diagnostics()};
   Append(explanation.diagnostics, link.diagnostics);
   project.config().Regrade(explanation.diagnostics);
+  AddReferenceHints(NewestTable(database, profile), explanation.diagnostics);
   const auto conclude = [&](std::string state, std::string reason) {
     explanation.state = std::move(state);
     explanation.reason = std::move(reason);

@@ -20,7 +20,8 @@ std::vector<ScannedFile> FileTable::Failing() const {
 }
 
 std::vector<std::string> FileTable::RegularFiles() const {
-  return db_.All<std::string>("SELECT path FROM files WHERE kind = ?", FileKind::kRegular);
+  return db_.All<std::string>("SELECT path FROM files WHERE kind = ? AND folder != ?",
+                              FileKind::kRegular, std::string_view(kOutsideFolder));
 }
 
 void FileTable::Put(const ScannedFile& file) {

@@ -22,6 +22,9 @@ struct FileStamp {
   void Fields(auto& f) { f(size, mtime_ns, ctime_ns, inode); }
 };
 
+// The `folder` of a file that is in no source folder, and that a command reads.
+inline constexpr char kOutsideFolder[] = "/";
+
 struct ScannedFile {
   std::string path;  // Relative to the project.
   std::string folder;
@@ -44,7 +47,7 @@ class FileTable {
   std::vector<ScannedFile> InFolder(std::string_view folder) const;  // By name.
   std::vector<ScannedFile> Polled() const;
   std::vector<ScannedFile> Failing() const;
-  std::vector<std::string> RegularFiles() const;
+  std::vector<std::string> RegularFiles() const;  // In the source folders.
 
   void Put(const ScannedFile& file);
   void Erase(std::string_view path);

@@ -2,7 +2,7 @@
 
 #define SELECT_LINKS                                                                          \
   "SELECT source, pending, reason, generation, failed, retry, has_diagnostics, diagnostics, " \
-  "results, exports FROM links "
+  "results, textures, mesh_materials FROM links "
 
 namespace content {
 
@@ -26,7 +26,7 @@ std::vector<std::vector<Hash128>> LinkTable::AllResults() const {
 }
 
 void LinkTable::Put(const LinkRecord& link) {
-  db_.Run("REPLACE INTO links VALUES (?,?,?,?,?,?,?,?,?,?,?)", profile_, link);
+  db_.Run("REPLACE INTO links VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", profile_, link);
 }
 
 void LinkTable::Erase(std::string_view source) {
@@ -79,6 +79,10 @@ std::set<TextureUsage> LinkTable::UsagesOf(std::string_view image) const {
     usages.insert(static_cast<TextureUsage>(after = *usage));
   }
   return usages;
+}
+
+bool LinkTable::IsRead(Database& database, std::string_view path) {
+  return database.One<int>("SELECT 1 FROM inputs WHERE path = ?", path).has_value();
 }
 
 std::vector<Dependant> LinkTable::ReadersOf(Database& database, std::string_view path) {

@@ -16,6 +16,14 @@
 
 namespace content {
 
+// What other sources' links may take from a source, beyond its assets.
+struct Exports {
+  std::map<TextureUsage, VirtualPath> textures;
+  std::map<AssetKey, std::vector<AssetHandle>> mesh_materials;  // One for each submesh.
+
+  bool operator==(const Exports&) const = default;
+};
+
 struct LinkRecord {
   std::string source;
   std::string pending;  // Why it must be linked again; empty when it is up to date.
@@ -24,13 +32,13 @@ struct LinkRecord {
   bool failed = false;
   bool retry = false;  // What went wrong may not go wrong again.
   Diagnostics diagnostics;
-  std::vector<Hash128> results;                 // What it uses in the store.
-  std::map<TextureUsage, VirtualPath> exports;  // An image's textures.
+  std::vector<Hash128> results;  // What it uses in the store.
+  Exports exports;
 
   void Fields(auto& f) {
     bool has_diagnostics = !diagnostics.empty();
     f(source, pending, reason, generation, failed, retry, has_diagnostics, diagnostics, results,
-      exports);
+      exports.textures, exports.mesh_materials);
   }
 };
 
@@ -73,7 +81,8 @@ class LinkTable {
   void SetUses(std::string_view source, const std::set<ImageUseRecord>& uses);
   std::set<TextureUsage> UsagesOf(std::string_view image) const;
 
-  // These two span all profiles.
+  // These span all profiles.
+  static bool IsRead(Database& database, std::string_view path);
   static std::vector<Dependant> ReadersOf(Database& database, std::string_view path);
   static std::vector<Dependant> Mentioning(Database& database, std::string_view topic);
 

@@ -43,6 +43,15 @@ std::optional<AssetRecord> RootTable::Find(Guid guid) const {
                               at_, guid);
 }
 
+Guid RootTable::LastGuidOf(const AssetKey& key) const {
+  return db_
+      .One<Guid>(
+          "SELECT guid FROM assets INDEXED BY assets_by_key WHERE key = ? AND profile = ? ORDER BY "
+          "died DESC",
+          key, profile_)
+      .value_or(Guid{});
+}
+
 std::vector<AssetRecord> RootTable::OfSource(std::string_view source) const {
   return db_.All<AssetRecord>(ASSETS("assets_by_source") "source = ?3", profile_, at_, source);
 }

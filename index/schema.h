@@ -18,7 +18,7 @@ CREATE INDEX files_failing ON files (path) WHERE error != '';
 
 CREATE TABLE sources (
   path TEXT PRIMARY KEY, state INT, unsettled TEXT, importer TEXT, settings BLOB, hash BLOB,
-  meta_hash BLOB, meta_suffix TEXT, meta_from TEXT, meta_owed INT, meta_error TEXT,
+  meta_hash BLOB, meta_suffix TEXT, meta_from TEXT, meta_owed INT, meta_error TEXT, own_guid INT,
   guid INT, suffix TEXT, parts BLOB, nodes BLOB, seen_parts BLOB, seen_nodes BLOB,
   family TEXT, name TEXT, file_name TEXT, absent_since INT, has_diagnostics INT,
   meta_diagnostics BLOB, guid_diagnostics BLOB, name_diagnostics BLOB);
@@ -36,7 +36,8 @@ CREATE TABLE profiles (id INTEGER PRIMARY KEY, name TEXT UNIQUE, root BLOB);
 
 CREATE TABLE links (
   profile INT, source TEXT, pending TEXT, reason TEXT, generation INT, failed INT, retry INT,
-  has_diagnostics INT, diagnostics BLOB, results BLOB, exports BLOB, PRIMARY KEY (profile, source));
+  has_diagnostics INT, diagnostics BLOB, results BLOB, textures BLOB, mesh_materials BLOB,
+  PRIMARY KEY (profile, source));
 CREATE INDEX links_pending ON links (profile) WHERE pending != '';
 CREATE INDEX links_with_diagnostics ON links (profile) WHERE has_diagnostics;
 

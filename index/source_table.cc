@@ -14,7 +14,7 @@ std::optional<SourceRecord> SourceTable::Find(std::string_view path) const {
 }
 
 void SourceTable::Put(const SourceRecord& source) {
-  db_.Run("REPLACE INTO sources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+  db_.Run("REPLACE INTO sources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
           source);
 }
 
@@ -82,13 +82,20 @@ bool SourceTable::IsTaken(Guid guid) const {
   return db_.One<int>("SELECT 1 FROM guids WHERE guid = ?", guid).has_value();
 }
 
-void SourceTable::SetGuids(std::string_view source, const std::set<Guid>& guids) {
-  std::set<Guid> added = guids;
+std::vector<std::string> SourceTable::HoldersOf(Guid guid) const {
+  return db_.All<std::string>("SELECT source FROM guids WHERE guid = ? ORDER BY source", guid);
+}
+
+std::set<Guid> SourceTable::SetGuids(std::string_view source, const std::set<Guid>& guids) {
+  std::set<Guid> changed = guids;
   for (const Guid held : db_.All<Guid>("SELECT guid FROM guids WHERE source = ?", source)) {
-    if (added.erase(held) == 0)
-      db_.Run("DELETE FROM guids WHERE guid = ? AND source = ?", held, source);
+    if (changed.erase(held) == 0) changed.insert(held);
   }
-  for (const Guid guid : added) db_.Run("INSERT INTO guids VALUES (?, ?, 0)", guid, source);
+  for (const Guid guid : changed)
+    db_.Run(guids.contains(guid) ? "INSERT INTO guids VALUES (?, ?, 0)"
+                                 : "DELETE FROM guids WHERE guid = ? AND source = ?",
+            guid, source);
+  return changed;
 }
 
 std::vector<Rival> SourceTable::RivalsOf(std::string_view source) const {

@@ -58,6 +58,7 @@ struct SourceRecord {
   bool meta_owed = false;   // The meta on disk does not hold `identity` yet.
   std::string meta_error;   // Why writing it failed.
 
+  bool own_guid = false;  // The file holds its GUID itself, and needs no meta.
   Identity identity;
   SeenParts seen_parts;
   SeenParts seen_nodes;
@@ -80,7 +81,7 @@ struct SourceRecord {
     bool has_diagnostics =
         !guid_diagnostics.empty() || !meta_diagnostics.empty() || !name_diagnostics.empty();
     f(path, state, unsettled, importer, settings, hash, meta_hash, meta_suffix, meta_from,
-      meta_owed, meta_error, identity, seen_parts, seen_nodes, family, name, file_name,
+      meta_owed, meta_error, own_guid, identity, seen_parts, seen_nodes, family, name, file_name,
       absent_since, has_diagnostics, meta_diagnostics, guid_diagnostics, name_diagnostics);
   }
 };
@@ -117,7 +118,9 @@ class SourceTable {
   void ForgetDeparted(int64_t before);
 
   bool IsTaken(Guid guid) const;
-  void SetGuids(std::string_view source, const std::set<Guid>& guids);
+  std::vector<std::string> HoldersOf(Guid guid) const;
+  // Returns those that it took or gave up.
+  std::set<Guid> SetGuids(std::string_view source, const std::set<Guid>& guids);
   std::vector<Rival> RivalsOf(std::string_view source) const;
   void OwnUncontested(std::string_view source);
 

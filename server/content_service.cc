@@ -6,6 +6,7 @@
 #include "client/wire.h"
 #include "content/v1/content.grpc.pb.h"
 #include "format/descriptor.h"
+#include "server/scene_message.h"
 #include "server/services.h"
 
 namespace content {
@@ -115,6 +116,10 @@ class ContentService final : public v1::ContentService::Service {
   grpc::Status ReadClosure(Context* context, const v1::ReadClosureRequest* request,
                            grpc::ServerWriter<v1::ReadClosureResponse>* stream) override {
     return ToWire(Answer(*context, *request, *stream));
+  }
+  grpc::Status FlattenScene(Context* context, const v1::FlattenSceneRequest* request,
+                            v1::FlattenSceneResponse* response) override {
+    return ToWire(Answer(*context, *request, *response));
   }
   grpc::Status Pin(Context* context, const v1::PinRequest* request,
                    v1::PinResponse* response) override {
@@ -251,6 +256,18 @@ class ContentService final : public v1::ContentService::Service {
       RETURN_IF_ERROR(writer.SendPayload(id, row, 0, had.contains(row.hash) ? 0 : row.size));
     }
     return absl::OkStatus();
+  }
+
+  absl::Status Answer(Context& context, const v1::FlattenSceneRequest& request,
+                      v1::FlattenSceneResponse& response) {
+    if (request.view().has_generation())
+      return absl::InvalidArgumentError("a scene is resolved against the newest generation only");
+    ASSIGN_OR_RETURN(SnapshotPointer snapshot, SnapshotFor(context, request.view()));
+    ASSIGN_OR_RETURN(
+        const ScenePreview preview,
+        cooker_.Preview(request.view().profile(), request.source(), request.text(), snapshot));
+    Name(*snapshot, response.mutable_generation());
+    return DescribePreview(preview, *snapshot, response);
   }
 
   absl::Status Answer(Context& context, const v1::PinRequest& request, v1::PinResponse& response) {

@@ -6,13 +6,15 @@
 #include "base/log.h"
 #include "base/status.h"
 #include "cooker/jobs/worker_main.h"
+#include "cooker/project/commands.h"
 #include "server/daemon.h"
 
 namespace content {
 namespace {
 
-absl::Status Serve(const std::string& project, DaemonOptions options) {
+absl::Status Serve(const std::string& project, bool allow_commands, DaemonOptions options) {
   ASSIGN_OR_RETURN(options.server.cooker.root, LocateProject(project));
+  if (allow_commands) RETURN_IF_ERROR(AllowCommands(options.server.cooker.root));
   if (options.server.listen.empty()) {
     Diagnostics reported_by_the_cooker;
     options.server.listen =
@@ -30,6 +32,7 @@ int Main(int argc, char** argv) {
                "contentd");
   std::string project;
   bool manual = false;
+  bool allow_commands = false;
   DaemonOptions options;
   app.add_option("--project", project,
                  "The project's folder; by default the nearest with content.toml or assets/")
@@ -41,6 +44,8 @@ int Main(int argc, char** argv) {
                  "Keep this profile's root up to date; desktop by default")
       ->type_name("NAME");
   app.add_flag("--manual", manual, "Keep a list of what changed, and cook only when asked");
+  app.add_flag("--allow-commands", allow_commands,
+               "Allow the commands that content.toml has now, from now on");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -50,7 +55,7 @@ int Main(int argc, char** argv) {
       manual ? CookerOptions::Mode::kOnRequest : CookerOptions::Mode::kAutomatic;
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  const absl::Status status = Serve(project, std::move(options));
+  const absl::Status status = Serve(project, allow_commands, std::move(options));
   if (!status.ok()) std::fprintf(stderr, "contentd: %s\n", std::string(status.message()).c_str());
   return status.ok() ? 0 : kCannotRun;
 }

@@ -35,9 +35,12 @@ class ProjectService final : public api::ProjectService::Service {
 
   grpc::Status Move(grpc::ServerContext* /*context*/, const api::MoveRequest* request,
                     api::MoveResponse* response) override {
-    const absl::StatusOr<std::string> path = cooker_.Move(request->from(), request->to());
-    if (path.ok()) response->set_path(ToWire(*path));
-    return ToWire(path.status());
+    const absl::StatusOr<MoveReport> report = cooker_.Move(request->from(), request->to());
+    if (!report.ok()) return ToWire(report.status());
+    response->set_path(ToWire(report->path));
+    ToWire(report->rewritten, response->mutable_rewritten());
+    ToWire(report->diagnostics, response->mutable_diagnostics());
+    return grpc::Status::OK;
   }
 
   grpc::Status Clean(grpc::ServerContext* /*context*/, const api::CleanRequest* request,

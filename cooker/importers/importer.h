@@ -48,12 +48,22 @@ struct TextureSettings {
   void Fields(auto& f) { f(usage, mips, max_size, flip_green); }
 };
 
-// A job sets only the half that its importer reads, so that the other cannot change its key.
+// A command can see its source's path, so that is part of its job.
+struct CommandSettings {
+  std::vector<std::string> arguments;  // With placeholders, but for the profile's.
+  std::string source;
+  std::string extension;  // Of its output.
+
+  void Fields(auto& f) { f(arguments, source, extension); }
+};
+
+// A job sets only the part that its importer reads, so that the others cannot change its key.
 struct ImportSettings {
   ModelSettings model;
   TextureSettings texture;
+  CommandSettings command;
 
-  void Fields(auto& f) { f(model, texture); }
+  void Fields(auto& f) { f(model, texture, command); }
 };
 
 // Gives another file, named relative to the source's folder with `/` between segments, or nothing
@@ -135,7 +145,7 @@ struct ImportResult {
 };
 
 struct Importer {
-  enum class Makes : uint8_t { kModel, kTexture };
+  enum class Makes : uint8_t { kModel, kTexture, kScene, kPrototype, kMaterial, kData, kRaw };
 
   std::string_view name;
   // Part of every job's key: change it whenever the same input would give other bytes.
@@ -143,13 +153,16 @@ struct Importer {
   Makes makes = Makes::kModel;
   std::vector<std::string_view> extensions;  // Lower case, with the dot.
 
-  // Safe on any input. What is wrong with the content is a ContentError, and is cached.
+  // Safe on any input. What is wrong with the content is a ContentError, and is cached. Only
+  // importers of models and textures have one.
   absl::StatusOr<ImportResult> (*import)(const ImportRequest& request) = nullptr;
   bool needs_extension = false;  // It cannot tell its formats apart by content.
 };
 
 // The importer that embedded images go to.
 inline constexpr char kImageImporter[] = "image";
+// The importer of a rule that names a command.
+inline constexpr char kCommandImporter[] = "command";
 
 }  // namespace content
 

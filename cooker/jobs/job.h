@@ -48,6 +48,23 @@ struct JobResult {
   void Fields(auto& f) { f(id, inputs, products, payloads, images, embedded, nodes, diagnostics); }
 };
 
+struct CommandRun {
+  std::vector<std::string> arguments;  // The first is the program's path.
+  std::string folder;
+  JobLimits limits;
+
+  void Fields(auto& f) { f(arguments, folder, limits); }
+};
+
+struct CommandEnd {
+  enum class Stopped : uint8_t { kNo, kForTime, kForMemory };
+  Stopped stopped = Stopped::kNo;
+  int wait_status = 0;
+  std::string output;  // The start of what it wrote to standard output and standard error.
+
+  void Fields(auto& f) { f(stopped, wait_status, output); }
+};
+
 // Runs one job at a time, somewhere that a crash does not reach us from.
 class JobRunner {
  public:
@@ -58,6 +75,8 @@ class JobRunner {
   virtual absl::StatusOr<ImportResult> Run(const Job& job, std::string_view source,
                                            const ReadInput& read_input,
                                            const JobLimits& limits) = 0;
+  // Being stopped at a limit is a failure.
+  virtual absl::StatusOr<CommandEnd> RunCommand(const CommandRun& run) = 0;
 };
 
 }  // namespace content

@@ -8,6 +8,8 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/importers/registry.h"
+#include "cooker/jobs/command_job.h"
 #include "cooker/jobs/worker_process.h"
 
 namespace content {
@@ -79,7 +81,10 @@ absl::StatusOr<JobResult> FindOrRun(const JobRequest& request, ResultStore& stor
     return store.Find(outcome.job, [&](const std::string& name) { return reader.HashOf(name); });
   };
   if (auto cached = find()) return *std::move(cached);
-
+  if (ImporterNamed(request.job.importer)->makes == Importer::Makes::kRaw) {
+    outcome.ran = true;
+    return store.SaveFile(outcome.job, {}, request.project->Absolute(request.path), {}, true);
+  }
   std::string source;
   if (request.path.empty()) {
     std::optional<std::string> blob = store.ReadBlob(request.job.source);
@@ -103,11 +108,14 @@ absl::StatusOr<JobResult> FindOrRun(const JobRequest& request, ResultStore& stor
 JobOutcome SeeThrough(const JobRequest& request, ResultStore& store, JobRunner& runner) {
   JobOutcome outcome{.job = request.job};
   InputReader reader(request);
-  absl::StatusOr<JobResult> result = FindOrRun(request, store, runner, reader, outcome);
+  const bool is_command = request.job.importer == kCommandImporter;
+  absl::StatusOr<JobResult> result = is_command
+                                         ? RunCommandJob(request, store, runner, outcome)
+                                         : FindOrRun(request, store, runner, reader, outcome);
   outcome.failure = absl::IsOutOfRange(result.status())
                         ? ContentError("limit-exceeded", std::string(result.status().message()))
                         : result.status();
-  for (const auto& [name, hash] : result.ok() ? result->inputs : reader.inputs()) {
+  for (const auto& [name, hash] : result.ok() && !is_command ? result->inputs : reader.inputs()) {
     if (const auto path = reader.Locate(name)) outcome.files[*path] = hash;
   }
   if (!request.path.empty()) outcome.files[request.path] = outcome.job.source;

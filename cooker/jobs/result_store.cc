@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "format/game_data.h"
 
 namespace content {
 namespace {
@@ -27,8 +28,8 @@ Hash128 ResultId(const Job& job, const RecordedInputs& inputs) {
 }
 Hash128 InputListsId(const Job& job) { return HashBytes(Serialize(kStoreVersion, job)); }
 
-Hash128 PayloadIdentity(const ResourceRow& row, std::string_view bytes) {
-  return HashBytes(Serialize(RowIdentity(row), HashBytes(bytes)));
+Hash128 PayloadIdentity(const ResourceRow& row, const Hash128& bytes) {
+  return HashBytes(Serialize(RowIdentity(row), bytes));
 }
 
 }  // namespace
@@ -84,53 +85,104 @@ absl::StatusOr<JobResult> ResultStore::Save(const Job& job, const RecordedInputs
   std::vector<std::string_view> pieces(1);
   uint64_t offset = 0;
   for (const Payload& payload : imported.payloads) {
-    result.payloads.push_back({payload.row, PayloadIdentity(payload.row, payload.bytes), offset});
+    result.payloads.push_back(
+        {payload.row, PayloadIdentity(payload.row, HashBytes(payload.bytes)), offset});
     pieces.emplace_back(payload.bytes);
     offset += payload.bytes.size();
   }
   std::string head = Serialize(result);
   pieces[0] = head.insert(0, Preamble(head));
   RETURN_IF_ERROR(Write(result.id, pieces));
-  if (inputs.empty()) return result;
+  RETURN_IF_ERROR(RememberInputs(job, inputs));
+  return result;
+}
+
+absl::StatusOr<JobResult> ResultStore::SaveFile(Job& job, const RecordedInputs& inputs,
+                                                const std::string& path,
+                                                const Diagnostics& diagnostics, bool is_source) {
+  ASSIGN_OR_RETURN(const File source, File::Open(path, File::Mode::kRead));
+  ASSIGN_OR_RETURN(const FileStat stat, source.Stat());
+  if (stat.size > kMaxSourceSize)
+    return absl::OutOfRangeError("it is past the limit of 2 GiB; split it");
+  JobResult result{.inputs = inputs,
+                   .products = {{.descriptor = EncodeRawAsset({{.rows = {{}}}})}},
+                   .payloads = {{{.usage = BufferUsage::kStorage}}},
+                   .diagnostics = diagnostics};
+  RETURN_IF_ERROR(Write(job.source, [&](const File& file) -> absl::StatusOr<Hash128> {
+    // The head's size does not depend on the numbers in it, so it can be written last.
+    const uint64_t start = kPreambleSize + Serialize(result).size();
+    ResourceRow& row = result.payloads[0].row;
+    Hasher hasher;
+    RETURN_IF_ERROR(source.Stream(0, stat.size, hasher.Sink([&](std::string_view chunk) {
+      return file.WriteAt(start + std::exchange(row.size, row.size + chunk.size()), chunk);
+    })));
+    if (is_source) job.source = hasher.Finish();
+    row.hash = hasher.Finish64();
+    result.payloads[0].identity = PayloadIdentity(row, hasher.Finish());
+    result.products[0].descriptor = EncodeRawAsset({{.rows = {{}}}, row.size});
+    result.id = ResultId(job, inputs);
+    const std::string head = Serialize(result);
+    RETURN_IF_ERROR(file.WriteAt(0, Preamble(head) + head));
+    growth_ += AlignUp(start + row.size, kBlockSize);
+    return result.id;
+  }));
+  RETURN_IF_ERROR(RememberInputs(job, inputs));
+  return result;
+}
+
+absl::Status ResultStore::RememberInputs(const Job& job, const RecordedInputs& inputs) {
+  if (inputs.empty()) return absl::OkStatus();
 
   std::vector<std::string> names;
   for (const auto& [name, hash] : inputs) names.push_back(name);
   auto lists = InputLists(job);
-  if (std::count(lists.begin(), lists.end(), names) > 0) return result;
+  if (std::count(lists.begin(), lists.end(), names) > 0) return absl::OkStatus();
   lists.insert(lists.begin(), names);
   lists.resize(std::min(lists.size(), kMostInputLists));
-  head = Serialize(lists);
-  RETURN_IF_ERROR(Write(InputListsId(job), {Preamble(head) + head}));
-  return result;
+  const std::string head = Serialize(lists);
+  return Write(InputListsId(job), {Preamble(head) + head});
 }
 
 absl::Status ResultStore::Write(const Hash128& id, const std::vector<std::string_view>& pieces) {
-  const std::string path = PathOf(id);
-  const std::string temporary = Cat(path, ".", next_temporary_++);
+  return Write(id, [&](const File& file) -> absl::StatusOr<Hash128> {
+    uint64_t size = 0;
+    for (const std::string_view piece : pieces)
+      RETURN_IF_ERROR(file.WriteAt(std::exchange(size, size + piece.size()), piece));
+    growth_ += AlignUp(size, kBlockSize);
+    return id;
+  });
+}
+
+absl::Status ResultStore::Write(const Hash128& near,
+                                const std::function<absl::StatusOr<Hash128>(const File&)>& fill) {
+  const std::string temporary = Cat(PathOf(near), ".", next_temporary_++);
   absl::StatusOr<File> file = File::Open(temporary, File::Mode::kTruncate);
-  if (absl::IsNotFound(file.status()) && MakeFolders(DirName(path)).ok())
+  if (absl::IsNotFound(file.status()) && MakeFolders(DirName(temporary)).ok())
     file = File::Open(temporary, File::Mode::kTruncate);
-  absl::Status status = file.status();
-  uint64_t size = 0;
-  for (const std::string_view piece : pieces) {
-    if (status.ok()) status = file->WriteAt(std::exchange(size, size + piece.size()), piece);
-  }
-  if (status.ok()) status = Rename(temporary, path, RenameMode::kReplace);
+  const absl::StatusOr<Hash128> id = file.ok() ? fill(*file) : file.status();
+  absl::Status status = id.status();
+  if (status.ok() && *id != near) status = MakeFolders(DirName(PathOf(*id)));
+  if (status.ok()) status = Rename(temporary, PathOf(*id), RenameMode::kReplace);
   if (!status.ok()) RemoveFile(temporary).IgnoreError();
-  growth_ += AlignUp(size, kBlockSize);
   return status;
 }
 
-std::optional<std::string> ResultStore::ReadPayload(const Hash128& result,
-                                                    const StoredPayload& payload) const {
+absl::Status ResultStore::StreamPayload(const Hash128& result, const StoredPayload& payload,
+                                        const ChunkSink& sink) const {
+  const absl::Status damaged = absl::DataLossError("a result in the store is damaged");
   const absl::StatusOr<File> file = File::Open(PathOf(result), File::Mode::kRead);
-  if (!file.ok()) return std::nullopt;
+  if (!file.ok()) return damaged;
   const uint64_t head_size =
       Deserialize<uint64_t>(file->ReadAt(0, sizeof(uint64_t)).value_or("")).value_or(0);
-  std::string bytes =
-      file->ReadAt(kPreambleSize + head_size + payload.offset, payload.row.size).value_or("");
-  return PayloadIdentity(payload.row, bytes) == payload.identity ? std::optional(std::move(bytes))
-                                                                 : std::nullopt;
+  Hasher hasher;
+  absl::Status passed_on;
+  const absl::Status read =
+      file->Stream(kPreambleSize + head_size + payload.offset, payload.row.size,
+                   hasher.Sink([&](std::string_view chunk) { return passed_on = sink(chunk); }));
+  RETURN_IF_ERROR(passed_on);
+  return read.ok() && PayloadIdentity(payload.row, hasher.Finish()) == payload.identity
+             ? absl::OkStatus()
+             : damaged;
 }
 
 std::optional<std::string> ResultStore::ReadBlob(const Hash128& hash) const {

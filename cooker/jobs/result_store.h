@@ -13,6 +13,7 @@
 #include <set>
 #include <string>
 
+#include "base/file_system.h"
 #include "cooker/jobs/job.h"
 
 namespace content {
@@ -26,7 +27,15 @@ class ResultStore {
   absl::StatusOr<JobResult> Save(const Job& job, const RecordedInputs& inputs,
                                  const ImportResult& imported);
 
-  std::optional<std::string> ReadPayload(const Hash128& result, const StoredPayload& payload) const;
+  // Saves a file of any size as a raw asset, a piece at a time. If it `is_source`, the job gets the
+  // hash of what was really read.
+  absl::StatusOr<JobResult> SaveFile(Job& job, const RecordedInputs& inputs,
+                                     const std::string& path, const Diagnostics& diagnostics,
+                                     bool is_source = false);
+
+  // DataLoss if it is not there as it was saved, which shows only after `sink` has had it.
+  absl::Status StreamPayload(const Hash128& result, const StoredPayload& payload,
+                             const ChunkSink& sink) const;
   std::optional<std::string> ReadBlob(const Hash128& hash) const;
   void Discard(const Hash128& id) const;
 
@@ -52,6 +61,10 @@ class ResultStore {
   std::optional<std::string> ReadHead(const Hash128& id) const;
   std::vector<std::vector<std::string>> InputLists(const Job& job) const;
   absl::Status Write(const Hash128& id, const std::vector<std::string_view>& pieces);
+  // `fill` gives the file's id.
+  absl::Status Write(const Hash128& near,
+                     const std::function<absl::StatusOr<Hash128>(const File&)>& fill);
+  absl::Status RememberInputs(const Job& job, const RecordedInputs& inputs);
 
   std::string folder_;
   std::atomic<uint64_t> growth_ = 0;

@@ -21,6 +21,7 @@ enum class Message : uint8_t {
   kNeedInput,    // From the worker; holds a path.
   kResult,       // From the worker; kBytes follows for each payload and embedded image.
   kOutOfMemory,  // From the worker.
+  kCommand,      // To the worker, with a CommandRun; and back, with its CommandEnd.
 };
 
 struct Envelope {

@@ -11,6 +11,7 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "cooker/importers/registry.h"
+#include "cooker/jobs/supervise.h"
 #include "cooker/jobs/worker_channel.h"
 #include "format/descriptor.h"
 
@@ -47,6 +48,11 @@ absl::Status CheckProduct(const ImportResult& result, const Product& product) {
 
 absl::Status ServeJob(WorkerChannel& channel, const ImportFunction& import) {
   ASSIGN_OR_RETURN(const Envelope request, channel.Receive());
+  if (request.kind == Message::kCommand)
+    return channel.Send(
+        Message::kCommand,
+        Serialize(
+            Supervise(Deserialize<CommandRun>(request.body).value_or(CommandRun{}), STDIN_FILENO)));
   ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
   const std::optional<Job> job = Deserialize<Job>(request.body);
   CHECK(job.has_value());

@@ -26,6 +26,13 @@ absl::Status OutOfMemory(const JobLimits& limits) {
           " MB; make the source smaller, or raise job_memory_mb under [limits] in content.toml"));
 }
 
+absl::Status OutOfTime(const JobLimits& limits) {
+  return ContentError(
+      "time-limit",
+      Cat("the import was stopped at the limit of ", limits.seconds,
+          " seconds; raise job_seconds under [limits] in content.toml if it needs more"));
+}
+
 absl::Status Crashed(int wait_status) {
   const std::string how =
       WIFSIGNALED(wait_status)
@@ -65,27 +72,44 @@ absl::StatusOr<ImportResult> Converse(WorkerChannel& channel, const Job& job,
 absl::StatusOr<ImportResult> WorkerProcess::Run(const Job& job, std::string_view source,
                                                 const ReadInput& read_input,
                                                 const JobLimits& limits) {
-  // An idle worker says nothing, so anything to read means that it was killed between jobs.
-  if (pollfd idle{socket_.get(), POLLIN, 0};
-      pid_ != 0 && (poll(&idle, 1, 0) != 0 || !CheckMemory(limits).ok()))
-    End();
-  if (pid_ == 0) RETURN_IF_ERROR(Start());
+  RETURN_IF_ERROR(StartIfNeeded(limits));
 
   const auto deadline =
       std::chrono::steady_clock::now() + std::chrono::duration<double>(limits.seconds);
   WorkerChannel channel(socket_.get(), [&] {
     if (stop_) return absl::CancelledError("the cook was stopped");
-    if (std::chrono::steady_clock::now() < deadline) return CheckMemory(limits);
-    return ContentError(
-        "time-limit",
-        Cat("the import was stopped at the limit of ", limits.seconds,
-            " seconds; raise job_seconds under [limits] in content.toml if it needs more"));
+    return std::chrono::steady_clock::now() < deadline ? CheckMemory(limits) : OutOfTime(limits);
   });
   absl::StatusOr<ImportResult> result = Converse(channel, job, source, read_input, limits);
   const absl::Status status = result.ok() ? CheckMemory(limits) : result.status();
   if (status.ok()) return result;
   const int wait_status = End();
   return absl::IsUnavailable(status) ? Crashed(wait_status) : status;
+}
+
+absl::StatusOr<CommandEnd> WorkerProcess::RunCommand(const CommandRun& run) {
+  RETURN_IF_ERROR(StartIfNeeded(run.limits));
+  // The worker keeps the limits, and ends the command's processes when it reads the end of input.
+  WorkerChannel channel(socket_.get(), [&] {
+    if (stop_) shutdown(socket_.get(), SHUT_WR);
+    return absl::OkStatus();
+  });
+  const absl::Status sent = channel.Send(Message::kCommand, Serialize(run));
+  const absl::StatusOr<Envelope> answer = sent.ok() ? channel.Receive() : sent;
+  std::optional<CommandEnd> end =
+      answer.ok() ? Deserialize<CommandEnd>(answer->body) : std::nullopt;
+  if (!end) return Crashed(End());
+  if (end->stopped == CommandEnd::Stopped::kNo) return *std::move(end);
+  return end->stopped == CommandEnd::Stopped::kForTime ? OutOfTime(run.limits)
+                                                       : OutOfMemory(run.limits);
+}
+
+absl::Status WorkerProcess::StartIfNeeded(const JobLimits& limits) {
+  // An idle worker says nothing, so anything to read means that it was killed between jobs.
+  if (pollfd idle{socket_.get(), POLLIN, 0};
+      pid_ != 0 && (poll(&idle, 1, 0) != 0 || !CheckMemory(limits).ok()))
+    End();
+  return pid_ == 0 ? Start() : absl::OkStatus();
 }
 
 // By peak resident size, not by an address-space limit: under one, a library that gets no memory

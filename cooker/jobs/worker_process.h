@@ -25,7 +25,10 @@ class WorkerProcess : public JobRunner {
   absl::StatusOr<ImportResult> Run(const Job& job, std::string_view source,
                                    const ReadInput& read_input, const JobLimits& limits) override;
 
+  absl::StatusOr<CommandEnd> RunCommand(const CommandRun& run) override;
+
  private:
+  absl::Status StartIfNeeded(const JobLimits& limits);
   absl::Status Start();
   // Returns the child's wait status.
   int End();

@@ -1,28 +1,32 @@
-// Turns one source's job results into assets with real names, keys and GUIDs. The answer depends
-// only on the source's record, its jobs, and the topics that it reports as mentioned; whoever
-// changes what a topic stands for has those who mention it linked again. That is why a cook is
-// never stale.
+// Turns one source, and its job results, into assets with real names, keys and GUIDs. The answer
+// depends only on the source's record, its jobs, and the files and topics that it reports.
 
 #ifndef CONTENT_COOKER_LINK_LINK_SOURCE_H_
 #define CONTENT_COOKER_LINK_LINK_SOURCE_H_
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 
 #include "cooker/jobs/job_pool.h"
 #include "cooker/link/root_delta.h"
+#include "cooker/link/topics.h"
+#include "cooker/project/project.h"
 #include "index/link_table.h"
+#include "index/root_table.h"
 #include "index/source_table.h"
 
 namespace content {
 
-// A source at this path, and the textures that it exports.
-std::string SourceTopic(std::string_view path);
-// Any source with the file name of this path, in any letter case.
-std::string FileNameTopic(std::string_view path);
-// Which source has this virtual path.
-std::string NameTopic(std::string_view name);
+// One profile's view of the project.
+struct LinkWorld {
+  const Project& project;
+  const SourceTable& sources;
+  const LinkTable& links;
+  const RootTable& root;
+  const std::string& profile;
+};
 
 // What a link may ask of the rest of the cook.
 class LinkContext {
@@ -33,14 +37,10 @@ class LinkContext {
   // file.
   virtual const JobOutcome* Demand(const Importer& importer, const ImportSettings& settings,
                                    const Hash128& blob) = 0;
-
   // Replaces the source's uses of image sources.
   virtual void SetUses(const std::set<ImageUseRecord>& uses) = 0;
-
-  // The texture that an image source has in the root for that usage.
-  virtual std::optional<VirtualPath> TextureOf(const ImageUseRecord& use) = 0;
-
-  // Whether that source is yet to be linked. If so, this one is linked again after it.
+  // Whether that source is yet to be linked, and does not wait for this one. If so, this one is
+  // linked again after it.
   virtual bool WaitFor(const std::string& source) = 0;
 };
 
@@ -49,12 +49,13 @@ struct LinkOutput {
   RootDelta delta;
   Diagnostics diagnostics;
   std::set<std::string> mentions;
-  std::map<TextureUsage, VirtualPath> exports;
+  RecordedInputs inputs;  // Files that the link itself depends on, relative to the project.
+  bool retry = false;     // What went wrong may not go wrong again.
+  Exports exports;
 };
 
 // Brings the GUIDs in `source`, which is present, up to date with its parts.
-LinkOutput LinkSource(const Project& project, const SourceTable& sources, const LinkTable& links,
-                      LinkContext& context, SourceRecord& source);
+LinkOutput LinkSource(const LinkWorld& world, LinkContext& context, SourceRecord& source);
 
 }  // namespace content
 

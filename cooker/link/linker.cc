@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/link/catalog_lookup.h"
 #include "cooker/project/part_guids.h"
 #include "index/root_table.h"
 
@@ -59,29 +60,32 @@ class Linker::Attempt : public LinkContext {
 
   void SetUses(const std::set<ImageUseRecord>& uses) override { linker_.SetUses(task_, uses); }
 
-  std::optional<VirtualPath> TextureOf(const ImageUseRecord& use) override {
-    const LinkRecord image = linker_.links_.Find(use.image).value_or(LinkRecord{});
-    const auto found = image.exports.find(use.usage);
-    if (found == image.exports.end()) return std::nullopt;
-    const RootTable newest(linker_.services_.database, linker_.profile_, {kForever.number - 1});
-    return newest.Find(AssetKey::Of(found->second)) ? std::optional(found->second) : std::nullopt;
-  }
-
   bool WaitFor(const std::string& source) override {
     LinkTask* other = linker_.tasks_.Find(source);
-    if (other == nullptr) return false;
+    if (other == nullptr || linker_.Awaits(*other, task_.source)) return false;
     other->waiters.insert(task_.source);
+    task_.awaited.insert(source);
     linker_.MakeUrgent(*other);
     return true;
   }
 
-  // Whether every file that its jobs read is still as they read it.
-  bool IsCurrent() const {
+  // Every file that it and its jobs read, as they read it.
+  RecordedInputs Inputs(const LinkOutput& output) const {
+    RecordedInputs inputs = output.inputs;
+    for (const auto& outcome : used_) inputs.insert(outcome->files.begin(), outcome->files.end());
+    return inputs;
+  }
+
+  // Whether those files are still so, and the source's record is of the bytes that were read.
+  bool IsCurrent(const LinkOutput& output) const {
     bool current = true;
-    for (const auto& outcome : used_) {
-      for (const auto& [path, hash] : outcome->files)
-        current &= linker_.services_.scanner.CurrentHash(path) == hash;
-    }
+    const auto check = [&](const RecordedInputs& files) {
+      for (const auto& [path, hash] : files)
+        current &= linker_.services_.scanner.CurrentHash(path) == hash &&
+                   (path != source_.path || hash == source_.hash);
+    };
+    check(output.inputs);
+    for (const auto& outcome : used_) check(outcome->files);
     return current;
   }
 
@@ -103,12 +107,13 @@ class Linker::Attempt : public LinkContext {
   std::vector<std::shared_ptr<const JobOutcome>> used_;
 };
 
-Linker::Linker(const Services& services, ProfileId profile, ApplyDelta apply)
+Linker::Linker(const Services& services, const Profile& profile, ApplyDelta apply)
     : services_(services),
       profile_(profile),
       apply_(std::move(apply)),
       sources_(services.database),
-      links_(services.database, profile) {
+      links_(services.database, profile.id),
+      root_(services.database, profile.id, {kForever.number - 1}) {
   for (const LinkRecord& link : links_.Pending()) Enqueue(link.source, link.pending, 0);
 }
 
@@ -129,7 +134,8 @@ void Linker::Enqueue(const std::string& source, const std::string& reason, Epoch
   tasks_.Add({.source = source,
               .reason = reason,
               .epoch = epoch,
-              .unused_image = is_image && links_.UsagesOf(source).empty()});
+              .unused_image = is_image && links_.UsagesOf(source).empty(),
+              .authored = kind && DocumentKindOf(*kind->importer)});
 }
 
 void Linker::RetryFailed(Epoch epoch) {
@@ -209,15 +215,18 @@ absl::Status Linker::Resume(LinkTask& task, Epoch now, Generation next) {
   if (!before || !before->present()) return Retire(task);
   SourceRecord source = *before;
   Attempt attempt(*this, task, *before);
-  LinkOutput output = LinkSource(*services_.project, sources_, links_, attempt, source);
+  task.awaited.clear();
+  LinkOutput output =
+      LinkSource({*services_.project, sources_, links_, root_, profile_.name}, attempt, source);
   if (output.waiting) return absl::OkStatus();
 
   const bool may_restart = task.restarts < kMostRestarts;
-  const bool current = attempt.IsCurrent();
+  const bool current = attempt.IsCurrent(output);
   if (may_restart && (!current || attempt.DiscardIncomplete())) {
     Restart(task);
     return absl::OkStatus();
   }
+  const std::vector<AssetRecord> old_assets = root_.OfSource(task.source);
   ASSIGN_OR_RETURN(const std::optional<Hash128> damaged, apply_(output.delta));
   if (damaged) {
     // Each pass discards one of its results, so a store that cannot hold one is the only way past
@@ -230,13 +239,17 @@ absl::Status Linker::Resume(LinkTask& task, Epoch now, Generation next) {
     return absl::OkStatus();
   }
   SaveIdentity(*before, source);
-  Record(task, attempt, output, next);
+  const bool has_news = Record(task, attempt, output, next);
+  const Epoch epoch = task.epoch;
   const Epoch again = task.again.value_or(now + 1);
   Finish(before->path);
+  if (has_news)
+    Announce(SourceTopic(before->path), Cat(before->path, ", which it uses, changed"), epoch);
+  AnnounceAssets(before->path, old_assets, epoch);
   // An input that cannot be read has no hash to agree on, and is left to the next retry.
   const bool all_ran = std::all_of(attempt.used().begin(), attempt.used().end(),
                                    [](const auto& outcome) { return outcome->failure.ok(); });
-  if (!current && all_ran)
+  if (!current && all_ran && !output.retry)
     MarkPending(before->path, "it changed while it was being imported", std::max(again, now));
   return absl::OkStatus();
 }
@@ -251,6 +264,8 @@ void Linker::Restart(LinkTask& task) {
 
 absl::Status Linker::Retire(LinkTask& task) {
   const std::string source = task.source;
+  const Epoch epoch = task.epoch;
+  const std::vector<AssetRecord> old_assets = root_.OfSource(source);
   RETURN_IF_ERROR(apply_({.source = source}).status());
   const LinkRecord old = links_.Find(source).value_or(LinkRecord{});
   for (const Hash128& id : old.results) services_.store.Release(id);
@@ -258,8 +273,9 @@ absl::Status Linker::Retire(LinkTask& task) {
   links_.SetInputs(source, {});
   links_.SetMentions(source, {});
   links_.Erase(source);
-  if (!old.exports.empty()) Announce(source, task.epoch);
   Finish(source);
+  if (old.exports != Exports{}) Announce(SourceTopic(source), Cat(source, " was removed"), epoch);
+  AnnounceAssets(source, old_assets, epoch);
   return absl::OkStatus();
 }
 
@@ -276,12 +292,59 @@ void Linker::SetUses(const LinkTask& task, const std::set<ImageUseRecord>& uses)
   }
 }
 
-void Linker::Announce(const std::string& source, Epoch epoch) {
-  for (const Dependant& dependant :
-       LinkTable::Mentioning(services_.database, SourceTopic(source))) {
-    if (dependant.profile == profile_ && dependant.source != source)
-      MarkPending(dependant.source, Cat("the textures of ", source, " changed"), epoch);
+bool Linker::Awaits(const LinkTask& task, const std::string& source) const {
+  std::set<std::string_view> seen = {task.source};
+  for (std::vector<const LinkTask*> open = {&task}; !open.empty();) {
+    const LinkTask* waiter = open.back();
+    open.pop_back();
+    for (const std::string& awaited : waiter->awaited) {
+      if (const LinkTask* next = tasks_.Find(awaited);
+          next != nullptr && seen.insert(awaited).second)
+        open.push_back(next);
+    }
   }
+  return seen.contains(source);
+}
+
+void Linker::Announce(const std::string& topic, const std::string& reason, Epoch epoch) {
+  for (const Dependant& dependant : LinkTable::Mentioning(services_.database, topic)) {
+    if (dependant.profile != profile_.id) continue;
+    const LinkTask* task = tasks_.Find(dependant.source);
+    // One that waits is linked afresh when its wait ends.
+    if (task != nullptr && !task->awaited.empty() && task->epoch <= epoch) continue;
+    MarkPending(dependant.source, reason, epoch);
+    followers_.insert(dependant.source);
+  }
+}
+
+void Linker::AnnounceAssets(const std::string& source, const std::vector<AssetRecord>& before,
+                            Epoch epoch) {
+  std::map<AssetKey, const AssetRecord*> olds;
+  for (const AssetRecord& old : before) olds[old.key] = &old;
+  for (const AssetRecord& asset : root_.OfSource(source)) {
+    const std::string reason = Cat(asset.path.str(), ", which it uses, changed");
+    const AssetRecord* old = olds[asset.key];
+    if (old == nullptr || std::tie(old->type, old->guid, old->stale, old->orphan) !=
+                              std::tie(asset.type, asset.guid, asset.stale, asset.orphan)) {
+      Announce(AssetTopic(asset.key), reason, epoch);
+      Announce(GuidTopic(asset.guid), reason, epoch);
+    }
+    if (old == nullptr || old->content == asset.content) continue;
+    Announce(ContentTopic(asset.key), reason, epoch);
+    if (!LinkTable::Mentioning(services_.database, NeedsTopic(asset.key)).empty() &&
+        StrongNeeds(root_, *old) != StrongNeeds(root_, asset))
+      Announce(NeedsTopic(asset.key), reason, epoch);
+  }
+}
+
+absl::Status Linker::LinkFollowers(Epoch now, Generation next) {
+  while (!followers_.empty() && services_.database.status().ok()) {
+    LinkTask* task = tasks_.Find(followers_.extract(followers_.begin()).value());
+    if (task == nullptr || !task->authored || !task->awaited.empty()) continue;
+    tasks_.Update(*task, [&] { task->started = true; });
+    RETURN_IF_ERROR(Resume(*task, now, next));
+  }
+  return absl::OkStatus();
 }
 
 void Linker::SaveIdentity(const SourceRecord& before, SourceRecord& after) {
@@ -292,7 +355,7 @@ void Linker::SaveIdentity(const SourceRecord& before, SourceRecord& after) {
   sources_.OwnUncontested(after.path);
 }
 
-void Linker::Record(const LinkTask& task, const Attempt& attempt, LinkOutput& output,
+bool Linker::Record(const LinkTask& task, const Attempt& attempt, LinkOutput& output,
                     Generation next) {
   const LinkRecord old = links_.Find(task.source).value_or(LinkRecord{});
   const bool failed = output.delta.keep_as_stale;
@@ -301,12 +364,11 @@ void Linker::Record(const LinkTask& task, const Attempt& attempt, LinkOutput& ou
                   .reason = task.reason,
                   .generation = next,
                   .failed = failed,
+                  .retry = output.retry,
                   .diagnostics = output.diagnostics,
                   .exports = failed ? old.exports : output.exports};
-  RecordedInputs inputs;
   std::set<Hash128> results;
   for (const auto& outcome : attempt.used()) {
-    inputs.insert(outcome->files.begin(), outcome->files.end());
     link.retry |= !outcome->failure.ok();
     for (const Hash128& id : ResultStore::FilesOf(outcome->job, outcome->result))
       results.insert(id);
@@ -316,18 +378,24 @@ void Linker::Record(const LinkTask& task, const Attempt& attempt, LinkOutput& ou
     if (!results.contains(id)) services_.store.Release(id);
   }
   links_.Put(link);
-  links_.SetInputs(task.source, inputs);
+  links_.SetInputs(task.source, attempt.Inputs(output));
   links_.SetMentions(task.source, output.mentions);
-  if (link.exports != old.exports || failed != old.failed) Announce(task.source, task.epoch);
+
   for (const Diagnostic& diagnostic : link.diagnostics) {
     if (diagnostic.severity != Severity::kNote) LogWarning(FormatDiagnostic(diagnostic));
   }
+  return link.exports != old.exports || failed != old.failed;
 }
 
 void Linker::Finish(const std::string& source) {
   const LinkTask task = tasks_.Remove(source);
   resumable_.erase(source);
-  resumable_.insert(task.waiters.begin(), task.waiters.end());
+  followers_.erase(source);
+  for (const std::string& name : task.waiters) {
+    LinkTask* waiter = tasks_.Find(name);
+    if (waiter != nullptr && waiter->awaited.erase(source) > 0 && waiter->awaited.empty())
+      resumable_.insert(name);
+  }
 }
 
 }  // namespace content

@@ -38,7 +38,7 @@ class Linker {
   };
 
   // Takes up what the catalog has as pending.
-  Linker(const Services& services, ProfileId profile, ApplyDelta apply);
+  Linker(const Services& services, const Profile& profile, ApplyDelta apply);
 
   void MarkPending(const std::string& source, const std::string& reason, Epoch epoch);
   void RetryFailed(Epoch epoch);
@@ -54,6 +54,10 @@ class Linker {
   // `next`. Returns when to be called again if no job finishes first.
   absl::StatusOr<Clock::time_point> Advance(Epoch now, Generation next);
 
+  // Links what was made from assets that have changed since, so that the two are published
+  // together.
+  absl::Status LinkFollowers(Epoch now, Generation next);
+
   const TaskQueue& tasks() const { return tasks_; }
   const LinkTable& links() const { return links_; }
 
@@ -68,22 +72,28 @@ class Linker {
   void Enqueue(const std::string& source, const std::string& reason, Epoch epoch);
   void MakeUrgent(LinkTask& task);
   void SetUses(const LinkTask& task, const std::set<ImageUseRecord>& uses);
-  void Announce(const std::string& source, Epoch epoch);
+  bool Awaits(const LinkTask& task, const std::string& source) const;
+  void Announce(const std::string& topic, const std::string& reason, Epoch epoch);
+  void AnnounceAssets(const std::string& source, const std::vector<AssetRecord>& before,
+                      Epoch epoch);
   absl::Status Resume(LinkTask& task, Epoch now, Generation next);
   absl::Status Retire(LinkTask& task);
   void Restart(LinkTask& task);
-  void Record(const LinkTask& task, const Attempt& attempt, LinkOutput& output, Generation next);
+  // Returns whether what it exports, or whether it fails, has changed.
+  bool Record(const LinkTask& task, const Attempt& attempt, LinkOutput& output, Generation next);
   void SaveIdentity(const SourceRecord& before, SourceRecord& after);
   void Finish(const std::string& source);
 
   Services services_;
-  ProfileId profile_;
+  Profile profile_;
   ApplyDelta apply_;
   SourceTable sources_;
   LinkTable links_;
+  RootTable root_;  // As it is being built.
 
   TaskQueue tasks_;
   std::set<std::string> resumable_;
+  std::set<std::string> followers_;
   std::vector<std::string> restarted_;  // They go on once their changes have been settled.
   std::map<Ticket, Demanded> out_;
   std::map<Hash128, Ticket> shared_out_;  // Jobs on embedded images, by slot.

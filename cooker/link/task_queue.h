@@ -25,12 +25,14 @@ struct LinkTask {
   std::optional<Epoch> again;  // Of the oldest cause that came after it started.
   bool urgent = false;         // A client or another task waits for it.
   bool unused_image = false;   // Its usage may yet be told by a model.
+  bool authored = false;       // It refers to others, so it is best linked after them.
   bool started = false;
   int restarts = 0;
 
   std::map<Hash128, std::shared_ptr<const JobOutcome>> outcomes;  // Null while the job is out.
   std::set<Ticket> tickets;
   std::set<std::string> waiters;
+  std::set<std::string> awaited;
 };
 
 class TaskQueue {
@@ -47,13 +49,14 @@ class TaskQueue {
   // Any change to a task's epoch or flags goes through this, to keep its place right.
   void Update(LinkTask& task, const std::function<void()>& change);
 
-  // Of those not started: urgent ones, then the newest changes, and unused images after models.
+  // Of those not started: urgent ones, then the newest changes, with authored files after imported
+  // ones and unused images last.
   LinkTask* Next();
 
  private:
-  using Place = std::tuple<bool, Epoch, bool, std::string_view>;
+  using Place = std::tuple<bool, Epoch, int, std::string_view>;
   static Place PlaceOf(const LinkTask& task) {
-    return {!task.urgent, ~task.epoch, task.unused_image, task.source};
+    return {!task.urgent, ~task.epoch, task.unused_image ? 2 : task.authored ? 1 : 0, task.source};
   }
   void Enter(const LinkTask& task);
   void Leave(const LinkTask& task);

@@ -165,7 +165,7 @@ class ConfigReader {
   }
 
   Rule ReadRule(const toml::table& table) {
-    CheckKeys(table, {"match", "importer", "settings"});
+    CheckKeys(table, {"match", "importer", "settings", "command", "extension"});
     Rule rule{Texts(table, "match"), Text(table, "importer").value_or("")};
     if (!table.contains("match")) Report(table, "a rule needs match, a list of globs");
     if (!rule.importer.empty() && ImporterNamed(rule.importer) == nullptr) {
@@ -180,7 +180,44 @@ class ConfigReader {
         Report(key, std::string(status.message()),
                absl::IsNotFound(status) ? "unknown-key" : "invalid-config");
     }
+    ReadCommand(table, rule);
     return rule;
+  }
+
+  void ReadCommand(const toml::table& table, Rule& rule) {
+    const toml::node* node = table.get("command");
+    if (node == nullptr) {
+      if (rule.importer == kCommandImporter || table.contains("extension"))
+        Report(table, "the rule needs a command, a list of a program and its arguments");
+      return;
+    }
+    if (!node->is_array() || !node->is_homogeneous(toml::node_type::string))
+      return Report(
+          *node,
+          R"(command must be a list of a program and its arguments, such as ["tool", "{input}", "{output}"]; no shell runs it)");
+    if (!rule.importer.empty() && rule.importer != kCommandImporter)
+      Report(*node, "a rule has a command or an importer, not both");
+    rule.importer = kCommandImporter;
+    for (const toml::node& argument : *node->as_array()) {
+      const std::string& text = rule.settings.command.emplace_back(argument.as_string()->get());
+      const size_t open = text.find('{');
+      const std::string word =
+          open == std::string::npos ? "" : text.substr(open, text.find('}', open) - open + 1);
+      const std::string meant =
+          word.size() < 5
+              ? ""
+              : NearestMatch(word, {"{input}", "{output}", "{depfile}", "{profile}", "{project}"});
+      if (!meant.empty() && meant != word)
+        Report(argument, Cat(word, " is no placeholder; did you mean ", meant, "?"), "unknown-key");
+    }
+    if (Join(rule.settings.command, " ").find("{output}") == std::string::npos)
+      Report(*node, "the command must be told where to write, with {output}");
+    std::string& extension = rule.settings.extension = Text(table, "extension").value_or("");
+    if (!extension.empty() && !extension.starts_with('.')) extension.insert(0, ".");
+    if (extension.size() > 16 || extension.ends_with('.') ||
+        extension.find('/') != std::string::npos || !CheckRelativePath("output" + extension).ok())
+      Report(*table.get("extension"),
+             R"(extension must be a short ending for a file's name, such as ".spv")");
   }
 
   Severity ReadSeverity(const toml::node& node) {
@@ -243,6 +280,17 @@ version = 1
 # [[rule]]
 # match = ["ui/**"]
 # settings = { mips = false, max_size = 2048 }
+
+# Files to ship as they are, and JSON whose {"$ref": ...} are checked and followed.
+# [[rule]]
+# match = ["tables/*.csv"]
+# importer = "raw"            # or "data"
+
+# Your own importer. It runs only after contentctl cook --allow-commands.
+# [[rule]]
+# match = ["*.vert", "*.frag"]
+# command = ["glslc", "-MD", "-MF", "{depfile}", "{input}", "-o", "{output}"]
+# extension = ".spv"
 
 # Raise or lower a warning, by its code.
 # [severity]

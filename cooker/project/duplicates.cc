@@ -19,13 +19,15 @@ bool StandsAsRecorded(const Project& project, const SourceRecord& source) {
 std::set<Guid> LostGuids(const Project& project, const SourceTable& sources,
                          const SourceRecord& source, const std::vector<Rival>& rivals) {
   std::set<Guid> lost;
+  if (source.own_guid) return lost;
   std::string checked;
   bool yields = false;
   for (const Rival& rival : rivals) {
     if (rival.source != checked) {
       checked = rival.source;
       const SourceRecord other = sources.Find(rival.source).value_or(SourceRecord{});
-      const bool other_is_written = !other.meta_hash.empty() && !HasErrors(other.meta_diagnostics);
+      const bool other_is_written =
+          other.own_guid || (!other.meta_hash.empty() && !HasErrors(other.meta_diagnostics));
       if (source.meta_hash.empty()) {
         yields = other_is_written || rival.owns || other.path < source.path;
       } else {
@@ -56,10 +58,16 @@ void Reissue(const SourceTable& sources, const std::set<Guid>& lost, SourceRecor
 Diagnostics DescribeRivals(const SourceTable& sources, const SourceRecord& source) {
   if (HasErrors(source.meta_diagnostics)) return {};
   for (const Rival& rival : sources.RivalsOf(source.path)) {
-    if (HasErrors(sources.Find(rival.source).value_or(SourceRecord{}).meta_diagnostics)) continue;
-    return {{Severity::kError, "duplicate-guid", source.path,
-             Cat(MetaPath(source.path), " and ", MetaPath(rival.source), " both hold the GUID ",
-                 rival.guid.ToString(), "; delete the meta of the one that is a copy")}};
+    const SourceRecord other = sources.Find(rival.source).value_or(SourceRecord{});
+    if (HasErrors(other.meta_diagnostics)) continue;
+    const auto holder = [](const SourceRecord& of) {
+      return of.own_guid ? of.path : MetaPath(of.path);
+    };
+    return {
+        {Severity::kError, "duplicate-guid", source.path,
+         Cat(holder(source), " and ", holder(other), " both hold the GUID ", rival.guid.ToString(),
+             source.own_guid || other.own_guid ? "; give the copy another, or take its GUID out"
+                                               : "; delete the meta of the one that is a copy")}};
   }
   return {};
 }
@@ -74,7 +82,7 @@ void ResolveDuplicates(const Project& project, Catalog& catalog, std::set<std::s
   }
   const auto keep = [&](const SourceRecord& source) {
     sources.Put(source);
-    sources.SetGuids(source.path, AssetGuids(source.identity));
+    changes.guids.merge(sources.SetGuids(source.path, AssetGuids(source.identity)));
     changes.sources.emplace(source.path, "another source has its GUID, so it got a new one");
   };
 

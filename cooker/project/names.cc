@@ -4,8 +4,6 @@
 #include <map>
 #include <tuple>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_split.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/importers/registry.h"
@@ -17,12 +15,15 @@ namespace {
 constexpr size_t kMaxStemSize = 230;
 constexpr size_t kMaxPathSize = 1024;
 
+// Makes the suffix of a source whose extension no importer has.
+constexpr char kOtherExtension[] = ".file";
+
 struct Contender {
   SourceRecord* source;
   SourceKind kind;
 
   std::string NameWith(std::string_view suffix) const {
-    return Cat(kind.stem, suffix, Extension(PlainName(kind)));
+    return Cat(kind.stem, suffix, kind.extension);
   }
   auto Rank() const {
     return std::make_tuple(kind.folder, source->meta_hash.empty(), std::string_view(source->path));
@@ -50,9 +51,8 @@ bool HasUsableName(const Contender& contender) {
 std::string FreeSuffix(const Contender& contender,
                        const std::map<std::string, const Contender*>& holders) {
   const std::string& path = contender.source->path;
-  const std::string extension = ImporterFor(path) != nullptr
-                                    ? AsciiLower(Extension(path))
-                                    : std::string(contender.kind.importer->extensions[0]);
+  const std::string extension =
+      ImporterFor(path) != nullptr ? AsciiLower(Extension(path)) : kOtherExtension;
   for (int number = 1;; ++number) {
     std::string suffix = Cat("_", extension.substr(1), number == 1 ? "" : Cat(number));
     if (!holders.contains(contender.NameWith(suffix))) return suffix;
@@ -83,14 +83,18 @@ void WarnOfNames(const std::map<std::string, const Contender*>& holders) {
 
 bool IsNameSuffix(std::string_view suffix) {
   if (!suffix.starts_with('_')) return suffix.empty();
-  const std::string file = Cat("source.", suffix.substr(1, suffix.find_last_not_of("0123456789")));
-  return suffix.size() <= 12 && suffix.find_first_of("./") == std::string_view::npos &&
-         ImporterFor(file) != nullptr;
+  const auto is_extension = [](std::string_view word) {
+    const std::string extension = Cat(".", word);
+    return extension == kOtherExtension || (word.find_first_of("./") == std::string_view::npos &&
+                                            ImporterFor("source" + extension) != nullptr);
+  };
+  // With one digit at most, a numbered series of files is not taken for one family.
+  const std::string_view word = suffix.substr(1);
+  return is_extension(word) || (word.size() > 1 && word.back() >= '2' && word.back() <= '9' &&
+                                is_extension(word.substr(0, word.size() - 1)));
 }
 
-std::string PlainName(const SourceKind& kind) {
-  return kind.stem + (kind.importer->makes == Importer::Makes::kModel ? ".model" : ".tex");
-}
+std::string PlainName(const SourceKind& kind) { return kind.stem + kind.extension; }
 
 std::string FamilyOf(std::string_view name) {
   std::string stem = FoldCase(WithoutExtension(name));
@@ -131,35 +135,35 @@ void AssignNames(const Project& project, std::vector<SourceRecord>& family) {
   WarnOfNames(holders);
 }
 
+VirtualPath PartPath(const VirtualPath& main, std::string_view part) {
+  const std::string& name = main.str();
+  return VirtualPath::Trusted(
+      Cat(name.ends_with(".model") ? WithoutExtension(name) : name, ".parts/", part));
+}
+
+std::vector<std::string> PossibleOwners(const std::string& path) {
+  std::vector<std::string> owners = {path};
+  const std::string stem = WithoutExtension(path);
+  if (const std::string folder = DirName(path); Extension(folder) == ".parts") {
+    const std::string owner = WithoutExtension(folder);
+    owners.push_back(owner + ".model");
+    if (owner.ends_with(".scene") || owner.ends_with(".mat")) owners.push_back(owner);
+  } else if (path.ends_with(".model.nodes")) {
+    owners.push_back(stem);
+  }
+  for (const TextureUsage usage :
+       {TextureUsage::kColor, TextureUsage::kNormal, TextureUsage::kLinear}) {
+    if (path.ends_with(".tex") && Extension(stem).starts_with(Cat(".", UsageName(usage))))
+      owners.push_back(WithoutExtension(stem) + ".tex");
+  }
+  return owners;
+}
+
 std::optional<SourceRecord> SourceNamed(const SourceTable& sources, std::string_view name) {
   for (SourceRecord& source : sources.InFamily(FamilyOf(name))) {
     if (source.name.str() == name) return std::move(source);
   }
   return std::nullopt;
-}
-
-TextureUsage GuessUsage(std::string_view path) {
-  // Words end at punctuation and digits, and where a capital follows a small letter.
-  std::string spaced;
-  for (const char c : BaseName(WithoutExtension(path))) {
-    if (absl::ascii_isupper(c) && !spaced.empty() && absl::ascii_islower(spaced.back()))
-      spaced += ' ';
-    spaced += absl::ascii_isalpha(c) ? c : ' ';
-  }
-  std::vector<std::string> words = absl::StrSplit(AsciiLower(spaced), ' ', absl::SkipEmpty());
-  const auto is_one_of = [](const std::string& word, std::string_view list) {
-    return list.find(" " + word + " ") != std::string_view::npos;
-  };
-  while (!words.empty() && is_one_of(words.back(), " map tex texture gl dx k ")) words.pop_back();
-  if (words.empty()) return TextureUsage::kColor;
-  if (is_one_of(words.back(), " normal normals normalmap nrm nor norm ") ||
-      (words.size() > 1 && words.back() == "n"))
-    return TextureUsage::kNormal;
-  return is_one_of(words.back(),
-                   " roughness rough metallic metalness occlusion ao orm arm height displacement "
-                   "disp mask ")
-             ? TextureUsage::kLinear
-             : TextureUsage::kColor;
 }
 
 }  // namespace content

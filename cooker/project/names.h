@@ -25,11 +25,12 @@ std::string FamilyOf(std::string_view name);
 // Sets the name, the suffix and the name diagnostics of all the present sources of one family.
 void AssignNames(const Project& project, std::vector<SourceRecord>& family);
 
+VirtualPath PartPath(const VirtualPath& main, std::string_view part);
+// The main assets whose sources could make an asset of this path, the likeliest first.
+std::vector<std::string> PossibleOwners(const std::string& path);
+
 // The present source whose main asset has this path.
 std::optional<SourceRecord> SourceNamed(const SourceTable& sources, std::string_view name);
-
-// What an image's name suggests, when no meta or material says.
-TextureUsage GuessUsage(std::string_view path);
 
 }  // namespace content
 

@@ -10,6 +10,37 @@
 
 namespace content {
 
+namespace {
+
+const Importer* ImporterByName(std::string_view relative) {
+  const std::string lower = AsciiLower(relative);
+  if (lower.ends_with(".json") && lower.starts_with("scenes/")) return ImporterNamed("scene");
+  if (lower.ends_with(".json") && lower.starts_with("prototypes/"))
+    return ImporterNamed("prototype");
+  return ImporterFor(relative);
+}
+
+std::string CookedExtension(const SourceKind& kind, std::string_view path) {
+  switch (kind.importer->makes) {
+    case Importer::Makes::kModel:
+    case Importer::Makes::kPrototype:
+      return ".model";
+    case Importer::Makes::kTexture:
+      return ".tex";
+    case Importer::Makes::kScene:
+      return ".scene";
+    case Importer::Makes::kMaterial:
+      return ".mat";
+    case Importer::Makes::kData:
+    case Importer::Makes::kRaw:
+      break;
+  }
+  return ToNfc(Extension(path) +
+               (kind.importer->name == kCommandImporter ? kind.settings.extension : ""));
+}
+
+}  // namespace
+
 std::string MetaPath(std::string_view source) { return Cat(source, kMetaExtension); }
 
 bool IsScratchName(std::string_view name) {
@@ -18,24 +49,32 @@ bool IsScratchName(std::string_view name) {
          name.ends_with(".bak") || name.ends_with(".swp") || name.ends_with(".orig");
 }
 
-Project::Project(std::string root, Config config, const std::string& content_folder) : root_(std::move(root)), config_(std::move(config)), content_folder_(content_folder.empty() ? Absolute("content") : content_folder) {}
+Project::Project(std::string root, Config config, const std::string& content_folder)
+    : root_(std::move(root)),
+      config_(std::move(config)),
+      content_folder_(content_folder.empty() ? Absolute("content") : content_folder) {}
 
 absl::StatusOr<std::string> LocateProject(const std::string& given) {
   const absl::StatusOr<std::string> start = RealPath(given.empty() ? "." : given);
   if (!start.ok()) return absl::InvalidArgumentError(start.status().message());
   // A loose root has a folder called assets too.
   const auto is_project = [](const std::string& folder) {
-    return Exists(JoinPath(folder, kConfigFileName)) || Exists(Project(folder, {}).catalog_path()) || (Exists(JoinPath(folder, "assets/")) && !Exists(JoinPath(folder, kIndexFileName)));
+    return Exists(JoinPath(folder, kConfigFileName)) ||
+           Exists(Project(folder, {}).catalog_path()) ||
+           (Exists(JoinPath(folder, "assets/")) && !Exists(JoinPath(folder, kIndexFileName)));
   };
   for (std::string folder = *start;; folder = DirName(folder)) {
     if (is_project(folder)) return folder;
     if (!given.empty() || folder == "/") break;
   }
-  return absl::InvalidArgumentError(Cat("no content.toml or assets/ in ", *start, given.empty() ? " or above it" : "", "; run contentctl init, or name a project with --project"));
+  return absl::InvalidArgumentError(Cat("no content.toml or assets/ in ", *start,
+                                        given.empty() ? " or above it" : "",
+                                        "; run contentctl init, or name a project with --project"));
 }
 
 bool IsImagePath(std::string_view path) {
-  const Importer* importer = ImporterFor(path.ends_with(kMetaExtension) ? WithoutExtension(path) : std::string(path));
+  const Importer* importer =
+      ImporterFor(path.ends_with(kMetaExtension) ? WithoutExtension(path) : std::string(path));
   return importer != nullptr && importer->makes == Importer::Makes::kTexture;
 }
 
@@ -59,14 +98,17 @@ std::optional<SourceKind> Project::Classify(std::string_view path) const {
   const SourceFolder& source = config_.sources[*folder];
   if (path.size() == source.path.size()) return std::nullopt;
   const std::string_view relative = path.substr(source.path.size() + 1);
-  SourceKind kind{.importer = ImporterFor(path), .folder = *folder};
+  SourceKind kind{.importer = ImporterByName(relative), .folder = *folder};
   for (const Rule& rule : config_.rules) {
     if (!MatchesGlobs(rule.match, relative)) continue;
     if (!rule.importer.empty()) kind.importer = ImporterNamed(rule.importer);
     kind.settings.Override(rule.settings);
   }
   if (kind.importer == nullptr || MatchesGlobs(config_.exclude, relative)) return std::nullopt;
-  kind.stem = ToNfc(JoinPath(source.mount, WithoutExtension(relative)));
+  const std::string name =
+      ToNfc(JoinPath(source.mount, WithoutExtension(relative))) + CookedExtension(kind, relative);
+  kind.stem = WithoutExtension(name);
+  kind.extension = Extension(name);
   return kind;
 }
 

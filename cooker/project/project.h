@@ -23,9 +23,10 @@ bool IsScratchName(std::string_view name);
 
 struct SourceKind {
   const Importer* importer = nullptr;
-  Settings settings;  // From the rules.
-  size_t folder = 0;  // A position in Config::sources.
-  std::string stem;   // The virtual path, in NFC, without an extension. It may not be valid.
+  Settings settings;      // From the rules.
+  size_t folder = 0;      // A position in Config::sources.
+  std::string stem;       // The virtual path, in NFC, without an extension. It may not be valid.
+  std::string extension;  // Of the main asset.
 };
 
 // Paths are relative to the project unless said otherwise. Immutable.
@@ -41,6 +42,7 @@ class Project {
   const std::string& content_folder() const { return content_folder_; }
   std::string catalog_path() const { return content_folder_ + "/catalog.db"; }
   std::string store_folder() const { return content_folder_ + "/store"; }
+  std::string scratch_folder() const { return content_folder_ + "/scratch"; }
   std::string cooked_folder() const { return content_folder_ + "/cooked"; }
 
   // The position of the source folder that holds `path`. Folders whose names start with a dot

@@ -73,7 +73,9 @@ absl::Status ReadMaterials(const Json& value, Settings& settings) {
   constexpr std::string_view kWanted = "a table from names of materials to GUIDs or virtual paths";
   if (!value.Is(Json::Kind::kObject)) return Needs(value, kWanted);
   for (const Json& binding : value.items) {
-    if (!binding.Is(Json::Kind::kString)) return Needs(value, kWanted);
+    if (!binding.Is(Json::Kind::kString) ||
+        !(binding.string.starts_with('/') || Guid::Parse(binding.string)))
+      return Needs(value, kWanted);
     settings.materials[ToNfc(binding.key)] = binding.string;
   }
   return absl::OkStatus();
@@ -120,6 +122,9 @@ void Settings::Override(const Settings& later) {
   Take(skip, later.skip);
   Take(skip_nodes, later.skip_nodes);
   for (const auto& [name, reference] : later.materials) materials[name] = reference;
+  if (later.command.empty()) return;
+  command = later.command;
+  extension = later.extension;
 }
 
 absl::Status Settings::Set(const Json& value) {

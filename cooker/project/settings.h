@@ -28,6 +28,10 @@ struct Settings {
   // References to authored materials, by the name of the imported one that each takes the place of.
   std::map<std::string, std::string> materials;
 
+  // Only a rule can give these.
+  std::vector<std::string> command;
+  std::string extension;  // Added to the name of what the command makes.
+
   // Takes whatever `later` sets.
   void Override(const Settings& later);
 
@@ -43,7 +47,7 @@ struct Settings {
 
   void Fields(auto& f) {
     f(scale, usage, mips, max_size, directx_normals, up_axis, drop_degenerate, skip, skip_nodes,
-      materials);
+      materials, command, extension);
   }
 };
 

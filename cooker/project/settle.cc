@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/project/adoption.h"
+#include "cooker/project/authored_guid.h"
 #include "cooker/project/duplicates.h"
 #include "cooker/project/meta.h"
 #include "cooker/project/names.h"
@@ -87,6 +88,7 @@ class Settler {
     if (!source.name.empty()) changes_.names.insert(source.name.str());
     GiveUpAdoptedMeta(source);
     Claim(source.path, {});
+    if (source.own_guid) source.identity = {};
     if (!leaves_meta && source.identity.guid.empty()) {
       sources_.Erase(source.path);
       return;
@@ -113,13 +115,16 @@ class Settler {
 
   // Reads the meta of a present source. With none, the identity that it has stays.
   void Load(SourceRecord& source, bool has_meta) {
+    const SourceKind kind = project_.Classify(source.path).value_or(SourceKind{});
+    const bool was_unreadable = HasErrors(source.meta_diagnostics);
+    if (std::exchange(source.own_guid, false)) source.identity = {};
     source.state = SourceState::kPresent;
     source.meta_hash = {};
     source.meta_suffix.clear();
     source.meta_error.clear();
     source.meta_diagnostics.clear();
     source.meta_owed = !source.identity.guid.empty();
-    Settings settings = project_.Classify(source.path)->settings;
+    Settings settings = kind.settings;
     if (const std::optional<Meta> meta = ReadMeta(source, has_meta)) {
       if (meta->identity.guid != source.identity.guid && !source.meta_owed)
         RecallParts(source, meta->identity.guid);
@@ -132,9 +137,29 @@ class Settler {
     }
     source.settings = settings.Pack();
     const bool unreadable = HasErrors(source.meta_diagnostics);
+    IdentifyDocument(kind.importer->makes, source);
     if (unreadable) source.meta_owed = false;
+    if (unreadable != was_unreadable) changes_.arrived_or_left.insert(source.path);
     sources_.Put(source);
     Claim(source.path, AssetGuids(source.identity));
+  }
+
+  // Others read a document before it is linked, so it gets its GUID here. One in the file comes
+  // first.
+  void IdentifyDocument(Importer::Makes makes, SourceRecord& source) {
+    using Makes = Importer::Makes;
+    if (makes == Makes::kModel || makes == Makes::kTexture || makes == Makes::kRaw) return;
+    const std::optional<Guid> written =
+        makes == Makes::kData ? Guid{} : ReadAuthoredGuid(project_.Absolute(source.path));
+    if (!written) return;
+    if (!written->empty()) {
+      source.own_guid = true;
+      source.identity = {*written, source.identity.suffix};
+      source.meta_owed = !source.meta_from.empty();
+    } else if (source.identity.guid.empty()) {
+      source.identity.guid = GuidMaker(source, sources_)("");
+      source.meta_owed = true;
+    }
   }
 
   // What was seen under another GUID says nothing of this meta's parts.
@@ -174,7 +199,7 @@ class Settler {
 
   void Claim(const std::string& path, const std::set<Guid>& guids) {
     for (const Rival& rival : sources_.RivalsOf(path)) claimants_.insert(rival.source);
-    sources_.SetGuids(path, guids);
+    changes_.guids.merge(sources_.SetGuids(path, guids));
     claimants_.insert(path);
   }
 

@@ -33,29 +33,33 @@ bool PayloadFile::IsSound(const RootTable& table) {
   std::vector<RowRecord> rows = table.AllRows(kind_);
   if (kind_ == ResourceKind::kTexture) rows.push_back({.row = RowZero(kind_).row});
   for (const RowRecord& record : rows) {
-    if (HashBytes64(file_->ReadAt(record.row.offset, record.row.size).value_or("")) !=
-        record.row.hash)
+    Hasher hasher;
+    if (!file_->Stream(record.row.offset, record.row.size, hasher.Sink()).ok() ||
+        hasher.Finish64() != record.row.hash)
       return false;
   }
   state_.mtime_ns = named.mtime_ns;
   return true;
 }
 
-absl::StatusOr<uint64_t> PayloadFile::Append(std::string_view bytes) {
+absl::StatusOr<uint64_t> PayloadFile::Append(const Stream& stream) {
   const uint64_t offset = AlignUp(state_.used, PayloadAlignment(kind_));
   written_ = true;
-  RETURN_IF_ERROR(file_->WriteAt(offset, bytes));
-  state_.used = offset + bytes.size();
+  uint64_t end = offset;
+  RETURN_IF_ERROR(stream([&](std::string_view chunk) {
+    return file_->WriteAt(std::exchange(end, end + chunk.size()), chunk);
+  }));
+  state_.used = end;
   return offset;
 }
 
 absl::Status PayloadFile::Add(RootTable& table, const Hash128& identity, const ResourceRow& row,
-                              std::string_view bytes) {
-  const bool full = state_.capacity != 0 && !Fits(AlignUp(state_.used, PayloadAlignment(kind_)),
-                                                  bytes.size(), state_.capacity);
+                              const Stream& stream) {
+  const bool full = state_.capacity != 0 &&
+                    !Fits(AlignUp(state_.used, PayloadAlignment(kind_)), row.size, state_.capacity);
   if (file_ == nullptr || full) RETURN_IF_ERROR(Compact(table));
   RowRecord record{.identity = identity, .row = row};
-  ASSIGN_OR_RETURN(record.row.offset, Append(bytes));
+  ASSIGN_OR_RETURN(record.row.offset, Append(stream));
   const std::optional<uint32_t> freed = table.TakeFreeRow(kind_);
   record.index = freed ? *freed : state_.row_count++;
   state_.live += AlignUp(row.size, PayloadAlignment(kind_));
@@ -77,10 +81,12 @@ absl::Status PayloadFile::Compact(RootTable& table) {
   RETURN_IF_ERROR(MakeFolders(folder_));
   ASSIGN_OR_RETURN(File file, File::Open(path(), File::Mode::kTruncate));
   file_ = std::make_shared<const File>(std::move(file));
-  RETURN_IF_ERROR(Append(RowZero(kind_).bytes).status());
+  RETURN_IF_ERROR(
+      Append([&](const ChunkSink& sink) { return sink(RowZero(kind_).bytes); }).status());
   for (RowRecord& record : table.AllRows(kind_)) {
-    ASSIGN_OR_RETURN(const std::string bytes, old->ReadAt(record.row.offset, record.row.size));
-    ASSIGN_OR_RETURN(record.row.offset, Append(bytes));
+    ASSIGN_OR_RETURN(record.row.offset, Append([&](const ChunkSink& sink) {
+                       return old->Stream(record.row.offset, record.row.size, sink);
+                     }));
     table.KillRow(record.id());
     table.AddRow(record);
   }

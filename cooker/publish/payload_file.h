@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include <functional>
 #include "base/file_system.h"
 #include "cooker/publish/root_state.h"
 #include "index/root_table.h"
@@ -15,6 +16,8 @@ namespace content {
 
 class PayloadFile {
  public:
+  using Stream = std::function<absl::Status(const ChunkSink& sink)>;
+
   PayloadFile(std::string folder, ResourceKind kind, RootState& root)
       : folder_(std::move(folder)), kind_(kind), root_(root), state_(root.data[kind]) {}
 
@@ -26,7 +29,7 @@ class PayloadFile {
 
   // Adds a row with no users. The payload goes where no published generation looks.
   absl::Status Add(RootTable& table, const Hash128& identity, const ResourceRow& row,
-                   std::string_view bytes);
+                   const Stream& stream);
   void Remove(RootTable& table, const RowRecord& row);
 
   // Makes it ready to publish, and adds what must be synced for that to `unsynced`.
@@ -40,7 +43,7 @@ class PayloadFile {
 
  private:
   absl::Status Compact(RootTable& table);
-  absl::StatusOr<uint64_t> Append(std::string_view bytes);
+  absl::StatusOr<uint64_t> Append(const Stream& stream);
 
   std::string folder_;
   ResourceKind kind_;

@@ -47,13 +47,17 @@ absl::StatusOr<std::optional<Hash128>> RootEditor::Apply(const RootDelta& delta)
 
 absl::StatusOr<std::optional<Hash128>> RootEditor::StorePayloads(const LinkedAsset& asset) {
   RootTable next = table();
-  for (const auto& [result, payload] : asset.payloads) {
-    if (result.empty() || next.FindRow(payload.identity)) continue;
-    const std::optional<std::string> bytes = store_.ReadPayload(result, payload);
-    if (!bytes) return result;
-    RETURN_IF_ERROR(payloads_[payload.row.kind].Add(next, payload.identity, payload.row, *bytes));
-    maybe_unused_.insert(next.FindRow(payload.identity).value_or(RowRecord{}).id());
+  for (const PayloadSource& from : asset.payloads) {
+    const StoredPayload& payload = from.payload;
+    if (from.result.empty() || next.FindRow(payload.identity)) continue;
+    const absl::Status added = payloads_[payload.row.kind].Add(
+        next, payload.identity, payload.row,
+        [&](const ChunkSink& sink) { return store_.StreamPayload(from.result, payload, sink); });
+    // Making room may have compacted the file, which must then be published.
     changed_ = true;
+    if (absl::IsDataLoss(added)) return from.result;
+    RETURN_IF_ERROR(added);
+    maybe_unused_.insert(next.FindRow(payload.identity).value_or(RowRecord{}).id());
   }
   return std::nullopt;
 }

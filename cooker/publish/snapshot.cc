@@ -129,6 +129,13 @@ absl::StatusOr<Bytes> Snapshot::ReadPayload(const RowId& row) const {
   return Bytes(std::move(bytes));
 }
 
+absl::Status Snapshot::StreamPayload(const RowId& row, const ChunkSink& sink) const {
+  ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
+  const std::shared_ptr<const File>& file = source_.data[row.kind];
+  return file == nullptr ? ReadRange(fields, 0, fields.size).status()
+                         : file->Stream(fields.offset, fields.size, sink);
+}
+
 absl::StatusOr<std::string> Snapshot::ReadRange(const ResourceRow& row, uint64_t offset,
                                                 uint64_t size) const {
   const std::shared_ptr<const File>& file = source_.data[row.kind];

@@ -67,6 +67,7 @@ class Snapshot : public Container {
   absl::StatusOr<Bytes> ReadDescriptor(const AssetKey& key) const override;
   absl::StatusOr<ResourceRow> ReadRow(const RowId& row) const override;
   absl::StatusOr<Bytes> ReadPayload(const RowId& row) const override;
+  absl::Status StreamPayload(const RowId& row, const ChunkSink& sink) const override;
 
   // Part of the payload of a row that ReadRow gave.
   absl::StatusOr<std::string> ReadRange(const ResourceRow& row, uint64_t offset,

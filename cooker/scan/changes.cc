@@ -27,7 +27,7 @@ std::string MetaChange(const std::optional<SourceRecord>& source,
 std::string Treatment(const Project& project, const std::string& path) {
   const std::optional<SourceKind> kind = project.Classify(path);
   return kind ? Serialize(std::string(kind->importer->name), kind->settings, kind->folder,
-                          kind->stem)
+                          kind->stem, kind->extension)
               : "";
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "index/link_table.h"
 
 namespace content {
 namespace {
@@ -37,6 +38,8 @@ void Scanner::ScanEverything() {
   for (const ScannedFile& top : files_.InFolder("")) {
     if (!IsSourceFolder(top.path)) Forget(top);
   }
+  for (const ScannedFile& file : files_.InFolder(kOutsideFolder))
+    ScanPath(file.path, Trust::kStamps);
   for (const SourceFolder& folder : project_.config().sources)
     ScanPath(folder.path, Trust::kStamps);
 }
@@ -67,7 +70,11 @@ void Scanner::ScanFailing() {
 }
 
 Hash128 Scanner::CurrentHash(const std::string& path) {
-  ScanPath(path, Trust::kStamps);
+  if (project_.FolderOf(path)) {
+    ScanPath(path, Trust::kStamps);
+  } else {
+    VisitOutside(path, files_.Find(path));
+  }
   return ScannedHash(path);
 }
 
@@ -82,7 +89,11 @@ Hash128 Scanner::ScannedHash(const std::string& path) {
 }
 
 void Scanner::ScanPath(std::string path, Trust trust) {
-  if (!project_.FolderOf(path)) return;
+  if (!project_.FolderOf(path)) {
+    const std::optional<ScannedFile> old = files_.Find(path);
+    if (!old || old->folder != kOutsideFolder) return;
+    return LinkTable::IsRead(database_, path) ? VisitOutside(path, old) : files_.Erase(path);
+  }
   // Start from the highest folder that is not known yet.
   while (!IsSourceFolder(path)) {
     const std::optional<ScannedFile> parent = files_.Find(DirName(path));
@@ -122,6 +133,23 @@ void Scanner::Visit(const std::string& path, const FileStat& stat,
   if (is_regular && project_.SourceOf(path)) Hash(file);
   if (is_regular || !old || old->kind != stat.kind) touched_.insert(path);
   if (old != file) files_.Put(file);
+}
+
+// No watch covers it, so it is polled for as long as a link depends on it.
+void Scanner::VisitOutside(const std::string& path, const std::optional<ScannedFile>& old) {
+  const FileStat stat = Stat(project_.Absolute(path)).value_or(FileStat{});
+  const bool is_regular = stat.kind == FileKind::kRegular;
+  const ScannedFile file{.path = path,
+                         .folder = kOutsideFolder,
+                         .kind = is_regular ? stat.kind : FileKind::kAbsent,
+                         .stamp = StampOf(stat),
+                         .trusted = !is_regular || IsTrustworthy(stat),
+                         .polled = true};
+  if (old && old->trusted && old->folder == file.folder && old->kind == file.kind &&
+      old->stamp == file.stamp)
+    return;
+  files_.Put(file);
+  touched_.insert(path);
 }
 
 void Scanner::VisitFolder(ScannedFile& folder, const FileStat& stat) {

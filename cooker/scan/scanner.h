@@ -26,7 +26,7 @@ class Scanner {
  public:
   // `watch` may be null.
   Scanner(const Project& project, Database& database, FolderWatch* watch)
-      : project_(project), files_(database), watch_(watch) {}
+      : project_(project), database_(database), files_(database), watch_(watch) {}
 
   void ScanEverything();
 
@@ -55,6 +55,7 @@ class Scanner {
   void ScanPath(std::string path, Trust trust);
   void Visit(const std::string& path, const FileStat& stat, const std::optional<ScannedFile>& old,
              Trust trust);
+  void VisitOutside(const std::string& path, const std::optional<ScannedFile>& old);
   void VisitFolder(ScannedFile& folder, const FileStat& stat);
   void Forget(const ScannedFile& old);
   void ForgetContents(const std::string& folder);
@@ -62,6 +63,7 @@ class Scanner {
   bool IsSourceFolder(const std::string& path) const;
 
   const Project& project_;
+  Database& database_;
   FileTable files_;
   FolderWatch* watch_;
   std::set<std::string> touched_;

@@ -232,7 +232,7 @@ TEST_F(IdentityTest, MoveTakesTheMetaAlongAndNeverReplacesAnything) {
   EXPECT_TRUE(absl::IsAlreadyExists(cooker->Move(kCrate, "assets/Other.gltf").status()));
   EXPECT_TRUE(absl::IsInvalidArgument(cooker->Move(kCrate, "elsewhere/Crate.gltf").status()));
   EXPECT_TRUE(absl::IsNotFound(cooker->Move("assets/None.gltf", "assets/b.gltf").status()));
-  EXPECT_EQ(Must(cooker->Move(kCrate, "assets/props/")), "assets/props/Crate.gltf");
+  EXPECT_EQ(Must(cooker->Move(kCrate, "assets/props/")).path, "assets/props/Crate.gltf");
   EXPECT_EQ(IdentityOf("assets/props/Crate.gltf"), original_);
 }
 

@@ -1,0 +1,180 @@
+#include "cooker/jobs/command_job.h"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+#include <utility>
+
+#include "absl/strings/str_replace.h"
+#include "base/file_system.h"
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "cooker/jobs/command_output.h"
+
+namespace content {
+namespace {
+
+constexpr size_t kMostDiagnostics = 100;
+constexpr size_t kMostLinesShown = 8;
+
+bool IsFile(const std::string& path) {
+  return Stat(path).value_or(FileStat{}).kind == FileKind::kRegular;
+}
+
+// One run of the command, in a scratch folder that goes with this.
+class Attempt {
+ public:
+  explicit Attempt(const JobRequest& request)
+      : project_(*request.project), command_(request.job.settings.command), source_(request.path) {
+    static std::atomic<uint64_t> count = 0;
+    folder_ = Cat(project_.scratch_folder(), "/", count++);
+  }
+  Attempt(const Attempt&) = delete;
+  ~Attempt() { RemoveTree(folder_).IgnoreError(); }
+
+  absl::Status Run(JobRunner& runner) {
+    RETURN_IF_ERROR(MakeFolders(folder_));
+    started_ = FileClockNow();
+    CommandRun run{{}, folder_, project_.config().limits};
+    read_ = {source_, command_.arguments[0]};
+    for (const std::string& argument : command_.arguments) {
+      run.arguments.push_back(
+          absl::StrReplaceAll(argument, {{"{input}", project_.Absolute(source_)},
+                                         {"{output}", output()},
+                                         {"{depfile}", depfile()},
+                                         {"{project}", project_.root()}}));
+      // Such as the script that an interpreter is given.
+      if (argument.starts_with("{project}/")) NoteRead(run.arguments.back());
+    }
+    run.arguments[0] = project_.Absolute(command_.arguments[0]);
+    ASSIGN_OR_RETURN(const CommandEnd end, runner.RunCommand(run));
+    const auto exists = [&](const std::string& path) { return IsFile(JoinPath(folder_, path)); };
+    const absl::StatusOr<std::string> listed = ReadFile(depfile());
+    if (!listed.ok() && !absl::IsNotFound(listed.status())) return listed.status();
+    for (const std::string& path : ParseDepfile(listed.value_or(""), exists)) NoteRead(path);
+    Judge(end);
+    return absl::OkStatus();
+  }
+
+  // Sets the hash of all that it read. False if any of that may have changed while it ran.
+  bool HashInputs(RecordedInputs& inputs) const {
+    bool steady = true;
+    for (const std::string& path : read_) {
+      inputs[path] = HashFile(project_.Absolute(path)).value_or(Hash128{});
+      steady &= Stat(project_.Absolute(path)).value_or(FileStat{}).ctime_ns < started_;
+    }
+    return steady;
+  }
+
+  std::string output() const { return Cat(folder_, "/output", command_.extension); }
+  const Diagnostics& diagnostics() const { return diagnostics_; }
+
+ private:
+  std::string depfile() const { return folder_ + "/inputs.d"; }
+
+  // Gives the path as the scanner knows it, or "" for what is no input.
+  std::string NoteRead(const std::string& written) {
+    const std::string whole = JoinPath(folder_, written);
+    std::string path = NormalizePath(whole);
+    const FileStat stat = Stat(whole).value_or(FileStat{});
+    // By way of a symbolic link, `..` does not lead where it seems to.
+    if (stat.exists() && !stat.IsSameFile(Stat(path).value_or(FileStat{})))
+      path = RealPath(whole).value_or(path);
+    if ((stat.exists() && stat.kind != FileKind::kRegular) || IsWithin(path, folder_) ||
+        IsWithin(path, "/proc") || IsWithin(path, "/sys"))
+      return "";
+    for (const SourceFolder& source : project_.config().sources) {
+      const std::string place = NormalizePath(project_.Absolute(source.path));
+      if (IsWithin(path, place))
+        return *read_.insert(source.path + path.substr(place.size())).first;
+    }
+    return *read_
+                .insert(IsWithin(path, project_.root()) ? RelativePath(path, project_.root())
+                                                        : path)
+                .first;
+  }
+
+  // No message may depend on where the project or the scratch folder is.
+  std::string Portable(const std::string& text) const {
+    return absl::StrReplaceAll(text, {{folder_ + "/", ""}, {project_.root() + "/", ""}});
+  }
+
+  void Judge(const CommandEnd& end) {
+    const bool exited_well = end.wait_status == 0;
+    CommandMessages messages =
+        ParseMessages(end.output, exited_well ? Severity::kWarning : Severity::kError);
+    bool blames_source = false;
+    for (Diagnostic& diagnostic : messages.located) {
+      if (diagnostics_.size() == kMostDiagnostics) break;
+      const std::string file = diagnostic.source == BaseName(source_)
+                                   ? project_.Absolute(source_)
+                                   : JoinPath(folder_, diagnostic.source);
+      const std::string path = IsFile(file) ? NoteRead(file) : "";
+      if (path.empty()) {
+        messages.other_lines.push_back(
+            Cat(diagnostic.source, ":", diagnostic.line, ": ", diagnostic.message));
+        continue;
+      }
+      if (exited_well) diagnostic.severity = std::min(diagnostic.severity, Severity::kWarning);
+      blames_source |= path == source_ && diagnostic.severity == Severity::kError;
+      diagnostics_.push_back({diagnostic.severity, diagnostic.code, path,
+                              Portable(diagnostic.message), diagnostic.line, diagnostic.column});
+    }
+    std::vector<std::string>& lines = messages.other_lines;
+    lines.erase(lines.begin(),
+                lines.end() - std::min<ptrdiff_t>(std::ssize(lines), kMostLinesShown));
+    const std::string said = lines.empty() ? "" : ": " + Portable(Join(lines, " | "));
+    const std::string program = BaseName(command_.arguments[0]);
+    if (!exited_well && !blames_source) {
+      const std::string how = WIFSIGNALED(end.wait_status)
+                                  ? Cat(" was ended by signal ", WTERMSIG(end.wait_status))
+                                  : Cat(" exited with code ", WEXITSTATUS(end.wait_status));
+      diagnostics_.push_back({Severity::kError, "command-failed", source_, program + how + said});
+    } else if (exited_well && !IsFile(output())) {
+      diagnostics_.push_back({Severity::kError, "command-failed", source_,
+                              program + " wrote no file at {output}" + said});
+    } else if (exited_well && !said.empty()) {
+      diagnostics_.push_back(
+          {Severity::kNote, "command-message", source_, program + " said" + said});
+    }
+  }
+
+  const Project& project_;
+  const CommandSettings& command_;
+  const std::string& source_;
+  std::string folder_;
+  int64_t started_ = 0;
+  std::set<std::string> read_;
+  Diagnostics diagnostics_;
+};
+
+}  // namespace
+
+absl::StatusOr<JobResult> RunCommandJob(const JobRequest& request, ResultStore& store,
+                                        JobRunner& runner, JobOutcome& outcome) {
+  const auto hash_of = [&](const std::string& path) {
+    return HashFile(request.project->Absolute(path)).value_or(Hash128{});
+  };
+  if (std::optional<JobResult> cached = store.Find(request.job, hash_of)) {
+    outcome.files = cached->inputs;
+    return *std::move(cached);
+  }
+  outcome.ran = true;
+  // Inputs are known only afterwards. One with a fresh stamp is trusted once two runs agree on it.
+  constexpr int kMostRuns = 4;
+  for (int runs = 0; runs < kMostRuns; ++runs) {
+    Attempt attempt(request);
+    RETURN_IF_ERROR(attempt.Run(runner));
+    const RecordedInputs before = std::exchange(outcome.files, {});
+    if (!attempt.HashInputs(outcome.files) && outcome.files != before) continue;
+    outcome.job.source = outcome.files[request.path];
+    if (HasErrors(attempt.diagnostics())) return JobResult{.diagnostics = attempt.diagnostics()};
+    return store.SaveFile(outcome.job, outcome.files, attempt.output(), attempt.diagnostics());
+  }
+  return absl::AbortedError("the files that the command reads keep changing");
+}
+
+}  // namespace content

@@ -1,0 +1,17 @@
+// A job that runs a studio's own importer.
+
+#ifndef CONTENT_COOKER_JOBS_COMMAND_JOB_H_
+#define CONTENT_COOKER_JOBS_COMMAND_JOB_H_
+
+#include "cooker/jobs/job_pool.h"
+
+namespace content {
+
+// Sets the outcome's job and files. The inputs of its result are relative to the project, or
+// absolute. A result with no products is a command that failed, and is not in the store.
+absl::StatusOr<JobResult> RunCommandJob(const JobRequest& request, ResultStore& store,
+                                        JobRunner& runner, JobOutcome& outcome);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_JOBS_COMMAND_JOB_H_

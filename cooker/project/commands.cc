@@ -1,0 +1,91 @@
+#include "cooker/project/commands.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "absl/strings/str_replace.h"
+#include "base/archive.h"
+#include "base/file_system.h"
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+
+namespace content {
+namespace {
+
+std::string Variable(const char* name) {
+  return std::getenv(name) == nullptr ? "" : std::getenv(name);
+}
+
+// Empty if the user has no folder.
+std::string LeavePath(const std::string& root, const std::vector<std::string>& command) {
+  std::string state = Variable("XDG_STATE_HOME");
+  if (!state.starts_with('/')) {
+    std::string home = Variable("HOME");
+    if (const passwd* user = home.starts_with('/') ? nullptr : getpwuid(getuid()))
+      home = user->pw_dir;
+    if (!home.starts_with('/')) return "";
+    state = JoinPath(home, ".local/state");
+  }
+  const Sha256Digest digest = Sha256(Serialize(root, command));
+  return JoinPath(state, "contentd/allowed/" +
+                             Deserialize<Hash128>(Serialize(digest).substr(0, sizeof(Hash128)))
+                                 .value_or(Hash128{})
+                                 .ToHex());
+}
+
+bool CanRun(const std::string& path) {
+  return Stat(path).value_or(FileStat{}).kind == FileKind::kRegular &&
+         access(path.c_str(), X_OK) == 0;
+}
+
+}  // namespace
+
+std::optional<std::string> FindProgram(const Project& project, const std::string& name) {
+  if (name.find('/') != std::string::npos) {
+    const std::string path = NormalizePath(absl::StrReplaceAll(name, {{"{project}/", ""}}));
+    return CanRun(project.Absolute(path)) ? std::optional(path) : std::nullopt;
+  }
+  const std::string folders = Variable("PATH").empty() ? "/usr/bin:/bin" : Variable("PATH");
+  for (const std::string_view folder : Split(folders, ':')) {
+    if (folder.starts_with('/') && CanRun(JoinPath(folder, name))) return JoinPath(folder, name);
+  }
+  return std::nullopt;
+}
+
+bool IsAllowed(const std::string& root, const std::vector<std::string>& command) {
+  const std::string path = LeavePath(root, command);
+  return !path.empty() && Exists(path);
+}
+
+absl::Status AllowCommands(const std::string& root) {
+  Diagnostics reported_by_the_cooker;
+  for (const Rule& rule : LoadConfig(root, reported_by_the_cooker).value_or(Config{}).rules) {
+    const std::vector<std::string>& command = rule.settings.command;
+    if (command.empty() || IsAllowed(root, command)) continue;
+    const std::string path = LeavePath(root, command);
+    absl::Status status = path.empty() ? absl::NotFoundError("the user has no home folder")
+                                       : MakeFolders(DirName(path));
+    if (status.ok()) status = WriteFile(path, Cat(root, "\n", Join(command, " "), "\n"));
+    if (!status.ok())
+      return absl::FailedPreconditionError(
+          Cat("cannot record that the commands are allowed: ", std::string(status.message()),
+              "; set XDG_STATE_HOME to a folder that can be written"));
+  }
+  return absl::OkStatus();
+}
+
+std::string DescribeCommands(const Project& project) {
+  std::string description;
+  for (const Rule& rule : project.config().rules) {
+    const std::vector<std::string>& command = rule.settings.command;
+    if (!command.empty())
+      description +=
+          Serialize(IsAllowed(project.root(), command), FindProgram(project, command[0]));
+  }
+  return description;
+}
+
+}  // namespace content

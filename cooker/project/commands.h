@@ -1,0 +1,30 @@
+// The programs that a project's rules name, and the user's leave to run them.
+
+#ifndef CONTENT_COOKER_PROJECT_COMMANDS_H_
+#define CONTENT_COOKER_PROJECT_COMMANDS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "cooker/project/project.h"
+
+namespace content {
+
+// A name with a slash is relative to the project, and any other is looked for on PATH. The result
+// is absolute, or relative to the project.
+std::optional<std::string> FindProgram(const Project& project, const std::string& name);
+
+// Leave is for one command, word for word, in the project at one real path. It is kept in the
+// user's own folder, so that nothing in a project can give it.
+bool IsAllowed(const std::string& root, const std::vector<std::string>& command);
+// Allows each command that the project's content.toml has now.
+absl::Status AllowCommands(const std::string& root);
+
+// Changes when a command is allowed, or its name comes to mean another program.
+std::string DescribeCommands(const Project& project);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_PROJECT_COMMANDS_H_

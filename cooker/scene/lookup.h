@@ -1,0 +1,63 @@
+// All that cooking an authored file may ask of the rest of the project.
+
+#ifndef CONTENT_COOKER_SCENE_LOOKUP_H_
+#define CONTENT_COOKER_SCENE_LOOKUP_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cooker/scene/document.h"
+#include "format/material.h"
+#include "format/scene.h"
+#include "format/texture.h"
+
+namespace content {
+
+// What a reference leads to among the cooked assets.
+struct Target {
+  enum class State : uint8_t {
+    kFound,
+    kFailing,  // Its source is there, and has errors.
+    kMissing,
+  };
+  State state = State::kMissing;
+  std::optional<AssetHandle> handle;  // Unless it is found, this is the last good version, if any.
+  std::string path;                   // Of the handle.
+  std::string source;
+};
+
+struct AuthoredFile {
+  std::string source;
+  Guid guid;
+  std::string bytes;
+};
+
+class Lookup {
+ public:
+  virtual ~Lookup() = default;
+
+  // Takes a GUID, a virtual path or a key.
+  virtual Target Find(const std::string& reference) = 0;
+  // If the reference is to an image, gives its texture for that usage.
+  virtual Target FindTexture(const std::string& reference, TextureUsage usage) = 0;
+  // The file, if the reference is to an authored one of that kind which can be read.
+  virtual std::optional<AuthoredFile> ReadAuthored(const std::string& reference,
+                                                   DocumentKind kind) = 0;
+
+  // These take a target that has a handle of the right type.
+  virtual std::vector<AssetHandle> MaterialsOf(const Target& mesh) = 0;
+  virtual Material ReadMaterial(const Target& material) = 0;
+  // Without the root that is added above several.
+  virtual Scene ReadModel(const Target& model) = 0;
+
+  // The paths by which loading the target would load the asset being cooked; empty if it would not.
+  virtual std::vector<std::string> WayBackFrom(const Target& target) = 0;
+  // The default material or the fallback texture.
+  virtual AssetHandle StandIn(AssetType type) = 0;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_SCENE_LOOKUP_H_

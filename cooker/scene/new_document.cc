@@ -1,0 +1,36 @@
+#include "cooker/scene/new_document.h"
+
+#include <random>
+
+#include "base/archive.h"
+#include "base/text.h"
+#include "format/identifiers.h"
+
+namespace content {
+namespace {
+
+std::string RandomGuid() {
+  std::random_device random;
+  return QuoteJson(Guid::Derive(Serialize(random(), random(), random())).ToString());
+}
+
+constexpr char kMaterialBody[] = R"(  "shader": "pbr",
+  "parameters": {
+    "base_color": [1.0, 1.0, 1.0, 1.0],
+    "metallic": 0.0,
+    "roughness": 1.0
+  },
+  "textures": {}
+)";
+
+}  // namespace
+
+std::string NewDocument(DocumentKind kind, const std::string& name) {
+  const std::string nodes = Cat("  \"nodes\": [\n    {\n      \"name\": ", QuoteJson(name),
+                                ",\n      \"guid\": ", RandomGuid(),
+                                ",\n      \"position\": [0.0, 0.0, 0.0]\n    }\n  ]\n");
+  return Cat("{\n  \"version\": \"", kDocumentVersion, "\",\n  \"guid\": ", RandomGuid(), ",\n",
+             kind == DocumentKind::kMaterial ? kMaterialBody : nodes, "}\n");
+}
+
+}  // namespace content

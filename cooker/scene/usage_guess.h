@@ -1,0 +1,15 @@
+#ifndef CONTENT_COOKER_SCENE_USAGE_GUESS_H_
+#define CONTENT_COOKER_SCENE_USAGE_GUESS_H_
+
+#include <string_view>
+
+#include "format/texture.h"
+
+namespace content {
+
+// What the name of an image, or of a material's slot, suggests.
+TextureUsage GuessUsage(std::string_view path);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_SCENE_USAGE_GUESS_H_
