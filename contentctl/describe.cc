@@ -1,13 +1,19 @@
 #include "contentctl/describe.h"
 
 #include <charconv>
+#include <map>
 
+#include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/scene/node_json.h"
+#include "format/animation.h"
+#include "format/game_data.h"
 #include "format/material.h"
 #include "format/mesh.h"
 #include "format/model.h"
 #include "format/model_nodes.h"
+#include "format/scene.h"
 #include "format/texture.h"
 
 namespace content {
@@ -40,35 +46,68 @@ Output DescribeBounds(const Bounds& bounds) {
   return {{"min", Decimals(bounds.min)}, {"max", Decimals(bounds.max)}};
 }
 
-Output DescribeNodes(const ModelNodes& nodes) {
-  Output list = Output::array();
-  for (const NodeDetails& node : nodes.nodes)
-    list.push_back({{"name", node.name}, {"guid", node.guid.ToString()}});
-  return list;
+Output Parsed(const std::string& json) { return Output::parse(json, nullptr, false); }
+
+Output DescribeScene(const Container& container, const Scene& scene) {
+  std::map<AssetKey, std::string> paths;
+  const NameHandle path_of = [&](const AssetHandle& handle) {
+    if (!paths.contains(handle.key)) paths[handle.key] = PathOf(container, handle);
+    return paths[handle.key];
+  };
+  Output nodes = Output::array();
+  for (size_t i = 0; i < scene.nodes.size(); ++i) {
+    const NodeDetails& details = scene.details[i];
+    Output node = Parsed(WriteNode(scene, i, path_of));
+    if (!node.is_object()) node = {{"name", details.name}};
+    node["parent"] = scene.nodes[i].parent;
+    for (const Guid guid : details.instance < 0 ? std::vector<Guid>() : GuidChain(scene.details, i))
+      node["guid_chain"].push_back(guid.ToString());
+    if (details.skin)
+      node["skin"] = {{"skeleton", path_of(scene.references.handles[details.skin->skeleton])},
+                      {"joints", details.skin->nodes}};
+    if (!details.morph_weights.empty()) node["morph_weights"] = Decimals(details.morph_weights);
+    nodes.push_back(std::move(node));
+  }
+  Output description = {{"nodes", std::move(nodes)}};
+  if (!scene.environment.empty()) description["environment"] = Parsed(scene.environment);
+  for (const AssetHandle& handle : scene.references.handles) {
+    if (handle.type == AssetType::kClip) description["clips"].push_back(path_of(handle));
+  }
+  return description;
 }
 
-absl::StatusOr<Output> DescribeModel(const Container& container, const AssetInfo& asset,
-                                     const Model& model) {
-  ASSIGN_OR_RETURN(const Bytes bytes,
-                   container.ReadDescriptor(AssetKey::Of(CompanionPath(asset.path))));
-  ASSIGN_OR_RETURN(const ModelNodes companion, DecodeModelNodes(bytes.view()));
-  std::vector<Output> meshes;
-  for (const MeshReference& reference : model.mesh_references) {
-    Output materials = Output::array();
-    for (uint32_t i = 0; i < reference.slot_count; ++i)
-      materials.push_back(PathOf(container, model.material_slots[reference.slot_offset + i]));
-    meshes.push_back({{"asset", PathOf(container, reference.mesh)}, {"materials", materials}});
+// Takes the path of the Model.
+absl::StatusOr<Output> DescribeModel(const Container& container, const VirtualPath& path) {
+  ASSIGN_OR_RETURN(const Bytes bytes, container.ReadDescriptor(AssetKey::Of(path)));
+  ASSIGN_OR_RETURN(const Model model, DecodeModel(bytes.view()));
+  ASSIGN_OR_RETURN(const Bytes nodes, container.ReadDescriptor(AssetKey::Of(CompanionPath(path))));
+  ASSIGN_OR_RETURN(ModelNodes companion, DecodeModelNodes(nodes.view()));
+  if (companion.nodes.size() != model.nodes.size())
+    return ContentError("model-node", "the model and its companion differ in their count of nodes");
+  return DescribeScene(container, SceneOf(model, std::move(companion)));
+}
+
+Output DescribeSkeleton(const Skeleton& skeleton) {
+  Output joints = Output::array();
+  for (const Joint& joint : skeleton.joints)
+    joints.push_back({{"name", joint.name},
+                      {"node", joint.node.ToString()},
+                      {"parent", joint.parent},
+                      {"inverse_bind", Decimals(joint.inverse_bind)}});
+  return {{"joints", joints}};
+}
+
+Output DescribeClip(const Clip& clip) {
+  Output channels = Output::array();
+  for (const ClipChannel& channel : clip.channels) {
+    channels.push_back(
+        {{"node", channel.node_name},
+         {"guid", channel.node.ToString()},
+         {"property", Named(channel.property, {"position", "rotation", "scale", "weights"})},
+         {"interpolation", Named(channel.interpolation, {"linear", "step", "cubic"})},
+         {"keys", channel.key_count}});
   }
-  Output nodes = DescribeNodes(companion);
-  for (size_t i = 0; i < model.nodes.size(); ++i) {
-    const ModelNode& node = model.nodes[i];
-    nodes[i]["parent"] = node.parent;
-    nodes[i]["position"] = Decimals(node.transform.translation);
-    nodes[i]["rotation"] = Decimals(node.transform.rotation);
-    nodes[i]["scale"] = Decimals(node.transform.scale);
-    if (node.mesh_reference >= 0) nodes[i]["mesh"] = meshes[node.mesh_reference];
-  }
-  return Output{{"nodes", nodes}};
+  return {{"name", clip.name}, {"duration", Decimal(clip.duration)}, {"channels", channels}};
 }
 
 Output DescribeMesh(const Mesh& mesh) {
@@ -92,11 +131,18 @@ Output DescribeMesh(const Mesh& mesh) {
                          {"index_row", mesh.references.rows[submesh.index_row].index},
                          {"bounds", DescribeBounds(submesh.bounds)}});
   }
-  return {{"bounds", DescribeBounds(mesh.bounds)}, {"submeshes", submeshes}};
+  Output targets = Output::array();
+  for (const MorphTarget& target : mesh.targets)
+    targets.push_back({{"name", target.name}, {"weight", Decimal(target.weight)}});
+  return {{"bounds", DescribeBounds(mesh.bounds)},
+          {"submeshes", submeshes},
+          {"morph_targets", targets}};
 }
 
 Output DescribeValue(const MaterialParameter& parameter) {
   if (parameter.type == ParameterType::kText) return parameter.text;
+  if (parameter.type == ParameterType::kAsset)
+    return {{"$ref", parameter.text.empty() ? Output() : Output(parameter.text)}};
   if (parameter.type == ParameterType::kBool) return parameter.numbers[0] != 0;
   return parameter.numbers.size() == 1 ? Output(Decimal(parameter.numbers[0]))
                                        : Decimals(parameter.numbers);
@@ -123,11 +169,14 @@ Output DescribeMaterial(const Container& container, const Material& material) {
                               {"scale", Decimals(slot.transform.scale)}};
   }
   return {{"shader", material.shader},
+          {"parent",
+           material.is_instance ? PathOf(container, material.references.handles[0]) : Output()},
           {"alpha_mode", Named(material.alpha_mode, {"opaque", "mask", "blend"})},
           {"alpha_cutoff", Decimal(material.alpha_cutoff)},
           {"double_sided", material.double_sided},
           {"parameters", parameters},
-          {"textures", textures}};
+          {"textures", textures},
+          {"extras", material.extras.empty() ? Output() : Parsed(material.extras)}};
 }
 
 Output DescribeImage(const Texture& texture) {
@@ -141,13 +190,28 @@ Output DescribeImage(const Texture& texture) {
 
 absl::StatusOr<Output> DescribeContent(const Container& container, const AssetInfo& asset,
                                        std::string_view descriptor) {
-  if (asset.type == AssetType::kModel) {
-    ASSIGN_OR_RETURN(const Model model, DecodeModel(descriptor));
-    return DescribeModel(container, asset, model);
+  if (asset.type == AssetType::kModel) return DescribeModel(container, asset.path);
+  if (asset.type == AssetType::kModelNodes)
+    return DescribeModel(container, VirtualPath::Trusted(WithoutExtension(asset.path.str())));
+  if (asset.type == AssetType::kScene) {
+    ASSIGN_OR_RETURN(const Scene scene, DecodeScene(descriptor));
+    return DescribeScene(container, scene);
   }
-  if (asset.type == AssetType::kModelNodes) {
-    ASSIGN_OR_RETURN(const ModelNodes nodes, DecodeModelNodes(descriptor));
-    return Output{{"nodes", DescribeNodes(nodes)}};
+  if (asset.type == AssetType::kSkeleton) {
+    ASSIGN_OR_RETURN(const Skeleton skeleton, DecodeSkeleton(descriptor));
+    return DescribeSkeleton(skeleton);
+  }
+  if (asset.type == AssetType::kClip) {
+    ASSIGN_OR_RETURN(const Clip clip, DecodeClip(descriptor));
+    return DescribeClip(clip);
+  }
+  if (asset.type == AssetType::kRaw) {
+    ASSIGN_OR_RETURN(const RawAsset raw, DecodeRawAsset(descriptor));
+    return Output{{"bytes", raw.size}, {"row", raw.references.rows[0].index}};
+  }
+  if (asset.type == AssetType::kData) {
+    ASSIGN_OR_RETURN(const DataAsset data, DecodeDataAsset(descriptor));
+    return Output{{"data", Parsed(data.json)}};
   }
   if (asset.type == AssetType::kMesh) {
     ASSIGN_OR_RETURN(const Mesh mesh, DecodeMesh(descriptor));

@@ -7,15 +7,20 @@
 #include "cooker/importers/assimp/assimp_importer.h"
 #include "cooker/importers/gltf/gltf_importer.h"
 #include "cooker/importers/image/image_importer.h"
+#include "cooker/importers/plain_importers.h"
 
 namespace content {
 
 const std::vector<Importer>& AllImporters() {
-  static const auto* const importers = new std::vector<Importer>{
-      GltfImporter(),
-      AssimpImporter(),
-      ImageImporter(),
-  };
+  static const auto* const importers = [] {
+    auto* all = new std::vector<Importer>{
+        GltfImporter(),
+        AssimpImporter(),
+        ImageImporter(),
+    };
+    for (const Importer& plain : PlainImporters()) all->push_back(plain);
+    return all;
+  }();
   return *importers;
 }
 

@@ -14,11 +14,11 @@ std::string RandomGuid() {
   return QuoteJson(Guid::Derive(Serialize(random(), random(), random())).ToString());
 }
 
-constexpr char kMaterialBody[] = R"(  "shader": "pbr",
+constexpr char kMaterialBody[] = R"(  "shader": "gltf.pbr",
   "parameters": {
-    "base_color": [1.0, 1.0, 1.0, 1.0],
-    "metallic": 0.0,
-    "roughness": 1.0
+    "baseColorFactor": [1.0, 1.0, 1.0, 1.0],
+    "metallicFactor": 0.0,
+    "roughnessFactor": 1.0
   },
   "textures": {}
 )";

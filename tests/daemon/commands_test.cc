@@ -191,6 +191,58 @@ TEST(CommandLineTest, ExportGivesTheSameBytesUnderAnotherPathLocaleZoneUmaskAndW
   EXPECT_TRUE(ReadTree(one.Path("out")) == ReadTree(other.Path("out")));
 }
 
+TEST(CommandLineTest, ExportingOnlyTheExampleSceneBringsItsSoundAndMissesItAtItsLine) {
+  const ScratchProject project;
+  std::filesystem::copy("examples/project", project.root(),
+                        std::filesystem::copy_options::recursive);
+  const std::vector<std::string> exporting = {"export", project.Path("out"), "--only",
+                                              "/Content/scenes/Yard.scene"};
+  EXPECT_EQ(Ctl(project, {"cook", "--frozen", "--strict"}).exit_code, 0);
+  EXPECT_EQ(Ctl(project, exporting).exit_code, 0);
+  EXPECT_EQ(Ctl(project, {"validate", project.Path("out")}).exit_code, 0);
+  EXPECT_EQ(Ctl(project, {"extract", "/Content/audio/Creak.wav", "--from", project.Path("out"),
+                          "-o", project.Path("Creak.wav")})
+                .exit_code,
+            0);
+  EXPECT_EQ(project.Read("Creak.wav"), project.Read("assets/audio/Creak.wav"));
+  EXPECT_THAT(
+      Strings(CtlJson(project, {"inspect", "assets/prototypes/RedLamp.prototype"}).Find("nodes"),
+              "name"),
+      ElementsAre("Post", "Lamp", "Shade", "Glow"));
+
+  project.Remove("assets/audio/Creak.wav");
+  const std::string scene = project.Read("assets/scenes/Yard.scene");
+  const Finished refused = Ctl(project, exporting);
+  EXPECT_EQ(refused.exit_code, 1);
+  EXPECT_THAT(refused.output,
+              HasSubstr(Cat("Yard.scene:",
+                            Split(scene.substr(0, scene.find("Creak.wav")), '\n').size(), ":")));
+}
+
+TEST(CommandLineTest, NewWritesFilesThatCookAndNeverOverwrites) {
+  const ScratchProject project;
+  EXPECT_EQ(Ctl(project, {"new", "scene", "assets/scenes/Town.json"}).exit_code, 0);
+  EXPECT_EQ(Ctl(project, {"new", "prototype", "/Content/Door"}).exit_code, 0);
+  EXPECT_EQ(Ctl(project, {"new", "material", project.Path("assets/Wood.mat")}).exit_code, 0);
+  const auto written = ReadTree(project.Path("assets"));
+  EXPECT_EQ(Ctl(project, {"new", "material", "assets/Wood.mat"}).exit_code, 2);
+  EXPECT_EQ(Ctl(project, {"new", "scene", "assets/Town.json"}).exit_code, 2);
+  EXPECT_EQ(Ctl(project, {"cook", "--strict"}).exit_code, 0);
+  EXPECT_EQ(ReadTree(project.Path("assets")), written);
+  EXPECT_THAT(project.AssetPaths(), ElementsAre("/Content/Door.model", "/Content/Door.model.nodes",
+                                                "/Content/Wood.mat", "/Content/scenes/Town.scene"));
+}
+
+TEST_P(CommandsTest, AProjectsCommandsRunOnlyOnceAllowed) {
+  Write("content.toml", "[[rule]]\nmatch = '*.txt'\ncommand = ['cp', '{input}', '{output}']\n");
+  Write("assets/a.txt", "a");
+  EXPECT_THAT(Strings(CtlJson(*this, {"cook"}, 1).Find("diagnostics"), "code"),
+              ElementsAre("commands-not-allowed"));
+  EXPECT_THAT(Strings(CtlJson(*this, {"cook", "--allow-commands"}).Find("imported")),
+              ElementsAre("assets/a.txt"));
+  EXPECT_EQ(Ctl(*this, {"validate", "--strict"}).exit_code, 0);
+}
+
 TEST(CorpusTest, AKitIsCookedServedAndReloaded) {
   const char* corpus = std::getenv("CONTENT_CORPUS");
   if (corpus == nullptr || *corpus == '\0') GTEST_SKIP() << "CONTENT_CORPUS is not set";

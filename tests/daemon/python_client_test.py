@@ -29,7 +29,7 @@ class PythonClientTest(unittest.TestCase):
         services = importlib.import_module("content.v1.content_pb2_grpc")
 
         project = scratch / "game"
-        shutil.copytree("examples/project/assets", project / "assets")
+        shutil.copytree("examples/project", project)
         daemon = cls.enterClassContext(subprocess.Popen(
             ["server/contentd", "--project", project], stderr=subprocess.PIPE, text=True))
         cls.addClassCleanup(daemon.terminate)
@@ -53,6 +53,21 @@ class PythonClientTest(unittest.TestCase):
 
     def read_closure(self, **fields):
         return list(self.stub.ReadClosure(self.api.ReadClosureRequest(name=MODEL, **fields)))
+
+    def test_an_unsaved_scene_is_flattened_without_being_cooked(self):
+        text = b"""{"nodes": [{"guid": "00000000000000A1", "prototype": "694614B789123D38"},
+            {"name": "Lost", "mesh": {"asset": "/Content/props/Crate.parts/lid.mesh"}}]}"""
+        flat = self.stub.FlattenScene(self.api.FlattenSceneRequest(text=text, source="a.scene"))
+        self.assertEqual([(node.name, node.parent) for node in flat.nodes],
+                         [("", -1), ("Crate", 0), ("Lid", 1), ("Lost", -1)])
+        self.assertEqual(list(flat.nodes[2].guids), ["00000000000000A1", "F5C4B9B0DED762AE"])
+        paths = {asset.key: asset.path for asset in flat.closure}
+        self.assertEqual(paths[flat.nodes[2].mesh.key], "/Content/props/Crate.parts/Lid.mesh")
+        self.assertIn("/Content/textures/Planks.tex", paths.values())
+        [error] = flat.diagnostics
+        self.assertEqual((error.source, error.line), ("a.scene", 2))
+        self.assertIn("did you mean /Content/props/Crate.parts/Lid.mesh", error.message)
+        self.assertEqual(self.stub.Cook(self.api.CookRequest()).generation, flat.generation)
 
     def test_a_closure_has_the_bytes_of_the_root(self):
         resolved = self.stub.Resolve(self.api.ResolveRequest(names=[MODEL, "/Content/None"]))

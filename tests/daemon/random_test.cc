@@ -1,8 +1,10 @@
 // CONTENT_STEPS and CONTENT_SEED choose a longer or another run.
 #include <random>
 
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cooker/project/commands.h"
 #include "cooker/project/meta.h"
 #include "tests/daemon/running_daemon.h"
 
@@ -16,6 +18,23 @@ constexpr const char* kImages[] = {"x.png", "y.png",        "X.png",
                                    "x.jpg", "x.normal.png", "z_normal.png"};
 constexpr const char* kParts[] = {"Body", "Lid", "Cube", "Cube", "Wheel"};
 
+constexpr const char* kWritten[] = {"S.scene", "P.prototype", "Q.prototype", "One.prototype",
+                                    "M.mat",   "N.mat",       "d.data",      "e.data",
+                                    "s.ogg",   "t.cat"};
+constexpr char kRules[] = R"(
+[[rule]]
+match = "*.data"
+importer = "data"
+[[rule]]
+match = "*.cat"
+command = ["sh", "-c", 'cat "$1" "${1%/*}/s.ogg" >"$2"; echo "x: ${1%/*}/s.ogg" >"$3"', "sh", "{input}", "{output}", "{depfile}"]
+)";
+
+bool IsWritten(const std::string& path) {
+  return std::any_of(std::begin(kWritten), std::end(kWritten),
+                     [&](const char* name) { return Extension(name) == Extension(path); });
+}
+
 class RandomEditor {
  public:
   RandomEditor(const ScratchProject& project, int seed) : project_(project), random_(seed) {}
@@ -26,13 +45,13 @@ class RandomEditor {
   std::string Edit() {
     const std::vector<std::string> sources = Files(false);
     const int choice = sources.size() < 4    ? Below(20)
-                       : sources.size() > 24 ? 45 + Below(12)
+                       : sources.size() > 30 ? 45 + Below(12)
                                              : Below(100);
-    if (choice < 14) return WriteModel(NewPath(".gltf"));
+    if (choice < 8) return WriteModel(NewPath(".gltf"));
+    if (choice < 16) return Rewrite(JoinPath(Any(kFolders), Any(kWritten)));
     if (choice < 20) return Put(JoinPath(Any(kFolders), Any(kImages)), MakePng(Below(5)));
     const std::string source = Any(sources);
-    if (choice < 32)
-      return IsImagePath(source) ? Put(source, MakePng(Below(5))) : WriteModel(source);
+    if (choice < 32) return Rewrite(source);
     if (choice < 45) return Transfer(source, NewPath(Extension(source)), false);
     if (choice < 57) return Delete(source, Below(2) == 0);
     if (choice < 64) return Transfer(source, NewPath(Extension(source)), true);
@@ -43,11 +62,13 @@ class RandomEditor {
       return Put(WithoutExtension(source) + ".bin",
                  MakeBin({.parts = std::vector<TestPart>(3, {"", Below(9)})}));
     if (choice < 89)
-      return Put("content.toml",
-                 Any(std::vector<std::string>{
-                     "", "exclude = ['b/']",
-                     "[[rule]]\nmatch = 'a/'\nsettings = { scale = 3, mips = false }",
-                     "exclude = ['y.png']"}));
+      return Put(
+          "content.toml",
+          Any(std::vector<std::string>{
+              "[[rule]]\nmatch = 'b/'\nsettings = { materials = { Paint = '/Content/M.mat' } }", "",
+              "exclude = ['b/']", "[[rule]]\nmatch = 'a/'\nsettings = { scale = 3, mips = false }",
+              "exclude = ['y.png']"}) +
+              kRules);
     if (choice < 92) return Put(source, project_.Read(source));
     if (choice < 95) return Put(source, project_.Read(source).substr(0, 30));
     if (choice < 97) return Put(MetaPath(source), "{\n<<<<<<< ours\n");
@@ -57,11 +78,15 @@ class RandomEditor {
 
   // What someone who had read the error would do.
   std::string Mend(const Diagnostic& error) {
-    if (error.code == "duplicate-guid") return Remove(MetaPath(error.source));
+    if (error.message.starts_with("in the setting")) return Put("content.toml", kRules);
+    if (error.code == "duplicate-guid" && project_.Has(MetaPath(error.source)))
+      return Remove(MetaPath(error.source));
     if (error.source.ends_with(kMetaExtension) || Below(3) == 0) return Remove(error.source);
-    return IsImagePath(error.source) ? Put(error.source, MakePng(Below(5)))
-                                     : WriteModel(error.source);
+    return Rewrite(error.source);
   }
+
+  // What new references are chosen from.
+  void See(std::vector<AssetInfo> assets) { assets_ = std::move(assets); }
 
   std::vector<std::string> Files(bool all) const {
     std::vector<std::string> paths;
@@ -85,7 +110,62 @@ class RandomEditor {
     return list[Below(std::size(list))];
   }
 
+  std::string Rewrite(const std::string& path) {
+    if (IsImagePath(path)) return Put(path, MakePng(Below(5)));
+    if (!IsWritten(path)) return WriteModel(path);
+    const std::string text = TextFor(Extension(path));
+    return Put(path, text) + " " + text;
+  }
+
+  // `before`, a reference by path or GUID to an asset of that type, and `after`; or "" if there is
+  // none.
+  std::string Refer(AssetType type, std::string_view before, std::string_view after) {
+    std::vector<std::string> names;
+    for (const AssetInfo& asset : assets_) {
+      if (!asset.stale && (type == AssetType::kNone || asset.type == type ||
+                           (IsMaterial(type) && IsMaterial(asset.type))))
+        names.insert(names.end(), {asset.path.str(), asset.guid.ToString(), asset.guid.ToString()});
+    }
+    return names.empty() ? "" : Cat(before, QuoteJson(Any(names)), after);
+  }
+
+  std::string TextFor(const std::string& extension) {
+    if (extension == ".ogg" || extension == ".cat") return Cat("bytes ", Below(5));
+    const std::string ref = Refer(AssetType::kNone, R"("extras": {"$ref": )",
+                                  Below(2) == 0 ? "}," : R"(, "weak": true},)");
+    if (extension == ".data") return Cat("{", ref, "}");
+    const std::string guid =
+        Below(2) == 0 ? "" : Cat(R"("guid": ")", Guid::Derive(Cat(Below(1000))).ToString(), "\",");
+    if (extension == ".mat") {
+      const std::string parent =
+          Below(2) == 0 ? "" : Refer(AssetType::kMaterialTemplate, R"("parent": )", ",");
+      const std::string texture =
+          Refer(AssetType::kTexture, Below(2) == 0 ? R"("albedo": )" : R"("normal": )", "");
+      return Cat("{", guid,
+                 parent.empty() ? Cat(R"("shader": "s", "textures": {)", texture, "},") : parent,
+                 Below(4) == 0 ? ref : "", "}");
+    }
+    std::string text = Cat("{", guid,
+                           extension == ".prototype" && Below(3) == 0
+                               ? Refer(AssetType::kModel, R"("inherits": )", ",")
+                               : "",
+                           R"("nodes": [)");
+    for (int node = Below(3); node > 0; --node) {
+      const int kind = Below(3);
+      const std::string materials =
+          kind == 0 && Below(3) == 0 ? Refer(AssetType::kMaterialTemplate, R"(, "materials": )", "")
+                                     : "";
+      text += Cat(R"({"guid": ")", Guid::Derive(Cat(Below(1000))).ToString(), "\",",
+                  kind == 0   ? Refer(AssetType::kMesh, R"("mesh": {"asset": )", materials + "}")
+                  : kind == 1 ? Refer(AssetType::kModel, R"("prototype": )", "")
+                              : ref,
+                  "},");
+    }
+    return text + "]}";
+  }
+
   std::string NewPath(const std::string& extension) {
+    if (IsWritten("x" + extension)) return Cat(Any(kFolders), "/", Any(kStems), extension);
     if (IsImagePath("x" + extension)) return JoinPath(Any(kFolders), Any(kImages));
     return Cat(Any(kFolders), "/", Any(kStems), Below(4) == 0 ? ".glb" : ".gltf");
   }
@@ -167,12 +247,15 @@ class RandomEditor {
 
   const ScratchProject& project_;
   std::mt19937 random_;
+  std::vector<AssetInfo> assets_;
 };
 
 TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
   const int steps = Knob("CONTENT_STEPS", 300);
   const ScratchProject project(ScratchProject::Place::kMemoryIfAny);
   RandomEditor editor(project, Knob("CONTENT_SEED", 1));
+  project.Write("content.toml", kRules);
+  MustBeOk(AllowCommands(project.root()));
   std::optional<RunningDaemon> daemon;
   std::vector<std::string> history;
   Diagnostics errors;
@@ -180,7 +263,7 @@ TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
   for (int step = 0; step < steps && !testing::Test::HasFailure(); ++step) {
     history.push_back(Cat("-- step ", step));
     for (const Diagnostic& error : errors) {
-      if (editor.Below(4) != 0) history.push_back(editor.Mend(error));
+      if (editor.Below(6) != 0) history.push_back(editor.Mend(error));
     }
     for (int count = 1 + editor.Below(3); count > 0; --count) history.push_back(editor.Edit());
     if (const int restart = editor.Below(40); restart < 4) {
@@ -191,7 +274,13 @@ TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
       history.push_back(Cat("restart ", restart));
     }
     const std::vector<std::string> sources = editor.Files(true);
-    const ProjectReport report = daemon ? daemon->Cook() : project.Cook();
+    ProjectReport report;
+    {
+      const std::unique_ptr<Cooker> own = daemon ? nullptr : project.StartCooker();
+      const CookReply reply = Must((daemon ? daemon->server().cooker() : *own).Cook({}));
+      editor.See(Must(reply.snapshot->ListAll()).assets);
+      report = reply.report;
+    }
     EXPECT_THAT(report.pending, testing::IsEmpty());
     EXPECT_EQ(editor.Files(true), sources);
     project.Digest();

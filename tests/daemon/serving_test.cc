@@ -13,6 +13,7 @@
 #include "container/loose_root.h"
 #include "container/validate.h"
 #include "content/v1/content.grpc.pb.h"
+#include "format/game_data.h"
 #include "tests/daemon/running_daemon.h"
 
 namespace content {
@@ -185,6 +186,25 @@ TEST_F(ServingTest, ReadersDuringSwapsNeverSeeAMixtureOrAMissingByte) {
   std::cout << walks << " walks through " << generations << " generations\n";
   daemon.Cook();
   ExpectSameAsCleanCook();
+}
+
+TEST_F(ServingTest, AGibibyteCooksAndStreamsInLittleMemory) {
+  constexpr uint64_t kSize = uint64_t{1} << 30;
+  MustBeOk(
+      Must(File::Open(Path("assets/Intro.webm"), File::Mode::kTruncate)).WriteAt(kSize - 3, "end"));
+  const auto daemon = SpawnDaemon(*this);
+  const auto content = Must(Must(Client::ConnectToProject(root())).Open(Client::Wait::kForSaves));
+  const RawAsset raw = Must(DecodeRawAsset(
+      Must(content->ReadDescriptor(Must(content->Find("assets/Intro.webm")).key)).view()));
+  Hasher hasher;
+  MustBeOk(content->StreamPayload(raw.references.rows[0], hasher.Sink()));
+  EXPECT_EQ(hasher.Finish(), Must(HashFile(Path("assets/Intro.webm"))));
+  std::string peak;
+  for (std::ifstream status(Cat("/proc/", daemon->pid(), "/status"));
+       std::getline(status, peak) && !peak.starts_with("VmHWM:");) {
+  }
+  std::cout << peak << "\n";
+  EXPECT_LT(std::stol(peak.substr(sizeof "VmHWM")), 195'000);
 }
 
 TEST_F(ServingTest, ASecondDaemonIsRefusedByNameAndTheFirstStopsCleanly) {

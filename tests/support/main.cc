@@ -40,6 +40,8 @@ int main(int argc, char** argv) {
   struct statvfs memory {};
   if (statvfs("/dev/shm", &memory) == 0 && memory.f_bavail * memory.f_frsize > (1U << 30))
     setenv("TMPDIR", "/dev/shm", 1);
+  // Leave to run commands is then recorded with the test's own files.
+  setenv("XDG_STATE_HOME", testing::TempDir().c_str(), 1);
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();
 }

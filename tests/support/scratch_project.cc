@@ -134,7 +134,12 @@ void ScratchProject::ExpectSameAsCleanCook(const Diagnostics& diagnostics) const
   const auto errors_of = [](const Diagnostics& all) {
     std::vector<std::string> errors;
     for (const Diagnostic& diagnostic : all) {
-      if (diagnostic.severity == Severity::kError) errors.push_back(FormatDiagnostic(diagnostic));
+      if (diagnostic.severity != Severity::kError) continue;
+      // Only a catalog with a history can say where an asset went.
+      const std::string text = FormatDiagnostic(diagnostic);
+      errors.push_back(diagnostic.code == "unresolved-reference"
+                           ? text.substr(0, std::min(text.find("; "), text.rfind(" [")))
+                           : text);
     }
     return errors;
   };

@@ -1,0 +1,45 @@
+#!/usr/bin/python3
+"""The schemas take the example project's files, and refuse the usual mistakes."""
+
+import json
+import unittest
+from pathlib import Path
+
+import jsonschema
+
+KINDS = {".scene": "scene", ".prototype": "prototype", ".mat": "material", ".meta": "meta"}
+
+
+def is_valid(kind, document):
+    path = Path(f"schemas/{kind}.schema.json").absolute()
+    schema = json.loads(path.read_text())
+    jsonschema.Draft7Validator.check_schema(schema)
+    resolver = jsonschema.RefResolver(path.as_uri(), schema)
+    return jsonschema.Draft7Validator(schema, resolver=resolver).is_valid(document)
+
+
+class SchemasTest(unittest.TestCase):
+    def test_every_example_is_valid(self):
+        seen = set()
+        for path in Path("examples/project/assets").rglob("*"):
+            if kind := KINDS.get(path.suffix):
+                self.assertTrue(is_valid(kind, json.loads(path.read_text())), path)
+                seen.add(kind)
+        self.assertEqual(seen, set(KINDS.values()))
+
+    def test_mistakes_are_refused(self):
+        for kind, document in [
+            ("scene", {"inherits": "/Content/A.model"}),
+            ("scene", {"nodes": [{"positon": [0, 0, 0]}]}),
+            ("scene", {"nodes": [{"camera": {}, "prototype": "/Content/A.model"}]}),
+            ("prototype", {"environment": {}}),
+            ("prototype", {"nodes": [{"guid": "12"}]}),
+            ("material", {}),
+            ("material", {"shader": "s", "parameters": {"sound": {"$ref": "Step.ogg"}}}),
+            ("meta", {"settings": {"scale": "big"}}),
+        ]:
+            self.assertFalse(is_valid(kind, document), document)
+
+
+if __name__ == "__main__":
+    unittest.main()
