@@ -1,0 +1,77 @@
+// An asset in memory.
+
+#ifndef CONTENT_CLIENT_ASSET_H_
+#define CONTENT_CLIENT_ASSET_H_
+
+#include <any>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/bytes.h"
+#include "container/virtual_path_resolver.h"
+#include "format/scene.h"
+
+namespace content {
+
+// Names a payload at run time, and is never stored. It holds within one generation of its source.
+struct ResourceKey {
+  uint64_t value = 0;
+
+  static ResourceKey Of(SourceId source, const RowId& row) {
+    return {uint64_t{source} << 48 | uint64_t{static_cast<uint16_t>(row.kind)} << 32 | row.index};
+  }
+  SourceId source() const { return static_cast<SourceId>(value >> 48); }
+  RowId row() const {
+    return {static_cast<ResourceKind>(value >> 32 & 0xFFFF), static_cast<uint32_t>(value)};
+  }
+
+  auto operator<=>(const ResourceKey&) const = default;
+};
+
+struct Resource {
+  ResourceKey key;
+  ResourceRow row;
+  Bytes bytes;  // Mapped where it can be. A copy of this keeps the mapping alive.
+};
+
+struct Asset;
+
+// An asset stays in memory, unchanged and with all that it needs, for as long as anything holds it.
+// It outlives its loader, and may be used and dropped on any thread.
+using AssetRef = std::shared_ptr<const Asset>;
+
+struct Asset {
+  AssetInfo info;
+  SourceId source = 0;
+  Bytes descriptor;
+  std::vector<Resource> resources;  // One for each row that the descriptor lists, in order.
+  std::map<AssetKey, AssetRef> dependencies;  // Weak references are not among them.
+  std::any value;                             // What its decoder made.
+
+  // By default a Texture, Mesh, Material, Model, ModelNodes, Skeleton, Clip, Scene, RawAsset or
+  // DataAsset.
+  template <class T>
+  const T* As() const {
+    return std::any_cast<T>(&value);
+  }
+};
+
+// Runs on a worker, and must not call the loader. `asset` has its bytes, and `needs` the keys that
+// its descriptor names; the decoder may change which of those are loaded with it.
+using Decoder =
+    std::function<absl::StatusOr<std::any>(const Asset& asset, std::vector<AssetKey>& needs)>;
+
+// The decoder of every cooked type. It checks everything, so that all is safe to index and to
+// upload.
+absl::StatusOr<std::any> DecodeAsset(const Asset& asset, std::vector<AssetKey>& needs);
+
+// A scene's nodes, or a model's joined to its companion. Needs the default decoders.
+absl::StatusOr<Scene> NodesOf(const Asset& asset);
+
+}  // namespace content
+
+#endif  // CONTENT_CLIENT_ASSET_H_
