@@ -22,8 +22,8 @@ absl::StatusOr<std::any> Held(absl::StatusOr<T> value) {
 
 absl::StatusOr<Mesh> DecodeWithIndices(const Asset& asset) {
   ASSIGN_OR_RETURN(Mesh mesh, DecodeMesh(asset.descriptor.view()));
-  RETURN_IF_ERROR(
-      CheckMeshPayloads(mesh, [&](uint32_t row) { return asset.resources[row].bytes; }));
+  for (const Submesh& submesh : mesh.submeshes)
+    RETURN_IF_ERROR(CheckIndices(submesh, asset.resources[submesh.index_row].bytes.view()));
   return mesh;
 }
 

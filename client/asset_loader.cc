@@ -109,7 +109,9 @@ struct AssetLoader::State {
     while (std::optional<SourceChange> change = source.TakeChange()) {
       ++changes;
       const Reload reload = mount.Apply(*std::move(change));
-      if (const auto callback = on_reload) callback(reload);
+      if (const auto callback = on_reload;
+          callback && !(reload.changed.empty() && reload.removed.empty()))
+        callback(reload);
     }
   }
 

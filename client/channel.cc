@@ -27,7 +27,7 @@ absl::StatusOr<Channel> ChannelToProject(const std::string& project) {
     return absl::UnavailableError(Cat("no contentd is running for ", project));
   }
   Channel channel = ChannelToAddress(Cat("unix:", address.sun_path));
-  channel.name = JoinPath(project, kSocketPath);
+  channel.name = JoinPath(RealPath(project).value_or(project), kSocketPath);
   channel.project = std::make_shared<const File>(std::move(folder));
   return channel;
 }

@@ -17,7 +17,7 @@ class ChangeStream : public Subscription {
   ChangeStream(std::shared_ptr<Client::Connection> connection, GenerationId after)
       : connection_(std::move(connection)) {
     v1::SubscribeRequest request;
-    request.set_profile(connection_->profile);
+    request.set_profile(connection_->options.profile);
     SetGeneration(after, request.mutable_after());
     stream_ = connection_->stub->Subscribe(&context_, request);
   }
@@ -51,16 +51,16 @@ class ChangeStream : public Subscription {
 
 }  // namespace
 
-Client::Client(const Channel& channel, std::string profile)
-    : connection_(std::make_shared<Connection>(channel, std::move(profile))) {}
+Client::Client(const Channel& channel, ClientOptions options)
+    : connection_(std::make_shared<Connection>(channel, std::move(options))) {}
 
-absl::StatusOr<Client> Client::ConnectToProject(const std::string& folder, std::string profile) {
+absl::StatusOr<Client> Client::ConnectToProject(const std::string& folder, ClientOptions options) {
   ASSIGN_OR_RETURN(const Channel channel, ChannelToProject(folder));
-  return Client(channel, std::move(profile));
+  return Client(channel, std::move(options));
 }
 
-Client Client::Connect(const std::string& address, std::string profile) {
-  return {ChannelToAddress(address), std::move(profile)};
+Client Client::Connect(const std::string& address, ClientOptions options) {
+  return {ChannelToAddress(address), std::move(options)};
 }
 
 absl::StatusOr<std::unique_ptr<DaemonContent>> Client::Open(Wait wait) const {

@@ -15,6 +15,7 @@
 
 #include "client/load_model.h"
 #include "container/container.h"
+#include "container/virtual_path_resolver.h"
 
 namespace content {
 
@@ -28,10 +29,28 @@ struct GenerationId {
   bool operator==(const GenerationId&) const = default;
 };
 
-// One generation, which the daemon keeps readable for as long as this lives.
+struct ClientOptions {
+  std::string profile;  // Empty means the daemon's default.
+  // On the daemon's machine, payloads are mapped from its root. Otherwise they come over gRPC.
+  bool map_root = true;
+  // Those that do are kept on disk, by default in $XDG_CACHE_HOME/contentd/payloads. Zero keeps
+  // none.
+  uint64_t cache_bytes = uint64_t{1} << 30;
+  std::string cache_folder;
+};
+
+// A root or pak that the daemon's content.toml mounts.
+struct DaemonMount {
+  MountedSource source;
+  uint64_t version = 0;  // Changes with its content.
+};
+
+// One generation of the project's root, which the daemon keeps readable for as long as this lives.
 class DaemonContent : public Container {
  public:
   virtual GenerationId generation() const = 0;
+  // In the order in which they are searched after this one.
+  virtual std::vector<DaemonMount> mounts() const = 0;
 };
 
 struct Change {
@@ -55,14 +74,14 @@ class Subscription {
 // Cheap to copy, and safe to use from several threads.
 class Client {
  public:
-  // An empty profile means the daemon's default. Unavailable when no daemon runs for the project.
+  // Unavailable when no daemon runs for the project.
   static absl::StatusOr<Client> ConnectToProject(const std::string& folder,
-                                                 std::string profile = "");
+                                                 ClientOptions options = {});
 
   // To an address such as "127.0.0.1:7460". It connects when first used.
-  static Client Connect(const std::string& address, std::string profile = "");
+  static Client Connect(const std::string& address, ClientOptions options = {});
 
-  Client(const Channel& channel, std::string profile);
+  Client(const Channel& channel, ClientOptions options);
 
   enum class Wait : uint8_t {
     kNo,

@@ -7,7 +7,7 @@
 int content_loader_add_daemon(content_loader* loader, const char* place, const char* profile,
                               uint16_t* id) {
   using content::Client;
-  const std::string wanted = profile == nullptr ? "" : profile;
+  const content::ClientOptions wanted{profile == nullptr ? "" : profile};
   const bool is_address =
       std::string_view(place).find(':') != std::string_view::npos && !content::Exists(place);
   const absl::StatusOr<Client> client =

@@ -1,5 +1,9 @@
 #include "client/daemon_container.h"
 
+#include <cstdlib>
+#include "base/archive.h"
+#include "base/file_system.h"
+#include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "client/wire.h"
@@ -13,19 +17,62 @@ using namespace std::chrono_literals;
 constexpr auto kRenewalInterval = 60s;
 constexpr auto kHousekeepingDeadline = 2s;
 
+std::string CacheFolder(const ClientOptions& options) {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  const char* home = std::getenv("HOME");
+  if (!options.cache_folder.empty()) return options.cache_folder;
+  if (cache != nullptr && *cache == '/') return JoinPath(cache, "contentd/payloads");
+  return home != nullptr && *home == '/' ? JoinPath(home, ".cache/contentd/payloads") : "";
+}
+
+// A data file's name is random, so one that opens is the daemon's own.
+std::optional<Bytes> MapIfHere(const std::string& path) {
+  const absl::StatusOr<File> file = File::Open(path, File::Mode::kRead);
+  const absl::StatusOr<Bytes> bytes = file.ok() ? file->Map() : file.status();
+  return bytes.ok() ? std::optional(*bytes) : std::nullopt;
+}
+
+struct Pin {
+  Pin(std::shared_ptr<Client::Connection> holder, v1::PinResponse given)
+      : connection(std::move(holder)), response(std::move(given)) {
+    connection->Hold(response.pin());
+  }
+  Pin(const Pin&) = delete;
+  ~Pin() { connection->Release(response.pin()); }
+
+  const std::shared_ptr<Client::Connection> connection;
+  const v1::PinResponse response;
+};
+
+// One source of one generation.
 class PinnedGeneration : public DaemonContent {
  public:
-  PinnedGeneration(std::shared_ptr<Client::Connection> connection, const v1::PinResponse& pin)
-      : connection_(std::move(connection)), pin_(pin.pin()) {
-    view_.set_profile(connection_->profile);
-    *view_.mutable_generation() = pin.generation();
-    connection_->Hold(pin_);
+  PinnedGeneration(std::shared_ptr<const Pin> pin, SourceId source)
+      : pin_(std::move(pin)), connection_(pin_->connection.get()) {
+    view_.set_profile(connection_->options.profile);
+    view_.set_source_id(source);
+    *view_.mutable_generation() = pin_->response.generation();
+    if (source == kFirstLooseSource && connection_->options.map_root)
+      mapped_ = {
+          {MapIfHere(pin_->response.buffers_file()), MapIfHere(pin_->response.textures_file())}};
   }
-  ~PinnedGeneration() override { connection_->Release(pin_); }
 
   GenerationId generation() const override {
     return {view_.generation().number(), view_.generation().history()};
   }
+
+  std::vector<DaemonMount> mounts() const override {
+    std::vector<DaemonMount> mounts;
+    for (const v1::Source& source : pin_->response.sources()) {
+      const auto id = static_cast<SourceId>(source.id());
+      if (id != kFirstLooseSource)
+        mounts.push_back({{id, BaseName(source.path()), source.path(),
+                           std::make_shared<PinnedGeneration>(pin_, id)},
+                          source.version()});
+    }
+    return mounts;
+  }
+
   std::string name() const override { return connection_->channel.name; }
 
   absl::StatusOr<std::vector<std::optional<AssetInfo>>> Resolve(
@@ -77,6 +124,17 @@ class PinnedGeneration : public DaemonContent {
   }
 
   absl::StatusOr<Bytes> ReadPayload(const RowId& row) const override {
+    ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
+    if (const std::optional<Bytes>& data = mapped_[row.kind];
+        data && Fits(fields.offset, fields.size, data->size()))
+      return data->Slice(fields.offset, fields.size);
+    if (fields.hash != 0 && fields.size != 0) {
+      ASSIGN_OR_RETURN(const std::optional<Bytes> kept,
+                       connection_->cache.Get(fields, [&](const ChunkSink& sink) {
+                         return StreamPayload(row, sink);
+                       }));
+      if (kept) return *kept;
+    }
     v1::ReadRequest request;
     ToWire(row, request.mutable_resource());
     ASSIGN_OR_RETURN(v1::ReadResponse whole, Read(request));
@@ -125,9 +183,10 @@ class PinnedGeneration : public DaemonContent {
     return whole;
   }
 
-  std::shared_ptr<Client::Connection> connection_;
-  uint64_t pin_;
+  std::shared_ptr<const Pin> pin_;
+  Client::Connection* connection_;
   v1::View view_;
+  PerKind<std::optional<Bytes>> mapped_;
 };
 
 }  // namespace
@@ -136,17 +195,19 @@ absl::StatusOr<std::unique_ptr<DaemonContent>> PinGeneration(
     std::shared_ptr<Client::Connection> connection, const v1::View& view) {
   v1::PinRequest request;
   *request.mutable_view() = view;
-  request.mutable_view()->set_profile(connection->profile);
+  request.mutable_view()->set_profile(connection->options.profile);
   grpc::ClientContext context;
   v1::PinResponse response;
   RETURN_IF_ERROR(FromWire(connection->stub->Pin(&context, request, &response)));
-  return std::make_unique<PinnedGeneration>(std::move(connection), response);
+  return std::make_unique<PinnedGeneration>(
+      std::make_shared<const Pin>(std::move(connection), std::move(response)), kFirstLooseSource);
 }
 
-Client::Connection::Connection(Channel reached, std::string wanted)
+Client::Connection::Connection(Channel reached, ClientOptions wanted)
     : channel(std::move(reached)),
-      profile(std::move(wanted)),
-      stub(v1::ContentService::NewStub(channel.grpc)) {}
+      options(std::move(wanted)),
+      stub(v1::ContentService::NewStub(channel.grpc)),
+      cache(CacheFolder(options), CacheFolder(options).empty() ? 0 : options.cache_bytes) {}
 
 Client::Connection::~Connection() {
   {

@@ -12,21 +12,23 @@
 
 #include "client/channel.h"
 #include "client/client.h"
+#include "client/payload_cache.h"
 #include "content/v1/content.grpc.pb.h"
 
 namespace content {
 
 // Renews its pins, on a thread that it starts with the first of them.
 struct Client::Connection {
-  Connection(Channel reached, std::string wanted);
+  Connection(Channel reached, ClientOptions wanted);
   ~Connection();
 
   void Hold(uint64_t pin);
   void Release(uint64_t pin);
 
   const Channel channel;
-  const std::string profile;
+  const ClientOptions options;
   const std::unique_ptr<v1::ContentService::Stub> stub;
+  PayloadCache cache;
 
  private:
   void RenewPins();

@@ -36,11 +36,11 @@ void Merge(SourceChange& into, SourceChange later) {
 // Follows one of a daemon's sources, on a thread of its own.
 class DaemonSource : public ContentSource {
  public:
-  DaemonSource(Client client, GenerationId generation, MountedSource first, bool is_own_root)
+  DaemonSource(Client client, GenerationId generation, DaemonMount first)
       : client_(std::move(client)),
         known_(generation),
-        first_(std::move(first)),
-        is_own_root_(is_own_root) {}
+        first_(std::move(first.source)),
+        version_(first.version) {}
 
   ~DaemonSource() override {
     {
@@ -56,7 +56,7 @@ class DaemonSource : public ContentSource {
 
   std::shared_ptr<const Container> Start(std::function<void()> wake) override {
     wake_ = std::move(wake);
-    if (is_own_root_) thread_ = std::thread(&DaemonSource::Follow, this);
+    thread_ = std::thread(&DaemonSource::Follow, this);
     return std::move(first_.container);
   }
 
@@ -81,15 +81,32 @@ class DaemonSource : public ContentSource {
     } while (!stopping_.wait_for(lock, kReconnectDelay, [&] { return stop_; }));
   }
 
+  // A mount follows the generations too, so that it keeps no old one pinned.
+  SourceChange ChangeOfSource(Change change, std::unique_ptr<DaemonContent> content) {
+    if (first_.id == kFirstLooseSource)
+      return {std::move(content), known_.number, std::move(change.changed),
+              std::move(change.removed), change.start_afresh};
+    for (const DaemonMount& mount :
+         content == nullptr ? std::vector<DaemonMount>() : content->mounts()) {
+      if (mount.source.path == first_.path)
+        return {mount.source.container,
+                known_.number,
+                {},
+                {},
+                std::exchange(version_, mount.version) != mount.version};
+    }
+    return {};
+  }
+
   absl::Status Receive() {
     ASSIGN_OR_RETURN(Change change, subscription_->Next());
     absl::StatusOr<std::unique_ptr<DaemonContent>> content = client_.Open(change.generation);
     // A generation that is gone already has a later one, whose notice takes this one along.
     if (!absl::IsFailedPrecondition(content.status())) RETURN_IF_ERROR(content.status());
     known_ = change.generation;
-    Merge(unopened_, {content.ok() ? *std::move(content) : nullptr, known_.number,
-                      std::move(change.changed), std::move(change.removed), change.start_afresh});
-    if (!content.ok()) return absl::OkStatus();
+    Merge(unopened_,
+          ChangeOfSource(std::move(change), content.ok() ? *std::move(content) : nullptr));
+    if (unopened_.container == nullptr) return absl::OkStatus();
     std::shared_ptr<const Container> replaced;
     const std::lock_guard lock(mutex_);
     if (queue_.size() < kMostQueued) {
@@ -104,7 +121,7 @@ class DaemonSource : public ContentSource {
   const Client client_;
   GenerationId known_;
   MountedSource first_;
-  const bool is_own_root_;
+  uint64_t version_;
   std::function<void()> wake_;
   SourceChange unopened_;
 
@@ -120,15 +137,11 @@ class DaemonSource : public ContentSource {
 
 absl::StatusOr<SourceId> AddDaemon(AssetLoader& loader, const Client& client, Client::Wait wait) {
   ASSIGN_OR_RETURN(const std::shared_ptr<DaemonContent> content, client.Open(wait));
-  ASSIGN_OR_RETURN(const SourceId id,
-                   loader.AddSource(std::make_unique<DaemonSource>(
-                       client, content->generation(),
-                       MountedSource{.path = content->name(), .container = content}, true)));
-  for (const MountedSource& mount : content->mounts())
-    RETURN_IF_ERROR(
-        loader
-            .AddSource(std::make_unique<DaemonSource>(client, content->generation(), mount, false))
-            .status());
+  const auto add = [&](const DaemonMount& mount) {
+    return loader.AddSource(std::make_unique<DaemonSource>(client, content->generation(), mount));
+  };
+  ASSIGN_OR_RETURN(const SourceId id, add({{kFirstLooseSource, "", content->name(), content}}));
+  for (const DaemonMount& mount : content->mounts()) RETURN_IF_ERROR(add(mount).status());
   return id;
 }
 

@@ -32,6 +32,7 @@ absl::StatusOr<std::optional<Bytes>> PayloadCache::Get(
     const ResourceRow& row, const std::function<absl::Status(const ChunkSink&)>& fetch) {
   const std::string path = JoinPath(
       folder_, Cat(absl::Hex(row.hash, absl::kZeroPad16), "-", row.size, kPayloadExtension));
+  if (capacity_ == 0) return std::nullopt;
   if (std::optional<Bytes> kept = MapIfRight(path, row)) {
     Touch(path).IgnoreError();
     return kept;

@@ -9,7 +9,7 @@ std::string ToWire(const std::string& text) { return IsUtf8(text) ? text : Print
 void ToWire(const AssetInfo& asset, v1::Asset* message) {
   message->set_path(asset.path.str());
   message->set_key(asset.key.ToString());
-  message->set_guid(asset.guid.ToString());
+  if (!asset.guid.empty()) message->set_guid(asset.guid.ToString());
   message->set_type(static_cast<v1::AssetType>(asset.type));
   message->set_size(asset.size);
   message->set_source(ToWire(asset.source));

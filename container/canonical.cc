@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/archive.h"
+#include "base/diagnostic.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "container/digest.h"

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "container/listing.h"
 #include "format/descriptor.h"
 
 namespace content {
@@ -64,14 +65,7 @@ absl::StatusOr<AssetInfo> Container::Find(std::string_view name) const {
 }
 
 absl::StatusOr<Listing> Container::ListAll(ListQuery query) const {
-  Listing all;
-  do {
-    ASSIGN_OR_RETURN(Listing page, List(query));
-    std::move(page.assets.begin(), page.assets.end(), std::back_inserter(all.assets));
-    std::move(page.folders.begin(), page.folders.end(), std::back_inserter(all.folders));
-    query.after = page.next;
-  } while (!query.after.empty());
-  return all;
+  return ListEveryPage(std::move(query), [this](const ListQuery& page) { return List(page); });
 }
 
 absl::StatusOr<std::vector<ResourceRow>> Container::ReadRows(const std::vector<RowId>& rows) const {

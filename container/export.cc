@@ -11,9 +11,8 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "container/digest.h"
+#include "container/canonical.h"
 #include "format/container_index.h"
-#include "format/descriptor.h"
 
 namespace content {
 namespace {
@@ -55,99 +54,45 @@ absl::StatusOr<std::string> MakePlace(std::string folder) {
   return JoinPath(parent, BaseName(folder));
 }
 
-// One table and its data file, as they grow.
-class TableWriter {
- public:
-  static absl::StatusOr<TableWriter> Create(const std::string& folder, ResourceKind kind) {
-    ASSIGN_OR_RETURN(File data,
-                     File::Open(JoinPath(folder, DataPath(kind)), File::Mode::kTruncate));
-    TableWriter writer(kind, std::move(data));
-    RETURN_IF_ERROR(writer.Append(
-        RowZero(kind).row, [&](const ChunkSink& sink) { return sink(RowZero(kind).bytes); }));
-    return writer;
-  }
+absl::Status WriteResources(const Container& container, const CanonicalContent& content,
+                            ResourceKind kind, const std::string& folder, ContainerIndex& index) {
+  ASSIGN_OR_RETURN(const File file,
+                   File::Open(JoinPath(folder, DataPath(kind)), File::Mode::kTruncate));
+  uint64_t size = 0;
+  const ChunkSink append = [&](std::string_view chunk) {
+    return file.WriteAt(std::exchange(size, size + chunk.size()), chunk);
+  };
+  ASSIGN_OR_RETURN(const std::string table, WritePayloads(container, content, kind, 0, append));
+  ASSIGN_OR_RETURN(const Bytes data, file.Map());
+  index.files.push_back({TableFile(kind), TablePath(kind), table.size(), Sha256(table)});
+  index.files.push_back({DataFile(kind), DataPath(kind), data.size(), Sha256(data.view())});
+  return WriteFile(JoinPath(folder, TablePath(kind)), table);
+}
 
-  absl::StatusOr<uint32_t> Add(const Container& container, const RowId& id,
-                               const ResourceRow& row) {
-    const std::string identity = RowIdentity(row);
-    if (!indices_.contains(identity)) {
-      Hasher hasher;
-      RETURN_IF_ERROR(Append(row, [&](const ChunkSink& sink) {
-        return container.StreamPayload(id, hasher.Sink(sink));
-      }));
-      if (hasher.Finish64() != row.hash)
-        return ContentError("payload-hash",
-                            Cat(id.ToString(), " of ", container.name(), " is damaged"));
-    }
-    return indices_[identity];
-  }
-
-  absl::Status Finish(const std::string& folder, ContainerIndex& index) {
-    RETURN_IF_ERROR(WriteFile(JoinPath(folder, TablePath(kind_)), table_));
-    ASSIGN_OR_RETURN(const Bytes data, data_.Map());
-    index.files.push_back({TableFile(kind_), TablePath(kind_), table_.size(), Sha256(table_)});
-    index.files.push_back({DataFile(kind_), DataPath(kind_), data.size(), Sha256(data.view())});
-    return absl::OkStatus();
-  }
-
- private:
-  TableWriter(ResourceKind kind, File data) : kind_(kind), data_(std::move(data)) {}
-
-  absl::Status Append(ResourceRow row,
-                      const std::function<absl::Status(const ChunkSink&)>& stream) {
-    indices_.emplace(RowIdentity(row), table_.size() / RowSize(kind_));
-    row.offset = AlignUp(end_, PayloadAlignment(kind_));
-    end_ = row.offset + row.size;
-    table_ += EncodeRow(row);
-    if (row.size == 0) return data_.Resize(end_);
-    return stream([&](std::string_view chunk) {
-      return data_.WriteAt(std::exchange(row.offset, row.offset + chunk.size()), chunk);
-    });
-  }
-
-  ResourceKind kind_;
-  File data_;
-  std::string table_;
-  uint64_t end_ = 0;
-  std::map<std::string, uint32_t> indices_;
-};
-
-absl::StatusOr<Hash128> WriteCanonical(const Container& container,
-                                       const std::vector<AssetInfo>& assets,
+absl::StatusOr<Hash128> WriteCanonical(const Container& container, std::vector<AssetInfo> assets,
                                        const std::string& folder) {
+  ASSIGN_OR_RETURN(const CanonicalContent content, Canonicalise(container, std::move(assets)));
   RETURN_IF_ERROR(MakeFolders(JoinPath(folder, "resources")));
   std::set<std::string> written = {folder, JoinPath(folder, "resources"),
                                    JoinPath(folder, kIndexFileName)};
-  std::vector<TableWriter> tables;
+  ContainerIndex index{.content_version = kExportContentVersion};
   for (const ResourceKind kind : kResourceKinds) {
-    ASSIGN_OR_RETURN(TableWriter table, TableWriter::Create(folder, kind));
-    tables.push_back(std::move(table));
+    RETURN_IF_ERROR(WriteResources(container, content, kind, folder, index));
     written.insert({JoinPath(folder, TablePath(kind)), JoinPath(folder, DataPath(kind))});
   }
-  ContainerIndex index{.content_version = kExportContentVersion};
-  Hash128 digest;
-  for (const AssetInfo& asset : assets) {
-    ASSIGN_OR_RETURN(const Bytes original, container.ReadDescriptor(asset.key));
-    ASSIGN_OR_RETURN(References references, ReadReferences(original.view()));
-    std::vector<ResourceRow> rows;
-    for (RowId& id : references.rows) {
-      ASSIGN_OR_RETURN(const ResourceRow row, ReadHashedRow(container, id));
-      ASSIGN_OR_RETURN(id.index, tables[static_cast<size_t>(id.kind)].Add(container, id, row));
-      rows.push_back(row);
-    }
-    const std::string descriptor = ReplaceReferences(original.view(), references);
+  for (size_t i = 0; i < content.assets.size(); ++i) {
+    const AssetInfo& asset = content.assets[i];
+    const std::string& descriptor = content.descriptors[i];
     const std::string path = JoinPath(folder, asset.path.DescriptorPath());
     RETURN_IF_ERROR(MakeFolders(DirName(path)));
     RETURN_IF_ERROR(WriteFile(path, descriptor));
     for (std::string above = path; written.insert(above).second;) above = DirName(above);
     index.entries.push_back({asset.key, asset.path.DescriptorPath(), asset.path, asset.type,
                              descriptor.size(), Sha256(descriptor)});
-    digest += ContentHash(asset.path, descriptor, rows);
   }
-  for (TableWriter& table : tables) RETURN_IF_ERROR(table.Finish(folder, index));
   RETURN_IF_ERROR(WriteFile(JoinPath(folder, kIndexFileName), EncodeIndex(index)));
   RETURN_IF_ERROR(SyncPaths(written));
-  return digest;
+  return content.digest;
 }
 
 }  // namespace
@@ -163,10 +108,7 @@ absl::StatusOr<Hash128> ExportRoot(const Container& container, std::vector<Asset
   const std::string stage = JoinPath(DirName(target), Cat(".contentd-export-", getpid()));
   RETURN_IF_ERROR(RemoveTree(stage));
 
-  SortByPath(assets);
-  const auto same = [](const AssetInfo& a, const AssetInfo& b) { return a.path == b.path; };
-  assets.erase(std::unique(assets.begin(), assets.end(), same), assets.end());
-  absl::StatusOr<Hash128> digest = WriteCanonical(container, assets, stage);
+  absl::StatusOr<Hash128> digest = WriteCanonical(container, std::move(assets), stage);
   absl::Status status = digest.status();
   if (status.ok())
     status =

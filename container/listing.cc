@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/status.h"
 #include "base/text.h"
 
 namespace content {
@@ -49,6 +50,18 @@ Listing ListSorted(const ListQuery& query, const SeekAssets& seek) {
       listing.assets.push_back(std::move(asset));
     }
   }
+}
+
+absl::StatusOr<Listing> ListEveryPage(
+    ListQuery query, const std::function<absl::StatusOr<Listing>(const ListQuery&)>& list) {
+  Listing all;
+  do {
+    ASSIGN_OR_RETURN(Listing page, list(query));
+    std::move(page.assets.begin(), page.assets.end(), std::back_inserter(all.assets));
+    std::move(page.folders.begin(), page.folders.end(), std::back_inserter(all.folders));
+    query.after = page.next;
+  } while (!query.after.empty());
+  return all;
 }
 
 }  // namespace content

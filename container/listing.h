@@ -17,6 +17,9 @@ using SeekAssets = std::function<std::vector<AssetInfo>(const std::string& from,
 // Steps over subfolders, so a page costs what it holds and not what lies below it.
 Listing ListSorted(const ListQuery& query, const SeekAssets& seek);
 
+absl::StatusOr<Listing> ListEveryPage(
+    ListQuery query, const std::function<absl::StatusOr<Listing>(const ListQuery&)>& list);
+
 }  // namespace content
 
 #endif  // CONTENT_CONTAINER_LISTING_H_

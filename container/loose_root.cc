@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "container/listing.h"
 
 namespace content {
 namespace {
@@ -48,17 +47,12 @@ absl::StatusOr<Bytes> Copy(const File& file) {
   return Bytes(std::move(bytes));
 }
 
-AssetInfo InfoOf(const IndexEntry& entry) {
-  return {entry.path, entry.key, entry.type, entry.size};
-}
-
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<LooseRoot>> LooseRoot::Mount(const std::string& path) {
   Diagnostics faults;
   ASSIGN_OR_RETURN(std::unique_ptr<LooseRoot> root, Examine(path, faults));
-  if (!faults.empty())
-    return ContentError(faults[0].code, Cat(faults[0].source, ": ", faults[0].message));
+  RETURN_IF_ERROR(FirstFault(faults));
   return root;
 }
 
@@ -81,12 +75,14 @@ void LooseRoot::Load(Diagnostics& faults) {
   index_ = DecodeIndex(bytes->view(), faults);
   std::sort(index_.entries.begin(), index_.entries.end(),
             [](const IndexEntry& a, const IndexEntry& b) { return a.path < b.path; });
+  std::vector<AssetInfo> assets;
   for (const IndexEntry& entry : index_.entries) {
-    positions_.emplace(entry.key, positions_.size());
+    assets.push_back({entry.path, entry.key, entry.type, entry.size});
     const absl::Status status =
         CheckListed(ReadListed(entry.descriptor_path, false), entry.size, entry.digest);
     if (!status.ok()) faults.push_back(ToDiagnostic(status, entry.descriptor_path));
   }
+  SetAssets(std::move(assets));
   for (const ResourceKind kind : kResourceKinds) LoadResources(kind, faults);
 }
 
@@ -103,8 +99,7 @@ void LooseRoot::LoadResources(ResourceKind kind, Diagnostics& faults) {
     return bytes.value_or(Bytes());
   };
   // Tables are patched in place once the lock is gone, so they are copied. Payloads never change.
-  tables_[kind] = load(TableFile(kind), false);
-  data_[kind] = load(DataFile(kind), true);
+  SetTable(kind, {load(TableFile(kind), false), load(DataFile(kind), true)});
 }
 
 absl::StatusOr<Bytes> LooseRoot::ReadListed(const std::string& path, bool map) const {
@@ -123,69 +118,15 @@ Diagnostic LooseRoot::Locate(Diagnostic fault) const {
   return fault;
 }
 
-const IndexEntry* LooseRoot::EntryOf(const AssetKey& key) const {
-  const auto found = positions_.find(key);
-  return found == positions_.end() ? nullptr : &index_.entries[found->second];
-}
-
-std::vector<IndexEntry>::const_iterator LooseRoot::LowerBound(const std::string& path) const {
-  return std::partition_point(index_.entries.begin(), index_.entries.end(),
-                              [&](const IndexEntry& entry) { return entry.path.str() < path; });
-}
-
-absl::StatusOr<std::vector<std::optional<AssetInfo>>> LooseRoot::Resolve(
-    const std::vector<std::string>& names) const {
-  std::vector<std::optional<AssetInfo>> found;
-  for (const std::string& name : names) {
-    const IndexEntry* entry = nullptr;
-    if (const auto key = AssetKey::Parse(name)) {
-      entry = EntryOf(*key);
-    } else if (const auto at = LowerBound(ToNfc(name));
-               at != index_.entries.end() && at->path.str() == ToNfc(name)) {
-      entry = &*at;
-    }
-    found.push_back(entry == nullptr ? std::nullopt : std::optional(InfoOf(*entry)));
-  }
-  return found;
-}
-
-absl::StatusOr<Listing> LooseRoot::List(const ListQuery& query) const {
-  return ListSorted(query, [&](const std::string& from, size_t limit) {
-    std::vector<AssetInfo> assets;
-    for (auto at = LowerBound(from); at != index_.entries.end() && assets.size() < limit; ++at)
-      assets.push_back(InfoOf(*at));
-    return assets;
-  });
-}
-
 absl::StatusOr<Bytes> LooseRoot::ReadDescriptor(const AssetKey& key) const {
-  const IndexEntry* entry = EntryOf(key);
-  if (entry == nullptr)
-    return absl::NotFoundError(Cat("no asset ", key.ToString(), " in ", name()));
-  return ReadListed(entry->descriptor_path, false);
-}
-
-absl::StatusOr<ResourceRow> LooseRoot::ReadRow(const RowId& row) const {
-  if (row.index >= RowCount(row.kind))
-    return absl::NotFoundError(Cat("no ", row.ToString(), " in ", name()));
-  const size_t size = RowSize(row.kind);
-  return DecodeRow(row.kind, tables_[row.kind].view().substr(row.index * size, size));
-}
-
-absl::StatusOr<Bytes> LooseRoot::ReadPayload(const RowId& row) const {
-  ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
-  const Bytes& data = data_[row.kind];
-  if (!Fits(fields.offset, fields.size, data.size())) {
-    return ContentError("row-range",
-                        Cat("its ", fields.size, " bytes at offset ", fields.offset,
-                            " lie outside the ", data.size(), " bytes of ", DataPath(row.kind)));
-  }
-  return data.Slice(fields.offset, fields.size);
+  ASSIGN_OR_RETURN(const size_t position, PositionOf(key));
+  return ReadListed(index_.entries[position].descriptor_path, false);
 }
 
 std::string LooseRoot::DescriptorFile(const AssetInfo& asset) const {
-  const IndexEntry* entry = EntryOf(asset.key);
-  return entry == nullptr ? Container::DescriptorFile(asset) : entry->descriptor_path;
+  const absl::StatusOr<size_t> position = PositionOf(asset.key);
+  return position.ok() ? index_.entries[*position].descriptor_path
+                       : Container::DescriptorFile(asset);
 }
 
 }  // namespace content

@@ -5,19 +5,18 @@
 #ifndef CONTENT_CONTAINER_LOOSE_ROOT_H_
 #define CONTENT_CONTAINER_LOOSE_ROOT_H_
 
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.h"
 #include "base/file_system.h"
-#include "container/container.h"
+#include "container/stored_container.h"
 #include "format/container_index.h"
 
 namespace content {
 
-class LooseRoot : public Container {
+class LooseRoot : public StoredContainer {
  public:
   // Makes the mount-time checks, and fails with a ContentError for the first broken rule.
   static absl::StatusOr<std::unique_ptr<LooseRoot>> Mount(const std::string& path);
@@ -28,20 +27,15 @@ class LooseRoot : public Container {
                                                             Diagnostics& faults);
 
   std::string name() const override { return folder_.path(); }
-  absl::StatusOr<std::vector<std::optional<AssetInfo>>> Resolve(
-      const std::vector<std::string>& names) const override;
-  absl::StatusOr<Listing> List(const ListQuery& query) const override;
+
   absl::StatusOr<Bytes> ReadDescriptor(const AssetKey& key) const override;
-  absl::StatusOr<ResourceRow> ReadRow(const RowId& row) const override;
-  absl::StatusOr<Bytes> ReadPayload(const RowId& row) const override;
+
   std::string DescriptorFile(const AssetInfo& asset) const override;
 
   // Its entries are in path order.
   const ContainerIndex& index() const { return index_; }
-  uint32_t RowCount(ResourceKind kind) const { return tables_[kind].size() / RowSize(kind); }
 
-  // Turns a fault in one of its files into one that names the root and the index version.
-  Diagnostic Locate(Diagnostic fault) const;
+  Diagnostic Locate(Diagnostic fault) const override;
 
  private:
   explicit LooseRoot(File folder) : folder_(std::move(folder)) {}
@@ -49,14 +43,9 @@ class LooseRoot : public Container {
   void Load(Diagnostics& faults);
   void LoadResources(ResourceKind kind, Diagnostics& faults);
   absl::StatusOr<Bytes> ReadListed(const std::string& path, bool map) const;
-  const IndexEntry* EntryOf(const AssetKey& key) const;
-  std::vector<IndexEntry>::const_iterator LowerBound(const std::string& path) const;
 
   File folder_;
   ContainerIndex index_;
-  std::map<AssetKey, size_t> positions_;
-  PerKind<Bytes> tables_;
-  PerKind<Bytes> data_;
 };
 
 }  // namespace content

@@ -6,11 +6,12 @@
 #include "base/hash.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "container/loose_root.h"
+#include "container/stored_container.h"
 #include "format/descriptor.h"
 #include "format/mesh.h"
 #include "format/model.h"
 #include "format/model_nodes.h"
+#include "format/scene.h"
 
 namespace content {
 namespace {
@@ -76,6 +77,8 @@ class Validator {
     ASSIGN_OR_RETURN(const auto rows, container_.ReadRows(references.rows));
     RETURN_IF_ERROR(CheckDescriptor(descriptor.view(), rows));
     if (asset.type == AssetType::kMesh) return CheckMeshIndices(*DecodeMesh(descriptor.view()));
+    if (asset.type == AssetType::kScene && closed)
+      return CheckSceneParts(*DecodeScene(descriptor.view()));
     if (asset.type == AssetType::kModel && closed)
       return CheckModelParts(asset, *DecodeModel(descriptor.view()));
     return absl::OkStatus();
@@ -105,20 +108,26 @@ class Validator {
     return absl::OkStatus();
   }
 
+  Bytes Read(const AssetKey& key) const { return container_.ReadDescriptor(key).value_or(Bytes()); }
+
   // A part that does not decode is reported under its own name.
+  absl::Status CheckSlots(const AssetKey& key, size_t slots) const {
+    const absl::StatusOr<Mesh> mesh = DecodeMesh(Read(key).view());
+    if (!mesh.ok() || mesh->submeshes.size() == slots) return absl::OkStatus();
+    return ContentError("model-reference", Cat("a mesh of ", mesh->submeshes.size(),
+                                               " submeshes has ", slots, " material slots"));
+  }
+
+  absl::Status CheckSceneParts(const Scene& scene) const {
+    for (const SceneMesh& mesh : scene.meshes)
+      RETURN_IF_ERROR(CheckSlots(scene.references.handles[mesh.mesh].key, mesh.materials.size()));
+    return absl::OkStatus();
+  }
+
   absl::Status CheckModelParts(const AssetInfo& asset, const Model& model) {
-    const auto read = [&](const AssetKey& key) {
-      return container_.ReadDescriptor(key).value_or(Bytes());
-    };
-    for (const MeshReference& reference : model.mesh_references) {
-      const absl::StatusOr<Mesh> mesh = DecodeMesh(read(reference.mesh.key).view());
-      if (mesh.ok() && mesh->submeshes.size() != reference.slot_count) {
-        return ContentError("model-reference",
-                            Cat("a mesh of ", mesh->submeshes.size(), " submeshes has ",
-                                reference.slot_count, " material slots"));
-      }
-    }
-    const auto companion = DecodeModelNodes(read(AssetKey::Of(CompanionPath(asset.path))).view());
+    for (const MeshReference& reference : model.mesh_references)
+      RETURN_IF_ERROR(CheckSlots(reference.mesh.key, reference.slot_count));
+    const auto companion = DecodeModelNodes(Read(AssetKey::Of(CompanionPath(asset.path))).view());
     if (companion.ok() && companion->nodes.size() != model.nodes.size())
       return ContentError("model-node",
                           "the model and its companion differ in their count of nodes");
@@ -141,7 +150,7 @@ absl::StatusOr<Diagnostics> ValidateContent(const Container& container) {
 
 absl::StatusOr<Diagnostics> ValidateRoot(const std::string& path) {
   Diagnostics faults;
-  ASSIGN_OR_RETURN(const auto root, LooseRoot::Examine(path, faults));
+  ASSIGN_OR_RETURN(const auto root, StoredContainer::Examine(path, faults));
   Validator validator(*root);
   RETURN_IF_ERROR(validator.CheckAssets());
   for (const ResourceKind kind : kResourceKinds) {

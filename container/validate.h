@@ -13,8 +13,8 @@ namespace content {
 // relative to the container. Fails only when the container cannot be asked.
 absl::StatusOr<Diagnostics> ValidateContent(const Container& container);
 
-// The mount-time checks, ValidateContent, and the rows that nothing uses. Each fault names its
-// file, the root and the index version.
+// For a loose root or a pak: the mount-time checks, ValidateContent, and the rows that nothing
+// uses. Each fault names its file, the root and the index version.
 absl::StatusOr<Diagnostics> ValidateRoot(const std::string& path);
 
 }  // namespace content

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "container/listing.h"
 #include "contentctl/commands.h"
 #include "contentctl/describe.h"
 #include "contentctl/output.h"
@@ -28,6 +29,10 @@ absl::Status PrintGraph(const Container& container, const AssetInfo& start,
   return absl::OkStatus();
 }
 
+absl::StatusOr<Listing> ListAll(const Content& content, const ListQuery& query) {
+  return ListEveryPage(query, [&](const ListQuery& page) { return content.resolver.List(page); });
+}
+
 }  // namespace
 
 Outcome RunList(const Arguments& arguments) {
@@ -36,12 +41,11 @@ Outcome RunList(const Arguments& arguments) {
   if (!prefix.starts_with('/'))
     return absl::InvalidArgumentError(
         Cat("a prefix is the start of a virtual path, such as /Content/", prefix));
-  ASSIGN_OR_RETURN(Listing listing, content.container->ListAll(
-                                        {.prefix = prefix, .recursive = arguments.recursive}));
+  ASSIGN_OR_RETURN(Listing listing,
+                   ListAll(content, {.prefix = prefix, .recursive = arguments.recursive}));
   // With one mount, its contents are what is wanted.
   if (arguments.operands.empty() && listing.assets.empty() && listing.folders.size() == 1) {
-    ASSIGN_OR_RETURN(
-        listing, content.container->ListAll({.prefix = listing.folders[0], .recursive = false}));
+    ASSIGN_OR_RETURN(listing, ListAll(content, {.prefix = listing.folders[0], .recursive = false}));
   }
   if (arguments.json) {
     PrintJson({{"assets", ToJson(listing.assets)}, {"folders", listing.folders}});
@@ -61,7 +65,7 @@ Outcome RunResolve(const Arguments& arguments) {
   std::vector<AssetInfo> assets;
   Diagnostics misses;
   for (const std::string& name : arguments.operands) {
-    absl::StatusOr<AssetInfo> asset = content.Find(name);
+    absl::StatusOr<Content::Found> asset = content.Find(name);
     if (absl::IsNotFound(asset.status())) {
       misses.push_back(
           {Severity::kError, "no-such-asset", "", std::string(asset.status().message())});
@@ -83,13 +87,13 @@ Outcome RunResolve(const Arguments& arguments) {
 
 Outcome RunDeps(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
-  ASSIGN_OR_RETURN(const AssetInfo asset, content.Find(arguments.operands[0]));
+  ASSIGN_OR_RETURN(const Content::Found asset, content.Find(arguments.operands[0]));
   const ClosureQuery query{arguments.reverse, arguments.direct};
-  ASSIGN_OR_RETURN(const auto assets, content.container->Closure(asset.key, query));
+  ASSIGN_OR_RETURN(const auto assets, asset.container->Closure(asset.key, query));
   if (arguments.json) {
     PrintJson({{"assets", ToJson(assets)}});
   } else if (arguments.dot) {
-    RETURN_IF_ERROR(PrintGraph(*content.container, asset, assets, query));
+    RETURN_IF_ERROR(PrintGraph(*asset.container, asset, assets, query));
   } else {
     PrintAssets(assets);
   }
@@ -98,8 +102,8 @@ Outcome RunDeps(const Arguments& arguments) {
 
 Outcome RunInspect(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
-  ASSIGN_OR_RETURN(const AssetInfo asset, content.Find(arguments.operands[0]));
-  ASSIGN_OR_RETURN(const Output description, Describe(*content.container, asset));
+  ASSIGN_OR_RETURN(const Content::Found asset, content.Find(arguments.operands[0]));
+  ASSIGN_OR_RETURN(const Output description, Describe(*asset.container, asset));
   if (arguments.json) {
     PrintJson(description);
   } else {
@@ -110,8 +114,8 @@ Outcome RunInspect(const Arguments& arguments) {
 
 Outcome RunCat(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
-  ASSIGN_OR_RETURN(const AssetInfo asset, content.Find(arguments.operands[0]));
-  ASSIGN_OR_RETURN(const Bytes descriptor, content.container->ReadDescriptor(asset.key));
+  ASSIGN_OR_RETURN(const Content::Found asset, content.Find(arguments.operands[0]));
+  ASSIGN_OR_RETURN(const Bytes descriptor, asset.container->ReadDescriptor(asset.key));
   std::fwrite(descriptor.view().data(), 1, descriptor.size(), stdout);
   return Exit::kSuccess;
 }

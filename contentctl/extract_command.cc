@@ -9,8 +9,8 @@ namespace content {
 
 Outcome RunExtract(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
-  ASSIGN_OR_RETURN(const AssetInfo asset, content.Find(arguments.operands[0]));
-  RETURN_IF_ERROR(ExtractToFile(*content.container, asset, arguments.output));
+  ASSIGN_OR_RETURN(const Content::Found asset, content.Find(arguments.operands[0]));
+  RETURN_IF_ERROR(ExtractToFile(*asset.container, asset, arguments.output));
   Diagnostics diagnostics;
   if (asset.stale) {
     diagnostics.push_back({Severity::kWarning, "stale-asset", asset.source,
@@ -18,7 +18,7 @@ Outcome RunExtract(const Arguments& arguments) {
                            "tells more"});
   }
   if (arguments.json) {
-    PrintJson({{"assets", ToJson(std::vector{asset})},
+    PrintJson({{"assets", ToJson(std::vector<AssetInfo>{asset})},
                {"file", arguments.output},
                {"diagnostics", ToJson(diagnostics)}});
   } else {

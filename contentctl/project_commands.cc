@@ -90,7 +90,10 @@ Outcome RunStatus(const Arguments& arguments) {
   if (arguments.json) {
     Output mounts = Output::array();
     for (const SourceFolder& mount : report.mounts)
-      mounts.push_back({{"mount", mount.mount}, {"path", mount.path}, {"id", state.source_id}});
+      mounts.push_back({{"mount", mount.mount}, {"path", mount.path}, {"id", kFirstLooseSource}});
+    for (size_t i = 1; i < state.sources.size(); ++i)
+      mounts.push_back(
+          {{"mount", nullptr}, {"path", state.sources[i].path}, {"id", state.sources[i].id}});
     PrintJson({{"generation", state.generation.number},
                {"daemon", session->has_daemon()},
                {"root", state.root},
@@ -110,7 +113,10 @@ Outcome RunStatus(const Arguments& arguments) {
   PrintLine(session->has_daemon() ? "contentd is running" : "contentd is not running");
   for (const SourceFolder& mount : report.mounts)
     PrintLine(Cat("mount    ", mount.mount, " from ", mount.path, ", source id 0x",
-                  absl::Hex(state.source_id)));
+                  absl::Hex(kFirstLooseSource)));
+  for (size_t i = 1; i < state.sources.size(); ++i)
+    PrintLine(
+        Cat("mount    ", state.sources[i].path, ", source id 0x", absl::Hex(state.sources[i].id)));
   PrintSome("pending  ", report.pending);
   PrintSome("failing  ", report.failing);
   std::vector<std::string> ignored;
@@ -122,6 +128,7 @@ Outcome RunStatus(const Arguments& arguments) {
 }
 
 Outcome RunWhy(const Arguments& arguments) {
+  if (!arguments.from.empty() || !arguments.only.empty()) return RunWhyShipped(arguments);
   ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kReading));
   const std::string& name = arguments.operands[0];
   ASSIGN_OR_RETURN(const Explanation why, session->Explain(session->Relative(name)));

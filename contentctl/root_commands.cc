@@ -5,8 +5,8 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "container/digest.h"
-#include "container/export.h"
 #include "container/loose_root.h"
+#include "container/mount_table.h"
 #include "container/validate.h"
 #include "contentctl/commands.h"
 #include "contentctl/output.h"
@@ -20,39 +20,29 @@ void Append(Diagnostics& all, const Diagnostics& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
-absl::Status CheckIsFolder(const std::string& path) {
-  return Stat(path).value_or(FileStat{}).kind == FileKind::kFolder
-             ? absl::OkStatus()
-             : absl::InvalidArgumentError(Cat(path, " is not a loose root"));
-}
-
-// The first root wins, as it does for a game that mounts them in this order.
-absl::Status FindCollisions(const std::vector<std::string>& paths, Diagnostics& diagnostics) {
-  std::map<VirtualPath, std::string> first;
-  std::set<std::string> seen;
-  for (const std::string& path : paths) {
-    if (!seen.insert(RealPath(path).value_or(path)).second) continue;
-    Diagnostics reported_already;
-    ASSIGN_OR_RETURN(const auto root, LooseRoot::Examine(path, reported_already));
-    for (const IndexEntry& entry : root->index().entries) {
-      const auto [holder, is_new] = first.emplace(entry.path, path);
-      if (!is_new)
-        diagnostics.push_back(
-            {Severity::kWarning, "collision", JoinPath(path, entry.descriptor_path),
-             Cat(entry.path.str(), " is also in ", holder->second, ", which comes first")});
-    }
-  }
+absl::Status AddCollisions(const VirtualPathResolver& resolver, Diagnostics& diagnostics) {
+  ASSIGN_OR_RETURN(const Diagnostics collisions, resolver.FindCollisions());
+  Append(diagnostics, collisions);
   return absl::OkStatus();
 }
 
+// The first wins, as it does for a game that mounts them in this order.
 absl::StatusOr<Diagnostics> ValidateRoots(const std::vector<std::string>& paths) {
   Diagnostics diagnostics;
+  MountTable table;
+  VirtualPathResolver resolver;
   for (const std::string& path : paths) {
-    RETURN_IF_ERROR(CheckIsFolder(path));
+    if (table.IdOf(path)) continue;
     ASSIGN_OR_RETURN(const Diagnostics faults, ValidateRoot(path));
     Append(diagnostics, faults);
+    if (paths.size() == 1) break;
+    Diagnostics reported_already;
+    ASSIGN_OR_RETURN(const MountedSource source, table.Add(path, false));
+    ASSIGN_OR_RETURN(std::unique_ptr<Container> container,
+                     StoredContainer::Examine(path, reported_already));
+    resolver.Add({source.id, source.name, path, std::move(container)});
   }
-  if (paths.size() > 1) RETURN_IF_ERROR(FindCollisions(paths, diagnostics));
+  RETURN_IF_ERROR(AddCollisions(resolver, diagnostics));
   return diagnostics;
 }
 
@@ -90,8 +80,14 @@ absl::StatusOr<Diagnostics> ValidateProject(const Arguments& arguments) {
   for (const std::string& source : state.report.pending)
     diagnostics.push_back({Severity::kError, "pending", source,
                            "it has changed since it was cooked; run contentctl cook"});
-  ASSIGN_OR_RETURN(const auto live, session->client().Open());
-  if (!session->project().empty() && CheckIsFolder(state.root).ok()) {
+  ASSIGN_OR_RETURN(const std::shared_ptr<DaemonContent> live, session->client().Open());
+  Diagnostics collisions;
+  RETURN_IF_ERROR(AddCollisions(SourcesOf(live), collisions));
+  if (Diagnostics reported_already; !session->project().empty())
+    LoadConfig(session->project(), reported_already).value_or(Config{}).Regrade(collisions);
+  Append(diagnostics, collisions);
+  if (!session->project().empty() &&
+      Stat(state.root).value_or(FileStat{}).kind == FileKind::kFolder) {
     ASSIGN_OR_RETURN(const Diagnostics faults, ValidateRoot(state.root));
     Append(diagnostics, faults);
     // A daemon may have moved on since; without one, the root is behind only after a crash.
@@ -115,39 +111,6 @@ absl::StatusOr<Diagnostics> ValidateProject(const Arguments& arguments) {
   return diagnostics;
 }
 
-absl::StatusOr<std::vector<AssetInfo>> ChooseAssets(const Content& content,
-                                                    const std::vector<std::string>& only) {
-  if (only.empty()) {
-    ASSIGN_OR_RETURN(Listing all, content.container->ListAll());
-    return std::move(all.assets);
-  }
-  std::vector<AssetInfo> assets;
-  for (const std::string& name : only) {
-    ASSIGN_OR_RETURN(assets.emplace_back(), content.Find(name));
-    ASSIGN_OR_RETURN(const auto closure, content.container->Closure(assets.back().key, {}));
-    assets.insert(assets.end(), closure.begin(), closure.end());
-  }
-  return assets;
-}
-
-// Keeps what bears on `assets`. Where one has the fallback texture, that is any failing image too.
-void KeepRelevant(const std::vector<AssetInfo>& assets, Diagnostics& diagnostics) {
-  std::set<std::string> sources = {kConfigFileName};
-  bool has_fallback = false;
-  for (const AssetInfo& asset : assets) {
-    sources.insert({asset.source, MetaPath(asset.source)});
-    has_fallback |= BaseName(asset.path.str()) == kMissingTextureName;
-  }
-  std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
-    return !sources.contains(diagnostic.source) &&
-           !(has_fallback && IsImagePath(diagnostic.source));
-  });
-  // What it names is not in the root as it should be.
-  for (Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.code == "failing-reference") diagnostic.severity = Severity::kError;
-  }
-}
-
 }  // namespace
 
 Outcome RunValidate(const Arguments& arguments) {
@@ -157,6 +120,9 @@ Outcome RunValidate(const Arguments& arguments) {
     return absl::InvalidArgumentError("--reproducible cooks the project, so it takes no roots");
   ASSIGN_OR_RETURN(Diagnostics diagnostics,
                    roots.empty() ? ValidateProject(arguments) : ValidateRoots(roots));
+  Config chosen;
+  for (const std::string& code : arguments.errors) chosen.severities[code] = Severity::kError;
+  chosen.Regrade(diagnostics);
   const Exit exit = Judge(diagnostics, arguments.strict);
   if (arguments.json) {
     PrintJson({{"diagnostics", ToJson(diagnostics)}});
@@ -167,41 +133,10 @@ Outcome RunValidate(const Arguments& arguments) {
   return exit;
 }
 
-Outcome RunExport(const Arguments& arguments) {
-  Content content;
-  ASSIGN_OR_RETURN(content.session, Session::Open(arguments, Session::Need::kWriting));
-  ASSIGN_OR_RETURN(ProjectState state, content.session->Cook(arguments.frozen, 0));
-  ASSIGN_OR_RETURN(content.container, content.session->client().Open(state.generation));
-  Diagnostics& diagnostics = state.report.diagnostics;
-  const absl::StatusOr<std::vector<AssetInfo>> assets = ChooseAssets(content, arguments.only);
-  if (!assets.ok() && !arguments.json) PrintDiagnostics(diagnostics);
-  RETURN_IF_ERROR(assets.status());
-  if (!arguments.only.empty()) KeepRelevant(*assets, diagnostics);
-
-  const std::string& folder = arguments.operands[0];
-  const Exit exit = Judge(diagnostics, false);
-  Output digest;
-  if (exit == Exit::kSuccess) {
-    const absl::StatusOr<Hash128> written = ExportRoot(*content.container, *assets, folder);
-    if (!written.ok()) return absl::FailedPreconditionError(written.status().message());
-    digest = written->ToHex();
-  }
-  if (arguments.json) {
-    PrintJson({{"digest", digest}, {"diagnostics", ToJson(diagnostics)}});
-  } else {
-    PrintDiagnostics(diagnostics);
-    PrintLine(digest.is_null()
-                  ? Cat("nothing was exported: ", Tally(diagnostics))
-                  : Cat("exported to ", folder, ", digest ", digest.get<std::string>()));
-  }
-  return exit;
-}
-
 Outcome RunDiff(const Arguments& arguments) {
-  std::vector<std::unique_ptr<LooseRoot>> roots;
+  std::vector<std::unique_ptr<Container>> roots;
   for (const std::string& path : arguments.operands) {
-    RETURN_IF_ERROR(CheckIsFolder(path));
-    absl::StatusOr<std::unique_ptr<LooseRoot>> root = LooseRoot::Mount(path);
+    absl::StatusOr<std::unique_ptr<StoredContainer>> root = StoredContainer::Mount(path);
     // Exit code 1 would say that they differ.
     if (!root.ok()) return absl::FailedPreconditionError(root.status().message());
     roots.push_back(*std::move(root));

@@ -6,7 +6,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "client/wire.h"
-#include "container/loose_root.h"
+#include "container/stored_container.h"
 #include "content/internal/v1/project.grpc.pb.h"
 #include "content/v1/content.grpc.pb.h"
 #include "contentctl/progress.h"
@@ -131,10 +131,10 @@ absl::StatusOr<ProjectState> Session::Status(bool after_catching_up) const {
   state.report.pending = FromWire(response.pending());
   state.report.failing = FromWire(response.failing());
   state.report.ignored.insert(response.ignored().begin(), response.ignored().end());
-  for (const v1::Mount& mount : response.mounts()) {
+  for (const v1::Mount& mount : response.mounts())
     state.report.mounts.push_back({mount.virtual_root(), mount.path()});
-    state.source_id = mount.id();
-  }
+  for (const v1::Source& source : response.sources())
+    state.sources.push_back({static_cast<SourceId>(source.id()), "", source.path()});
   return state;
 }
 
@@ -171,9 +171,8 @@ absl::StatusOr<CleanReport> Session::Clean(const CleanRequest& request) const {
 absl::StatusOr<Content> Content::Open(const Arguments& arguments) {
   Content content;
   if (!arguments.from.empty()) {
-    if (Stat(arguments.from).value_or(FileStat{}).kind != FileKind::kFolder)
-      return absl::InvalidArgumentError(Cat(arguments.from, " is not a loose root"));
-    ASSIGN_OR_RETURN(content.container, LooseRoot::Mount(arguments.from));
+    ASSIGN_OR_RETURN(std::unique_ptr<Container> stored, StoredContainer::Mount(arguments.from));
+    content.resolver.Add({0, "", arguments.from, std::move(stored)});
     return content;
   }
   ASSIGN_OR_RETURN(
@@ -182,14 +181,21 @@ absl::StatusOr<Content> Content::Open(const Arguments& arguments) {
   ASSIGN_OR_RETURN(auto newest, content.session->client().Open(
                                     arguments.wait ? Client::Wait::kForSaves : Client::Wait::kNo));
   content.never_cooked = newest->generation().number == 0;
-  content.container = std::move(newest);
+  content.resolver = SourcesOf(std::move(newest));
   return content;
 }
 
-absl::StatusOr<AssetInfo> Content::Find(const std::string& name) const {
-  absl::StatusOr<AssetInfo> asset =
-      container->Find(session == nullptr ? name : session->Relative(name));
-  if (!absl::IsNotFound(asset.status())) return asset;
+VirtualPathResolver SourcesOf(const std::shared_ptr<DaemonContent>& content) {
+  VirtualPathResolver resolver;
+  resolver.Add({kFirstLooseSource, "", "the project's root", content});
+  for (const DaemonMount& mount : content->mounts()) resolver.Add(mount.source);
+  return resolver;
+}
+
+absl::StatusOr<Content::Found> Content::Find(const std::string& name) const {
+  const auto match = resolver.Find(session == nullptr ? name : session->Relative(name));
+  if (match.ok()) return Found{match->asset, resolver.sources()[match->source].container.get()};
+  if (!absl::IsNotFound(match.status())) return match.status();
   std::string hint = never_cooked ? "; nothing is cooked yet, so run contentctl cook" : "";
   if (name.starts_with('/') && !never_cooked) {
     // Searched from the deepest folder of the name that exists.
@@ -197,8 +203,8 @@ absl::StatusOr<AssetInfo> Content::Find(const std::string& name) const {
     for (std::string folder = name; paths.empty() && folder != "/";) {
       folder = DirName(folder);
       for (const AssetInfo& near :
-           container
-               ->List({.prefix = JoinPath(folder, "") + (folder == "/" ? "" : "/"), .limit = 2000})
+           resolver
+               .List({.prefix = JoinPath(folder, "") + (folder == "/" ? "" : "/"), .limit = 2000})
                .value_or(Listing{})
                .assets)
         paths.push_back(near.path.str());

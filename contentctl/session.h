@@ -25,7 +25,7 @@ struct ProjectState {
   std::string digest;
   uint64_t asset_count = 0;
   ProjectReport report;
-  uint32_t source_id = 0;
+  std::vector<MountedSource> sources;  // The project's root first.
 };
 
 class Session {
@@ -38,7 +38,7 @@ class Session {
   bool has_daemon() const { return server_ == nullptr; }
   // Empty for a daemon named with --server.
   const std::string& project() const { return project_; }
-  Client client() const { return {channel_, profile_}; }
+  Client client() const { return {channel_, {.profile = profile_, .cache_bytes = 0}}; }
 
   // A name that is a file's path, from the working directory or the project, becomes relative to
   // the project. With `must_be_path`, so does any other.
@@ -61,18 +61,24 @@ class Session {
   Channel channel_;
 };
 
-// What a command that only reads works on: the root given with --from, or the project's newest
-// generation.
+// What a command that only reads works on: the root or pak given with --from, or the project's
+// newest generation.
 struct Content {
   std::unique_ptr<Session> session;  // Null with --from.
-  std::unique_ptr<Container> container;
+  VirtualPathResolver resolver;      // The root or pak; or the project's root, and what it mounts.
   bool never_cooked = false;
 
   static absl::StatusOr<Content> Open(const Arguments& arguments);
 
+  struct Found : AssetInfo {
+    const Container* container = nullptr;
+  };
   // NotFound says what may have been meant.
-  absl::StatusOr<AssetInfo> Find(const std::string& name) const;
+  absl::StatusOr<Found> Find(const std::string& name) const;
 };
+
+// The project's root, and then what it mounts.
+VirtualPathResolver SourcesOf(const std::shared_ptr<DaemonContent>& content);
 
 }  // namespace content
 

@@ -21,6 +21,7 @@ namespace {
 constexpr char kConfigProperty[] = "config";
 constexpr char kToolsProperty[] = "tools";
 constexpr char kCommandsProperty[] = "commands";
+constexpr char kMountsProperty[] = "mounts";
 
 // Change this whenever link would make other assets from the same results.
 constexpr int kLinkVersion = 1;
@@ -59,6 +60,7 @@ Pipeline::Pipeline(const Surroundings& surroundings, std::unique_ptr<Catalog> ca
       scanner_(scanned_project_, database(), surroundings.watch) {
   catalog_file_ = Stat(project_->catalog_path()).value_or(FileStat{});
   readers_ = std::make_shared<CatalogReaders>(project_->catalog_path(), catalog_->history());
+  mounts_ = OpenMounts(project_->root(), project_->config().mounts, nullptr);
   NoteNewTools();
 }
 
@@ -96,7 +98,7 @@ absl::Status Pipeline::Activate(const std::string& profile, Timeline& timeline) 
                                  return editor.Apply(delta);
                                });
   RETURN_IF_ERROR(catalog_->status());
-  timeline.Publish(target.publisher->MakeSnapshot(readers_));
+  timeline.Publish(target.publisher->MakeSnapshot(readers_, mounts_));
   targets_.emplace(profile, std::move(target));
   return absl::OkStatus();
 }
@@ -121,6 +123,7 @@ absl::Status Pipeline::Scan(const Hints& hints) {
   if (DispatchTouched())
     Announce(kAnyFileTopic, "it had failed, and a file that it may read changed");
   NoteCommands();
+  ReloadMounts();
   return catalog_->status();
 }
 
@@ -151,6 +154,15 @@ void Pipeline::NoteCommands() {
     if (kind && kind->importer->name == kCommandImporter)
       sources.MarkUnsettled(path, "its command was allowed, or is another program now");
   }
+}
+
+// What a generation serves never changes, so other mounts make a new one.
+void Pipeline::ReloadMounts() {
+  mounts_ = OpenMounts(project_->root(), project_->config().mounts, mounts_);
+  needs_polling_ |= !project_->config().mounts.empty();
+  if (catalog_->Property(kMountsProperty) == mounts_->stamps) return;
+  catalog_->SetProperty(kMountsProperty, mounts_->stamps);
+  for (auto& [name, target] : targets_) target.publisher->editor().MarkChanged();
 }
 
 void Pipeline::Announce(const std::string& topic, const std::string& reason) {
@@ -319,7 +331,7 @@ absl::Status Pipeline::Commit(bool even_if_empty) {
     RETURN_IF_ERROR(target.publisher->Swap());
     const RootState& state = target.publisher->state();
     if (state.generation == target.timeline->Newest()->generation()) continue;
-    target.timeline->Publish(target.publisher->MakeSnapshot(readers_));
+    target.timeline->Publish(target.publisher->MakeSnapshot(readers_, mounts_));
     LogInfo(Cat("published generation ", state.generation.number, " of ", name, ": ",
                 Counted(state.asset_count, "asset")));
   }
@@ -408,7 +420,7 @@ absl::StatusOr<CleanReport> Pipeline::Clean(const CleanRequest& request) {
 
 absl::StatusOr<ProjectReport> Pipeline::MakeReport(const std::string& profile, bool count_ignored) {
   ProjectReport report =
-      Report(*project_, database(), targets_.at(profile).id, config_diagnostics_);
+      Report(*project_, database(), targets_.at(profile).id, *mounts_, config_diagnostics_);
   if (count_ignored) report.ignored = CountIgnored(*project_, database());
   RETURN_IF_ERROR(catalog_->status());
   return report;

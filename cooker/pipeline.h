@@ -115,6 +115,7 @@ class Pipeline {
   bool ReloadConfig();
   void NoteNewTools();
   void NoteCommands();
+  void ReloadMounts();
   void Announce(const std::string& topic, const std::string& reason);
   // Returns whether any of them is more than a meta or a temporary file.
   bool DispatchTouched();
@@ -135,6 +136,7 @@ class Pipeline {
   std::shared_ptr<const Project> project_;
   Project scanned_project_;
   Diagnostics config_diagnostics_;
+  std::shared_ptr<const Mounts> mounts_;
   Scanner scanner_;
 
   std::map<std::string, Target> targets_;

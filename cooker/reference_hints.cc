@@ -22,6 +22,16 @@ std::vector<std::string> PathsFrom(const RootTable& root, const std::string& pre
   return paths;
 }
 
+// Empty if the diagnostic is of something else.
+std::string MissingPath(const Diagnostic& diagnostic) {
+  constexpr std::string_view kLead = "no asset /";
+  const size_t at = diagnostic.message.find(kLead);
+  if (at == std::string::npos ||
+      (diagnostic.code != "unresolved-reference" && diagnostic.code != "missing-texture"))
+    return "";
+  return ToNfc(diagnostic.message.substr(at + kLead.size() - 1));
+}
+
 class Hinter {
  public:
   explicit Hinter(const RootTable& root) : root_(root) {}
@@ -64,17 +74,26 @@ class Hinter {
 }  // namespace
 
 void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics) {
-  constexpr std::string_view kLead = "no asset /";
   Hinter hinter(root);
   std::map<std::string, std::string> hints;
   for (Diagnostic& diagnostic : diagnostics) {
-    const size_t at = diagnostic.message.find(kLead);
-    if (at == std::string::npos ||
-        (diagnostic.code != "unresolved-reference" && diagnostic.code != "missing-texture"))
-      continue;
-    const std::string path = ToNfc(diagnostic.message.substr(at + kLead.size() - 1));
+    const std::string path = MissingPath(diagnostic);
+    if (path.empty()) continue;
     if (!hints.contains(path) && hints.size() < kMostHints) hints[path] = hinter.HintFor(path);
     if (hints.contains(path)) diagnostic.message += hints[path];
+  }
+}
+
+void MarkCrossSource(const VirtualPathResolver& mounts, Diagnostics& diagnostics) {
+  for (Diagnostic& diagnostic : diagnostics) {
+    const std::string path = MissingPath(diagnostic);
+    const auto match = path.empty() ? absl::NotFoundError("") : mounts.Find(path);
+    if (!match.ok()) continue;
+    diagnostic.severity = Severity::kError;
+    diagnostic.code = "cross-source";
+    diagnostic.message = Cat(path, " is only in ", mounts.sources()[match->source].name,
+                             ", and an asset can need only those of its own root; add the asset's "
+                             "source to this project");
   }
 }
 

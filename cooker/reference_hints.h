@@ -5,12 +5,16 @@
 #define CONTENT_COOKER_REFERENCE_HINTS_H_
 
 #include "base/diagnostic.h"
+#include "container/virtual_path_resolver.h"
 #include "index/root_table.h"
 
 namespace content {
 
 // Ends each message that ends in "no asset PATH" with the asset's new path, or the nearest match.
 void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics);
+
+// Makes an error of each such message whose asset is in a root or pak that was cooked elsewhere.
+void MarkCrossSource(const VirtualPathResolver& mounts, Diagnostics& diagnostics);
 
 }  // namespace content
 

@@ -63,7 +63,7 @@ std::string WhyNoSource(const Project& project, Database& database, const std::s
 }  // namespace
 
 ProjectReport Report(const Project& project, Database& database, ProfileId profile,
-                     Diagnostics general) {
+                     const Mounts& mounts, Diagnostics general) {
   const SourceTable sources(database);
   const LinkTable links(database, profile);
   const FileTable files(database);
@@ -88,7 +88,9 @@ ProjectReport Report(const Project& project, Database& database, ProfileId profi
     report.diagnostics.push_back(OwedMeta(sources.Find(path).value_or(SourceRecord{})));
   report.failing.assign(failing.begin(), failing.end());
   project.config().Regrade(report.diagnostics);
+  MarkCrossSource(mounts.resolver, report.diagnostics);
   AddReferenceHints(NewestTable(database, profile), report.diagnostics);
+  Append(report.diagnostics, mounts.faults);
   SortDiagnostics(report.diagnostics);
   return report;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cooker/project/project.h"
+#include "cooker/publish/mounts.h"
 #include "format/identifiers.h"
 #include "index/catalog.h"
 
@@ -24,7 +25,7 @@ struct ProjectReport {
 
 // `general` are diagnostics that the catalog does not hold.
 ProjectReport Report(const Project& project, Database& database, ProfileId profile,
-                     Diagnostics general);
+                     const Mounts& mounts, Diagnostics general);
 std::map<std::string, size_t> CountIgnored(const Project& project, Database& database);
 
 // The source, present or not, that a virtual path, a key, a GUID or a source's path speaks of.

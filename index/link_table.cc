@@ -59,25 +59,24 @@ void LinkTable::SetMentions(std::string_view source, const std::set<std::string>
 
 std::vector<ImageUseRecord> LinkTable::UsesBy(std::string_view source) const {
   return db_.All<ImageUseRecord>(
-      "SELECT image, usage FROM image_uses WHERE profile = ? AND source = ?", profile_, source);
+      "SELECT image, usage, threshold FROM image_uses WHERE profile = ? AND source = ?", profile_,
+      source);
 }
 
 void LinkTable::SetUses(std::string_view source, const std::set<ImageUseRecord>& uses) {
   db_.Run("DELETE FROM image_uses WHERE profile = ? AND source = ?", profile_, source);
   for (const ImageUseRecord& use : uses)
-    db_.Run("INSERT INTO image_uses VALUES (?,?,?,?)", profile_, source, use);
+    db_.Run("INSERT INTO image_uses VALUES (?,?,?,?,?)", profile_, source, use);
 }
 
-std::set<TextureUsage> LinkTable::UsagesOf(std::string_view image) const {
+std::map<TextureUsage, uint8_t> LinkTable::UsagesOf(std::string_view image) const {
   // One seek for each usage, however many models share the image.
-  std::set<TextureUsage> usages;
-  int after = -1;
-  while (const auto usage =
-             db_.One<int>("SELECT usage FROM image_uses INDEXED BY image_uses_by_image WHERE "
-                          "profile = ? AND image = ? AND usage > ? ORDER BY usage LIMIT 1",
-                          profile_, image, after)) {
-    usages.insert(static_cast<TextureUsage>(after = *usage));
-  }
+  std::map<TextureUsage, uint8_t> usages;
+  while (const auto use = db_.One<ImageUseRecord>(
+             "SELECT image, usage, threshold FROM image_uses INDEXED BY image_uses_by_image WHERE "
+             "profile = ? AND image = ? AND usage < ? ORDER BY usage DESC, threshold DESC LIMIT 1",
+             profile_, image, usages.empty() ? UINT8_MAX : static_cast<int>(usages.begin()->first)))
+    usages[use->usage] = use->alpha_threshold;
   return usages;
 }
 

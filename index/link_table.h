@@ -54,9 +54,10 @@ struct Dependant {
 struct ImageUseRecord {
   std::string image;
   TextureUsage usage = TextureUsage::kColor;
+  uint8_t alpha_threshold = 0;
 
   auto operator<=>(const ImageUseRecord&) const = default;
-  void Fields(auto& f) { f(image, usage); }
+  void Fields(auto& f) { f(image, usage, alpha_threshold); }
 };
 
 class LinkTable {
@@ -79,7 +80,8 @@ class LinkTable {
 
   std::vector<ImageUseRecord> UsesBy(std::string_view source) const;
   void SetUses(std::string_view source, const std::set<ImageUseRecord>& uses);
-  std::set<TextureUsage> UsagesOf(std::string_view image) const;
+  // Each with the highest alpha threshold that any user has.
+  std::map<TextureUsage, uint8_t> UsagesOf(std::string_view image) const;
 
   // These span all profiles.
   static bool IsRead(Database& database, std::string_view path);

@@ -52,7 +52,7 @@ CREATE INDEX mentions_by_topic ON mentions (topic);
 CREATE TABLE image_uses (
   profile INT, source TEXT, image TEXT, usage INT,
   PRIMARY KEY (profile, source, image, usage)) WITHOUT ROWID;
-CREATE INDEX image_uses_by_image ON image_uses (profile, image, usage);
+CREATE INDEX image_uses_by_image ON image_uses (profile, image, usage, threshold);
 
 CREATE TABLE assets (
   id INTEGER PRIMARY KEY, key BLOB, path TEXT, type INT, size INT, guid INT, source TEXT,

@@ -17,7 +17,6 @@ using Context = grpc::ServerContext;
 using SnapshotPointer = std::shared_ptr<const Snapshot>;
 
 constexpr uint64_t kChunkSize = 1 << 20;
-constexpr uint32_t kLooseSourceId = 0x8000;
 
 // A notice of more would pass the 4 MB that gRPC clients take by default.
 constexpr size_t kMostNoticeBytes = 3 << 20;
@@ -42,27 +41,63 @@ void Summarise(const CookReply& reply, auto* response) {
   ToWire(reply.report.diagnostics, response->mutable_diagnostics());
 }
 
+void ListSources(const Snapshot& snapshot, auto* response) {
+  v1::Source* own = response->add_sources();
+  own->set_id(kFirstLooseSource);
+  own->set_path(ToWire(snapshot.source().root));
+  const Mounts& mounts = *snapshot.source().mounts;
+  for (const MountedSource& mount : mounts.resolver.sources()) {
+    v1::Source* source = response->add_sources();
+    source->set_id(mount.id);
+    source->set_path(ToWire(mount.path));
+    source->set_version(mounts.versions.at(mount.id));
+  }
+}
+
+// The sources that one request may read.
+struct Scope {
+  struct Found {
+    AssetInfo asset;
+    MountedSource source;
+  };
+
+  absl::StatusOr<Found> Find(const std::string& name) const {
+    ASSIGN_OR_RETURN(VirtualPathResolver::Match match, resolver.Find(name));
+    return Found{std::move(match.asset), resolver.sources()[match.source]};
+  }
+
+  SnapshotPointer snapshot;
+  VirtualPathResolver resolver;
+};
+
+void Describe(const AssetInfo& asset, const MountedSource& source, v1::Asset* message) {
+  ToWire(asset, message);
+  if (source.id != kFirstLooseSource) message->set_source_id(source.id);
+}
+
 // Sends descriptors and payloads in chunks, so that memory does not grow with their size.
 template <class Response>
 class ChunkWriter {
  public:
-  ChunkWriter(const Snapshot& snapshot, Leases& leases, Context& context,
-              grpc::ServerWriter<Response>& stream)
-      : snapshot_(snapshot), leases_(leases), context_(context), stream_(stream) {
+  ChunkWriter(const Snapshot& snapshot, const MountedSource& source, Leases& leases,
+              Context& context, grpc::ServerWriter<Response>& stream)
+      : snapshot_(snapshot), source_(source), leases_(leases), context_(context), stream_(stream) {
     Name(snapshot, message_.mutable_generation());
   }
 
   absl::Status SendDescriptor(const AssetInfo& asset, const Bytes& bytes, uint64_t offset = 0,
                               uint64_t length = UINT64_MAX) {
-    ToWire(asset, message_.mutable_asset());
-    return SendRange(bytes.size(), offset, length, [&](uint64_t at, uint64_t size) {
-      return absl::StatusOr<std::string>(bytes.view().substr(at, size));
-    });
+    Describe(asset, source_, message_.mutable_asset());
+    return SendBytes(bytes, offset, length);
   }
 
   absl::Status SendPayload(const RowId& id, const ResourceRow& row, uint64_t offset,
                            uint64_t length) {
     Describe(id, row, message_.mutable_resource());
+    if (source_.id != kFirstLooseSource) {
+      ASSIGN_OR_RETURN(const Bytes mapped, source_.container->ReadPayload(id));
+      return SendBytes(mapped, offset, length);
+    }
     return SendRange(row.size, offset, length, [&](uint64_t at, uint64_t size) {
       return snapshot_.ReadRange(row, at, size);
     });
@@ -71,6 +106,12 @@ class ChunkWriter {
   Response& message() { return message_; }
 
  private:
+  absl::Status SendBytes(const Bytes& bytes, uint64_t offset, uint64_t length) {
+    return SendRange(bytes.size(), offset, length, [&](uint64_t at, uint64_t size) {
+      return absl::StatusOr<std::string>(bytes.view().substr(at, size));
+    });
+  }
+
   absl::Status SendRange(uint64_t total, uint64_t offset, uint64_t length, const auto& read) {
     if (offset > total)
       return absl::OutOfRangeError(Cat("offset ", offset, " is past the end, at ", total));
@@ -87,6 +128,7 @@ class ChunkWriter {
   }
 
   const Snapshot& snapshot_;
+  const MountedSource& source_;
   Leases& leases_;
   Context& context_;
   grpc::ServerWriter<Response>& stream_;
@@ -172,27 +214,49 @@ class ContentService final : public v1::ContentService::Service {
                                              timeline->Newest()->generation().number));
   }
 
+  absl::StatusOr<Scope> ScopeFor(Context& context, const v1::View& view,
+                                 std::vector<std::string> names = {}) {
+    Scope scope;
+    ASSIGN_OR_RETURN(scope.snapshot, SnapshotFor(context, view, std::move(names)));
+    const auto add = [&](const MountedSource& source) {
+      if (!view.has_source_id() || view.source_id() == source.id) scope.resolver.Add(source);
+    };
+    add({kFirstLooseSource, "", scope.snapshot->name(), scope.snapshot});
+    for (const MountedSource& mount : scope.snapshot->source().mounts->resolver.sources())
+      add(mount);
+    if (scope.resolver.sources().empty())
+      return absl::InvalidArgumentError(Cat("no source has the id ", view.source_id()));
+    return scope;
+  }
+
   absl::Status Answer(Context& context, const v1::ResolveRequest& request,
                       v1::ResolveResponse& response) {
     const std::vector<std::string> names = FromWire(request.names());
-    ASSIGN_OR_RETURN(const SnapshotPointer snapshot, SnapshotFor(context, request.view(), names));
-    ASSIGN_OR_RETURN(const auto found, snapshot->Resolve(names));
-    Name(*snapshot, response.mutable_generation());
-    for (const std::optional<AssetInfo>& asset : found) {
+    ASSIGN_OR_RETURN(const Scope scope, ScopeFor(context, request.view(), names));
+    ASSIGN_OR_RETURN(const auto matches, scope.resolver.Resolve(names));
+    Name(*scope.snapshot, response.mutable_generation());
+    for (const auto& match : matches) {
       v1::Asset* message = response.add_assets();
-      if (asset) ToWire(*asset, message);
+      if (match) Describe(match->asset, scope.resolver.sources()[match->source], message);
     }
     return absl::OkStatus();
   }
 
   absl::Status Answer(Context& context, const v1::ListRequest& request,
                       v1::ListResponse& response) {
-    ASSIGN_OR_RETURN(const SnapshotPointer snapshot, SnapshotFor(context, request.view()));
+    ASSIGN_OR_RETURN(const Scope scope, ScopeFor(context, request.view()));
     const size_t limit = request.page_size() == 0 ? 1000 : std::min(request.page_size(), 2000U);
-    ASSIGN_OR_RETURN(const Listing listing, snapshot->List({request.prefix(), request.recursive(),
-                                                            request.page_token(), limit}));
-    Name(*snapshot, response.mutable_generation());
-    ToWire(listing.assets, response.mutable_assets());
+    ASSIGN_OR_RETURN(
+        const Listing listing,
+        scope.resolver.List({request.prefix(), request.recursive(), request.page_token(), limit}));
+    Name(*scope.snapshot, response.mutable_generation());
+    for (const AssetInfo& asset : listing.assets) {
+      // Only the project's own assets know their sources.
+      ASSIGN_OR_RETURN(const Scope::Found found, asset.source.empty()
+                                                     ? scope.Find(asset.path.str())
+                                                     : Scope::Found{asset, {kFirstLooseSource}});
+      Describe(asset, found.source, response.add_assets());
+    }
     ToWire(listing.folders, response.mutable_folders());
     response.set_next_page_token(listing.next);
     return absl::OkStatus();
@@ -200,13 +264,13 @@ class ContentService final : public v1::ContentService::Service {
 
   absl::Status Answer(Context& context, const v1::GetClosureRequest& request,
                       v1::GetClosureResponse& response) {
-    ASSIGN_OR_RETURN(const SnapshotPointer snapshot,
-                     SnapshotFor(context, request.view(), {request.name()}));
-    ASSIGN_OR_RETURN(const AssetInfo asset, snapshot->Find(request.name()));
-    ASSIGN_OR_RETURN(const auto closure,
-                     snapshot->Closure(asset.key, {request.reverse(), request.direct()}));
-    Name(*snapshot, response.mutable_generation());
-    ToWire(closure, response.mutable_assets());
+    ASSIGN_OR_RETURN(const Scope scope, ScopeFor(context, request.view(), {request.name()}));
+    ASSIGN_OR_RETURN(const Scope::Found found, scope.Find(request.name()));
+    ASSIGN_OR_RETURN(
+        const auto closure,
+        found.source.container->Closure(found.asset.key, {request.reverse(), request.direct()}));
+    Name(*scope.snapshot, response.mutable_generation());
+    for (const AssetInfo& asset : closure) Describe(asset, found.source, response.add_assets());
     return absl::OkStatus();
   }
 
@@ -216,44 +280,47 @@ class ContentService final : public v1::ContentService::Service {
     if (!request.has_name() && kind != v1::RESOURCE_KIND_BUFFER &&
         kind != v1::RESOURCE_KIND_TEXTURE)
       return absl::InvalidArgumentError("give a name, or a resource with its kind");
-    ASSIGN_OR_RETURN(
-        const SnapshotPointer snapshot,
-        SnapshotFor(context, request.view(),
-                    request.has_name() ? std::vector{request.name()} : std::vector<std::string>()));
-    ChunkWriter writer(*snapshot, leases_, context, stream);
+    ASSIGN_OR_RETURN(const Scope scope, ScopeFor(context, request.view(),
+                                                 request.has_name() ? std::vector{request.name()}
+                                                                    : std::vector<std::string>()));
     const uint64_t length = request.has_length() ? request.length() : UINT64_MAX;
     if (request.has_name()) {
-      ASSIGN_OR_RETURN(const AssetInfo asset, snapshot->Find(request.name()));
-      ASSIGN_OR_RETURN(const Bytes descriptor, snapshot->ReadDescriptor(asset.key));
-      return writer.SendDescriptor(asset, descriptor, request.offset(), length);
+      ASSIGN_OR_RETURN(const Scope::Found found, scope.Find(request.name()));
+      ASSIGN_OR_RETURN(const Bytes descriptor,
+                       found.source.container->ReadDescriptor(found.asset.key));
+      return ChunkWriter(*scope.snapshot, found.source, leases_, context, stream)
+          .SendDescriptor(found.asset, descriptor, request.offset(), length);
     }
+    const MountedSource& source = scope.resolver.sources()[0];
     const RowId id{
         kind == v1::RESOURCE_KIND_BUFFER ? ResourceKind::kBuffer : ResourceKind::kTexture,
         request.resource().row()};
-    ASSIGN_OR_RETURN(const ResourceRow row, snapshot->ReadRow(id));
-    return writer.SendPayload(id, row, request.offset(), length);
+    ASSIGN_OR_RETURN(const ResourceRow row, source.container->ReadRow(id));
+    return ChunkWriter(*scope.snapshot, source, leases_, context, stream)
+        .SendPayload(id, row, request.offset(), length);
   }
 
   absl::Status Answer(Context& context, const v1::ReadClosureRequest& request,
                       grpc::ServerWriter<v1::ReadClosureResponse>& stream) {
-    ASSIGN_OR_RETURN(const SnapshotPointer snapshot,
-                     SnapshotFor(context, request.view(), {request.name()}));
-    ASSIGN_OR_RETURN(const AssetInfo first, snapshot->Find(request.name()));
-    ASSIGN_OR_RETURN(std::vector<AssetInfo> assets, snapshot->Closure(first.key, {}));
-    assets.insert(assets.begin(), first);
-    ChunkWriter writer(*snapshot, leases_, context, stream);
+    ASSIGN_OR_RETURN(const Scope scope, ScopeFor(context, request.view(), {request.name()}));
+    ASSIGN_OR_RETURN(const Scope::Found first, scope.Find(request.name()));
+    const Container& container = *first.source.container;
+    ASSIGN_OR_RETURN(std::vector<AssetInfo> assets, container.Closure(first.asset.key, {}));
+    assets.insert(assets.begin(), first.asset);
+    ChunkWriter writer(*scope.snapshot, first.source, leases_, context, stream);
     std::set<RowId> rows;
     for (const AssetInfo& asset : assets) {
-      ASSIGN_OR_RETURN(const Bytes descriptor, snapshot->ReadDescriptor(asset.key));
+      ASSIGN_OR_RETURN(const Bytes descriptor, container.ReadDescriptor(asset.key));
       ASSIGN_OR_RETURN(const References references, ReadReferences(descriptor.view()));
       rows.insert(references.rows.begin(), references.rows.end());
       RETURN_IF_ERROR(writer.SendDescriptor(asset, descriptor));
     }
     const std::set<uint64_t> had(request.have_hashes().begin(), request.have_hashes().end());
     for (const RowId& id : rows) {
-      ASSIGN_OR_RETURN(const ResourceRow row, snapshot->ReadRow(id));
-      writer.message().set_skipped(had.contains(row.hash));
-      RETURN_IF_ERROR(writer.SendPayload(id, row, 0, had.contains(row.hash) ? 0 : row.size));
+      ASSIGN_OR_RETURN(const ResourceRow row, container.ReadRow(id));
+      const bool skipped = row.hash != 0 && had.contains(row.hash);
+      writer.message().set_skipped(skipped);
+      RETURN_IF_ERROR(writer.SendPayload(id, row, 0, skipped ? 0 : row.size));
     }
     return absl::OkStatus();
   }
@@ -283,6 +350,11 @@ class ContentService final : public v1::ContentService::Service {
     Name(*snapshot, response.mutable_generation());
     response.set_pin(pin);
     response.set_seconds(time.count());
+    ListSources(*snapshot, &response);
+    if (const auto& file = snapshot->source().data[ResourceKind::kBuffer])
+      response.set_buffers_file(ToWire(file->path()));
+    if (const auto& file = snapshot->source().data[ResourceKind::kTexture])
+      response.set_textures_file(ToWire(file->path()));
     return absl::OkStatus();
   }
 
@@ -307,11 +379,12 @@ class ContentService final : public v1::ContentService::Service {
     Summarise(reply, &response);
     ToWire(reply.report.pending, response.mutable_pending());
     ToWire(reply.report.failing, response.mutable_failing());
+    ListSources(*reply.snapshot, &response);
     for (const SourceFolder& folder : reply.report.mounts) {
       v1::Mount* mount = response.add_mounts();
       mount->set_virtual_root(folder.mount);
       mount->set_path(folder.path);
-      mount->set_id(kLooseSourceId);
+      mount->set_id(kFirstLooseSource);
     }
     for (const auto& [extension, count] : reply.report.ignored)
       (*response.mutable_ignored())[ToWire(extension)] = count;

@@ -8,6 +8,7 @@ readonly BUILD_PACKAGES=(
   g++
   libabsl-dev
   libassimp-dev
+  libastcenc-dev
   libcli11-dev
   libdeflate-dev
   libdraco-dev

@@ -1,5 +1,7 @@
 #include "cooker/importers/importer.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace content {
@@ -15,6 +17,10 @@ Symbol Symbol::FromKey(const AssetKey& key) {
   Symbol symbol{static_cast<Kind>(key.bytes[0])};
   std::memcpy(&symbol.index, &key.bytes[1], sizeof symbol.index);
   return symbol;
+}
+
+uint8_t AlphaThreshold(float cutoff) {
+  return cutoff > 0 ? static_cast<uint8_t>(std::ceil(std::min(cutoff, 1.0F) * 255)) : 0;
 }
 
 }  // namespace content

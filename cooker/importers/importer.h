@@ -32,12 +32,31 @@ struct ModelSettings {
   std::vector<std::string> skip;
   std::vector<std::string> skip_nodes;
 
-  void Fields(auto& f) { f(scale, up_axis, drop_degenerate, skip, skip_nodes); }
+  uint8_t lods = 0;  // How many simpler levels to make at most, each with about half the triangles.
+  bool meshlets = false;
+  bool quantise = false;
+
+  void Fields(auto& f) {
+    f(scale, up_axis, drop_degenerate, skip, skip_nodes, lods, meshlets, quantise);
+  }
 };
 
 inline constexpr std::string_view kSkippable[] = {"animations", "cameras", "colors",
                                                   "extras",     "lights",  "materials",
                                                   "morphs",     "skins",   "textures"};
+
+enum class Compression : uint8_t {
+  kNone,
+  kBc,  // BC7, BC5 or BC4, by usage and content.
+  kBc1,
+  kBc3,
+  kBc7,
+  kAstc,
+};
+enum class Quality : uint8_t { kNormal, kFast };
+
+// The least 8-bit alpha that passes a material's test. Zero stands for no test.
+uint8_t AlphaThreshold(float cutoff);
 
 struct TextureSettings {
   TextureUsage usage = TextureUsage::kColor;
@@ -45,7 +64,14 @@ struct TextureSettings {
   uint32_t max_size = kMaxTextureSide;
   bool flip_green = false;  // A normal map in DirectX's convention.
 
-  void Fields(auto& f) { f(usage, mips, max_size, flip_green); }
+  Compression compression = Compression::kNone;
+  Quality quality = Quality::kNormal;
+  uint8_t astc_block = 4;       // The side of a block: 4, 6 or 8.
+  uint8_t alpha_threshold = 0;  // The mips keep the share of texels that reach it.
+
+  void Fields(auto& f) {
+    f(usage, mips, max_size, flip_green, compression, quality, astc_block, alpha_threshold);
+  }
 };
 
 // A command can see its source's path, so that is part of its job.
@@ -81,6 +107,7 @@ struct ImportRequest {
   ImportSettings settings;
   ReadInput read_input;
   std::string extension;  // The source's, in lower case with the dot, if the importer asks for it.
+  size_t threads = 1;     // How many it may use. The result must not depend on it.
 };
 
 // What a product's descriptor holds in place of a key, until link replaces it.
@@ -128,8 +155,9 @@ struct ImageUse {
   // ImportResult::embedded.
   PartIdentity part;
   uint32_t embedded = 0;
+  uint8_t alpha_threshold = 0;  // The highest of the materials that test its alpha.
 
-  void Fields(auto& f) { f(usage, path, part, embedded); }
+  void Fields(auto& f) { f(usage, path, part, embedded, alpha_threshold); }
 };
 
 // The part that link adds, in place of an image that is missing. No importer uses the name.

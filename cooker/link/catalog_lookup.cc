@@ -10,6 +10,7 @@
 #include "cooker/project/authored_guid.h"
 #include "cooker/project/names.h"
 #include "cooker/scene/prototype_model.h"
+#include "cooker/scene/usage_guess.h"
 #include "format/descriptor.h"
 
 namespace content {
@@ -121,12 +122,16 @@ Target CatalogLookup::Find(const std::string& reference) {
   return entry->second;
 }
 
-Target CatalogLookup::FindTexture(const std::string& reference, TextureUsage usage) {
+Target CatalogLookup::FindTexture(const std::string& reference, std::optional<TextureUsage> told,
+                                  float alpha_cutoff) {
   Target main = Find(reference);
   const std::optional<SourceRecord> image = MainOwnerOf(reference);
   const Importer* importer = image ? ImporterNamed(image->importer) : nullptr;
   if (importer == nullptr || importer->makes != Importer::Makes::kTexture) return main;
-  uses_.insert({image->path, usage});
+  const TextureUsage usage =
+      told.value_or(Settings::Unpack(image->settings).usage.value_or(GuessUsage(image->path)));
+  uses_.insert({image->path, usage,
+                usage == TextureUsage::kColor ? AlphaThreshold(alpha_cutoff) : uint8_t{0}});
   const Exports exports = world_.links.Find(image->path).value_or(LinkRecord{}).exports;
   const auto found = exports.textures.find(usage);
   if (found == exports.textures.end()) wanted_.insert(image->path);

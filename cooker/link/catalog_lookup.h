@@ -32,7 +32,8 @@ class CatalogLookup : public Lookup {
       : world_(world), self_(self), output_(output) {}
 
   Target Find(const std::string& reference) override;
-  Target FindTexture(const std::string& reference, TextureUsage usage) override;
+  Target FindTexture(const std::string& reference, std::optional<TextureUsage> told,
+                     float alpha_cutoff) override;
   std::optional<AuthoredFile> ReadAuthored(const std::string& reference,
                                            DocumentKind kind) override;
   std::vector<AssetHandle> MaterialsOf(const Target& mesh) override;

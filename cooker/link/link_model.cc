@@ -8,6 +8,7 @@
 #include "cooker/importers/registry.h"
 #include "cooker/link/find_image.h"
 #include "cooker/link/source_link.h"
+#include "cooker/project/names.h"
 #include "cooker/scene/game_json.h"
 #include "cooker/scene/resolver.h"
 #include "format/animation.h"

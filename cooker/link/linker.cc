@@ -282,7 +282,7 @@ absl::Status Linker::Retire(LinkTask& task) {
 void Linker::SetUses(const LinkTask& task, const std::set<ImageUseRecord>& uses) {
   const std::vector<ImageUseRecord> old = links_.UsesBy(task.source);
   if (std::set(old.begin(), old.end()) == uses) return;
-  std::map<std::string, std::set<TextureUsage>> before;
+  std::map<std::string, std::map<TextureUsage, uint8_t>> before;
   for (const ImageUseRecord& use : old) before[use.image] = links_.UsagesOf(use.image);
   for (const ImageUseRecord& use : uses) before[use.image] = links_.UsagesOf(use.image);
   links_.SetUses(task.source, uses);

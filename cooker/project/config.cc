@@ -47,11 +47,17 @@ class ConfigReader {
              "newer-version");
       return config;
     }
-    CheckKeys(root,
-              {"version", "exclude", "source", "rule", "severity", "limits", "cache", "server"});
+    CheckKeys(root, {"version", "exclude", "source", "mount", "rule", "severity", "limits", "cache",
+                     "server"});
     config.exclude = Texts(root, "exclude");
     if (const auto tables = Tables(root, "source"); !tables.empty())
       config.sources = ReadSources(tables);
+    for (const toml::table* mount : Tables(root, "mount")) {
+      CheckKeys(*mount, {"path"});
+      config.mounts.push_back(Text(*mount, "path").value_or(""));
+      if (config.mounts.back().empty())
+        Report(*mount, "a mount needs the path of a loose root or a pak");
+    }
     for (const toml::table* rule : Tables(root, "rule")) config.rules.push_back(ReadRule(*rule));
     for (const auto& [code, value] : Table(root, "severity"))
       config.severities[std::string(code.str())] = ReadSeverity(value);
@@ -275,6 +281,10 @@ version = 1
 # [[source]]
 # mount = "/Content"
 # path = "assets"
+
+# Roots and paks cooked elsewhere, to serve after this project's own.
+# [[mount]]
+# path = "../engine.pak"
 
 # Settings by glob. Later rules override earlier ones, and a meta overrides them all.
 # [[rule]]

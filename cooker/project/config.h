@@ -42,6 +42,8 @@ struct Config {
   std::vector<SourceFolder> sources = {SourceFolder{}};
   std::vector<std::string> exclude;
   std::vector<Rule> rules;
+  std::vector<std::string>
+      mounts;  // Roots and paks cooked elsewhere; relative to the project unless absolute.
   std::map<std::string, Severity> severities;
   JobLimits limits;
   uint64_t cache_mb = 2048;  // For cached results that nothing uses at the moment.
@@ -50,7 +52,7 @@ struct Config {
   // Applies [severity]. An error stays an error, since it means that something did not cook.
   void Regrade(Diagnostics& diagnostics) const;
 
-  void Fields(auto& f) { f(sources, exclude, rules, severities, limits, cache_mb, listen); }
+  void Fields(auto& f) { f(sources, exclude, rules, mounts, severities, limits, cache_mb, listen); }
 };
 
 // Adds all that is wrong to `diagnostics`, and gives nothing if any of that is an error.

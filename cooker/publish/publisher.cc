@@ -82,7 +82,8 @@ bool Publisher::Audit() {
 }
 
 absl::Status Publisher::Prepare(Generation oldest, bool even_if_empty) {
-  const bool changed = editor_.DropUnneeded() || (even_if_empty && state_.generation == Generation{});
+  const bool changed =
+      editor_.DropUnneeded() || (even_if_empty && state_.generation == Generation{});
   if (changed || rewrite_) {
     std::set<std::string> unsynced;
     if (changed) {
@@ -211,9 +212,11 @@ void Publisher::CollectFiles() {
   }
 }
 
-std::shared_ptr<const Snapshot> Publisher::MakeSnapshot(std::shared_ptr<CatalogReaders> readers) {
+std::shared_ptr<const Snapshot> Publisher::MakeSnapshot(std::shared_ptr<CatalogReaders> readers,
+                                                        std::shared_ptr<const Mounts> mounts) {
   // Half of what is kept, so that the history does not run out under a reader of this snapshot.
-  const Generation recent{state_.generation.number - std::min(state_.generation.number, kHistoryLength / 2)};
+  const Generation recent{state_.generation.number -
+                          std::min(state_.generation.number, kHistoryLength / 2)};
   Snapshot::Source source{.readers = std::move(readers),
                           .profile = profile_.id,
                           .generation = state_.generation,
@@ -221,7 +224,8 @@ std::shared_ptr<const Snapshot> Publisher::MakeSnapshot(std::shared_ptr<CatalogR
                           .history_start = recent,
                           .digest = state_.digest,
                           .asset_count = state_.asset_count,
-                          .root = link_};
+                          .root = link_,
+                          .mounts = std::move(mounts)};
   for (const ResourceKind kind : kResourceKinds) source.data[kind] = editor_.payloads(kind).file();
   return std::make_shared<const Snapshot>(std::move(source));
 }

@@ -50,7 +50,8 @@ class Publisher {
   RootEditor& editor() { return editor_; }
   RootState& state() { return state_; }
   const std::string& link() const { return link_; }
-  std::shared_ptr<const Snapshot> MakeSnapshot(std::shared_ptr<CatalogReaders> readers);
+  std::shared_ptr<const Snapshot> MakeSnapshot(std::shared_ptr<CatalogReaders> readers,
+                                               std::shared_ptr<const Mounts> mounts);
 
  private:
   std::string PathOf(const std::string& name) const;

@@ -31,6 +31,9 @@ class RootEditor {
   // Fixes the layout of the index and the data files, and adds what must be synced to `unsynced`.
   absl::Status Seal(std::set<std::string>& unsynced);
 
+  // Makes the next generation a new one, even with the same content.
+  void MarkChanged() { changed_ = true; }
+
   // Forgets every asset, row and data file.
   void Clear();
 

@@ -12,6 +12,7 @@
 
 #include "base/file_system.h"
 #include "container/container.h"
+#include "cooker/publish/mounts.h"
 #include "index/root_table.h"
 
 namespace content {
@@ -46,6 +47,7 @@ class Snapshot : public Container {
     uint32_t asset_count = 0;
     std::string root;
     PerKind<std::shared_ptr<const File>> data;
+    std::shared_ptr<const Mounts> mounts;
   };
 
   struct Changes {

@@ -226,13 +226,14 @@ class MaterialReader {
   std::optional<Diagnostic> refusal_;
 };
 
-AssetHandle TextureFor(const Slot& slot, Lookup& lookup, Resolver& resolver) {
-  const TextureUsage usage = slot.usage.value_or(GuessUsage(slot.binding.name));
-  const bool usage_is_told = slot.usage || usage != TextureUsage::kColor;
-  const std::string& reference = slot.reference.string;
-  const Target target = resolver.Check(
-      slot.reference, usage_is_told ? lookup.FindTexture(reference, usage) : lookup.Find(reference),
-      AssetType::kTexture);
+AssetHandle TextureFor(const Slot& slot, float alpha_cutoff, Lookup& lookup, Resolver& resolver) {
+  std::optional<TextureUsage> usage = slot.usage;
+  if (const TextureUsage guess = GuessUsage(slot.binding.name);
+      !usage && guess != TextureUsage::kColor)
+    usage = guess;
+  const Target target =
+      resolver.Check(slot.reference, lookup.FindTexture(slot.reference.string, usage, alpha_cutoff),
+                     AssetType::kTexture);
   return target.handle ? *target.handle : lookup.StandIn(AssetType::kTexture);
 }
 
@@ -255,8 +256,9 @@ Cooked<Material> CookMaterial(const AuthoredFile& file, Lookup& lookup) {
   }
   for (const Slot& slot : values.slots) {
     if (slot.reference.Is(Json::Kind::kNull)) continue;
-    material.textures.emplace_back(slot.binding).texture =
-        resolver.handles().Add(TextureFor(slot, lookup, resolver));
+    material.textures.emplace_back(slot.binding).texture = resolver.handles().Add(
+        TextureFor(slot, material.alpha_mode == AlphaMode::kMask ? material.alpha_cutoff : 0,
+                   lookup, resolver));
   }
   if (!values.extras.Is(Json::Kind::kNull)) material.extras = resolver.WithKeys(values.extras);
   material.references = resolver.handles().Finish();

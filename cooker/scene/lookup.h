@@ -40,8 +40,9 @@ class Lookup {
 
   // Takes a GUID, a virtual path or a key.
   virtual Target Find(const std::string& reference) = 0;
-  // If the reference is to an image, gives its texture for that usage.
-  virtual Target FindTexture(const std::string& reference, TextureUsage usage) = 0;
+  // If the reference is to an image, gives its texture for that usage, or for the image's own.
+  virtual Target FindTexture(const std::string& reference, std::optional<TextureUsage> usage,
+                             float alpha_cutoff) = 0;
   // The file, if the reference is to an authored one of that kind which can be read.
   virtual std::optional<AuthoredFile> ReadAuthored(const std::string& reference,
                                                    DocumentKind kind) = 0;

@@ -212,7 +212,7 @@ TEST_F(IdentityTest, TheSourceWithAMetaKeepsAContestedNameAndTheOtherRecordsItsS
 TEST_F(IdentityTest, CleanTakesOnlyOrphansAndUnmanagedSourcesAndOnlyToTheTrash) {
   Write("assets/Gone.gltf.meta", "{}");
   Write("assets/Loose.gltf", MakeGltf(5));
-  Write("assets/sound.wav.meta", "another tool's");
+  Write("assets/notes.txt.meta", "another tool's");
   const auto before = ReadTree(Path("assets"));
   const auto cooker = StartCooker();
   EXPECT_THAT(Must(cooker->Clean({.dry_run = true, .unmanaged = true})).trashed,

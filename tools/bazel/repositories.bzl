@@ -23,6 +23,7 @@ _PKG_CONFIG = {
 
 # Target in @system: linker flags, for libraries that have no pkg-config file.
 _PLAIN = {
+    "astcenc": ["-lastcenc"],
     "cli11": [],
     "glm": [],
     "grpc_reflection": ["-lgrpc++_reflection"],
