@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <utility>
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/status.h"
@@ -26,8 +27,10 @@ absl::Status CheckExtension(const AssetInfo& asset, const std::string& extension
 
 absl::Status WriteRaw(const Container& container, const AssetKey& key, const File& file) {
   ASSIGN_OR_RETURN(const auto raw, ReadChecked(container, key, DecodeRawAsset));
-  ASSIGN_OR_RETURN(const Bytes bytes, raw.ReadPayload(0));
-  return file.WriteAt(0, bytes.view());
+  uint64_t size = 0;
+  return container.StreamPayload(raw.value.references.rows[0], [&](std::string_view chunk) {
+    return file.WriteAt(std::exchange(size, size + chunk.size()), chunk);
+  });
 }
 
 absl::Status WriteAsset(const Container& container, const AssetInfo& asset,

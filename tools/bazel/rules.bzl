@@ -16,7 +16,7 @@ def content_library(name, **kwargs):
     """A library of every source and header in the package that is not a test or a main."""
     kwargs.setdefault("srcs", native.glob(["*.cc"], exclude = ["*_test.cc", "main.cc"]))
     kwargs.setdefault("hdrs", native.glob(["*.h"]))
-    cc_library(name = name, copts = _WARNINGS, **kwargs)
+    cc_library(name = name, copts = _WARNINGS, linkstatic = True, **kwargs)
 
 def content_binary(name, **kwargs):
     cc_binary(name = name, copts = _WARNINGS, **kwargs)
