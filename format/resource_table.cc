@@ -37,6 +37,12 @@ constexpr FormatInfo kFormats[] = {
     {TextureFormat::kBc7Srgb, "bc7-srgb", 4, 16},
     {TextureFormat::kKtx2File, "ktx2", 1, 0},
     {TextureFormat::kDdsFile, "dds", 1, 0},
+    {TextureFormat::kAstc4x4, "astc4x4", 4, 16},
+    {TextureFormat::kAstc4x4Srgb, "astc4x4-srgb", 4, 16},
+    {TextureFormat::kAstc6x6, "astc6x6", 6, 16},
+    {TextureFormat::kAstc6x6Srgb, "astc6x6-srgb", 6, 16},
+    {TextureFormat::kAstc8x8, "astc8x8", 8, 16},
+    {TextureFormat::kAstc8x8Srgb, "astc8x8-srgb", 8, 16},
 };
 
 FormatInfo InfoOf(TextureFormat format) {
@@ -115,6 +121,10 @@ std::string_view KindName(ResourceKind kind) {
 std::string RowId::ToString() const { return Cat(KindName(kind), " row ", index); }
 
 std::string_view TextureFormatName(TextureFormat format) { return InfoOf(format).name; }
+
+bool IsSrgb(TextureFormat format) { return InfoOf(format).name.ends_with("-srgb"); }
+bool IsAstc(TextureFormat format) { return InfoOf(format).name.starts_with("astc"); }
+uint32_t BlockSide(TextureFormat format) { return InfoOf(format).block_side; }
 
 uint64_t MipSize(TextureFormat format, uint32_t width, uint32_t height) {
   const FormatInfo info = InfoOf(format);

@@ -48,19 +48,32 @@ enum class TextureFormat : uint8_t {
   kBc1Srgb = 51,
   kBc3 = 54,
   kBc3Srgb = 55,
-  kBc4 = 56,
-  kBc5 = 58,
+  kBc4 = 56,  // Opaque grey: sample it as RRR1.
+  kBc5 = 58,  // The X and Y of a unit normal whose Z is not negative.
   kBc7 = 62,
   kBc7Srgb = 63,
   // A whole file, as the artist gave it.
   kKtx2File = 128,
   kDdsFile = 129,
+  // Low dynamic range.
+  kAstc4x4 = 130,
+  kAstc4x4Srgb = 131,
+  kAstc6x6 = 132,
+  kAstc6x6Srgb = 133,
+  kAstc8x8 = 134,
+  kAstc8x8Srgb = 135,
 };
 
 inline constexpr uint32_t kMaxTextureSide = 16384;
 
 // "" for a number that is no format.
 std::string_view TextureFormatName(TextureFormat format);
+
+bool IsSrgb(TextureFormat format);
+bool IsAstc(TextureFormat format);
+
+// In texels; 1 for a format without blocks.
+uint32_t BlockSide(TextureFormat format);
 
 // The bytes of one mip; 0 for a whole-file or unknown format.
 uint64_t MipSize(TextureFormat format, uint32_t width, uint32_t height);

@@ -19,7 +19,7 @@ enum class TextureUsage : uint8_t { kColor, kNormal, kLinear };
 
 std::string_view UsageName(TextureUsage usage);
 
-// Rows of texels run top to bottom, with no padding.
+// Rows of texels, or of whole blocks, run top to bottom, with no padding.
 struct Mip {
   uint32_t width = 0;
   uint32_t height = 0;
@@ -41,7 +41,8 @@ struct Texture {
   void Body(auto& f) { f(mips); }
 };
 
-// The texture of a row whose mips lie one after another, largest first.
+// The texture of a row whose mips lie smallest first, each on a multiple of 16 bytes. So the
+// payload up to the end of any mip is a whole smaller texture.
 Texture DescribeTexture(const ResourceRow& row, uint32_t row_index, TextureUsage usage);
 
 std::string EncodeTexture(const Texture& texture);
