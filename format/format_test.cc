@@ -12,6 +12,7 @@
 #include "format/descriptor.h"
 #include "format/material.h"
 #include "format/mesh.h"
+#include "format/mesh_payloads.h"
 #include "format/model.h"
 #include "format/model_nodes.h"
 #include "format/texture.h"
@@ -333,6 +334,31 @@ Mesh SampleMesh() {
                          .vertices = {.stride = 12, .attributes = {{.components = 3}}}}}};
 }
 
+// Two triangles, with quantised positions, one simpler level and one meshlet.
+Mesh DetailedMesh() {
+  Mesh mesh = SampleMesh();
+  mesh.references.rows.resize(6);
+  Submesh& submesh = mesh.submeshes[0];
+  submesh.index_count = 6;
+  submesh.vertices = {0,
+                      8,
+                      {{.type = ComponentType::kUnorm16,
+                        .components = 3,
+                        .quantisation = Quantisation{{1, 2, 0, 0}, {2, 2, 2, 0}, 0.5F}}}};
+  submesh.lods = {{3, 2, 2}};
+  submesh.meshlets = {1, 3, 3, 4, 5};
+  return mesh;
+}
+
+std::vector<Bytes> DetailedPayloads() {
+  return {Bytes(Record(24, "", {{8, 2, 65535}, {18, 2, 65535}})),
+          Bytes(Record(12, "", {{2, 2, 1}, {4, 2, 2}, {6, 2, 2}, {8, 2, 1}})),
+          Bytes(Record(6, "", {{0, 2, 2}, {4, 2, 1}})),
+          Bytes(Record(48, "", {{12, 4, 0x40000000}, {28, 4, 0x3F000000}, {40, 4, 3}, {44, 4, 2}})),
+          Bytes(Record(12, "", {{0, 4, 2}, {4, 4, 1}})),
+          Bytes(Record(8, "", {{0, 4, 0x000102}, {4, 4, 0x020100}}))};
+}
+
 Material SampleMaterial() {
   return {.references = {.handles = {{Key("/C/tex"), AssetType::kTexture}}},
           .alpha_mode = AlphaMode::kMask,
@@ -415,9 +441,9 @@ TEST(Model, ReferencesMustNameMeshesAndMaterialsWithinItsSlots) {
 
 TEST(Mesh, KeepsItsLayout) {
   EXPECT_EQ(EncodeMesh(SampleMesh()),
-            Header(256, 2, 48, 98) + Zeros(48) +
+            Header(256, 2, 48, 104) + Zeros(48) +
                 Record(32, "", {{4, 4, 2}, {12, 4, 5}, {20, 4, 6}, {28, 4, 1}}) +
-                Record(66, "",
+                Record(72, "",
                        {{0, 1, 2},
                         {1, 1, 2},
                         {2, 4, 3},
@@ -441,12 +467,100 @@ TEST(Mesh, EachBadFieldIsRefused) {
        [](Mesh& m) { m.submeshes[0].vertices.attributes.push_back({.components = 3}); }});
 }
 
-TEST(Mesh, MustAgreeWithItsRowsAndIndices) {
-  const Mesh mesh = SampleMesh();
-  EXPECT_EQ(Rule(CheckMeshRows(mesh, std::array{kVertexRow, kIndexRow})), "");
-  EXPECT_EQ(Rule(CheckMeshRows(mesh, std::array{kVertexRow, kVertexRow})), "row-mismatch");
-  EXPECT_EQ(Rule(CheckIndices(mesh.submeshes[0], With(Zeros(6), {{4, 2, 2}}))), "");
-  EXPECT_EQ(Rule(CheckIndices(mesh.submeshes[0], With(Zeros(6), {{4, 2, 3}}))), "mesh-index");
+TEST(Mesh, KeepsTheLayoutOfQuantisationLevelsAndMeshlets) {
+  const std::string quantisation = Record(37, "\1",
+                                          {{1, 4, 0x3F800000},
+                                           {5, 4, 0x40000000},
+                                           {17, 4, 0x40000000},
+                                           {21, 4, 0x40000000},
+                                           {25, 4, 0x40000000},
+                                           {33, 4, 0x3F000000}});
+  const std::string levels = Record(16, "\1", {{4, 4, 3}, {8, 4, 2}, {12, 4, 0x40000000}});
+  const std::string meshlets =
+      Record(22, "\1\1", {{5, 4, 3}, {9, 4, 3}, {13, 4, 4}, {17, 4, 5}, {21, 1, 1}});
+  EXPECT_TRUE(EncodeMesh(DetailedMesh())
+                  .ends_with(Record(8, "", {{2, 1, 3}, {3, 1, 3}}) + quantisation + Zeros(4) +
+                             levels + meshlets + Zeros(4)));
+}
+
+TEST(Mesh, BadQuantisationLevelsAndMeshletsAreRefused) {
+  ExpectRefused(
+      DetailedMesh(), EncodeMesh, DecodeMesh, "mesh-fields",
+      {[](Mesh& m) { m.submeshes[0].vertices.attributes[0].type = ComponentType{7}; },
+       [](Mesh& m) { m.submeshes[0].vertices.attributes[0].quantisation->scale[1] = NAN; },
+       [](Mesh& m) { m.submeshes[0].topology = Topology::kLines; },
+       [](Mesh& m) { m.submeshes[0].lods[0].index_row = 6; },
+       [](Mesh& m) { m.submeshes[0].lods[0].index_count = 4; },
+       [](Mesh& m) { m.submeshes[0].lods[0].index_count = 6; },
+       [](Mesh& m) { m.submeshes[0].lods[0].error = -1; },
+       [](Mesh& m) { m.submeshes[0].meshlets->triangle_row = 6; }});
+}
+
+TEST(Mesh, MustAgreeWithEachOfItsRows) {
+  const auto row = [](BufferUsage usage, uint32_t stride, uint32_t count) {
+    return ResourceRow{.size = stride * count, .usage = usage, .stride = stride};
+  };
+  const std::array rows = {row(BufferUsage::kVertex, 8, 3),  row(BufferUsage::kIndex, 2, 6),
+                           row(BufferUsage::kIndex, 2, 3),   row(BufferUsage::kStorage, 48, 1),
+                           row(BufferUsage::kStorage, 4, 3), row(BufferUsage::kStorage, 4, 2)};
+  EXPECT_EQ(Rule(CheckMeshRows(DetailedMesh(), rows)), "");
+  for (size_t i = 0; i < rows.size(); ++i) {
+    auto changed = rows;
+    changed[i].size += changed[i].stride;
+    EXPECT_EQ(Rule(CheckMeshRows(DetailedMesh(), changed)), "row-mismatch") << i;
+  }
+}
+
+TEST(Mesh, ItsPayloadsAreReadBack) {
+  const Submesh submesh = DetailedMesh().submeshes[0];
+  const std::vector<Bytes> payloads = DetailedPayloads();
+  EXPECT_EQ(ReadAttribute(submesh, submesh.vertices, Semantic::kPosition, 0, payloads).value(),
+            (std::vector<float>{1, 2, 0, 3, 2, 0, 1, 4, 0}));
+  EXPECT_TRUE(
+      ReadAttribute(submesh, submesh.vertices, Semantic::kColor, 0, payloads).value().empty());
+  EXPECT_EQ(ReadIndices(submesh, 1, payloads).value(), (std::vector<uint32_t>{2, 0, 1}));
+  EXPECT_EQ(ReadIndices(submesh, 2, payloads).status().code(), absl::StatusCode::kOutOfRange);
+  const std::vector<MeshletTriangles> meshlets = ReadMeshlets(submesh, payloads).value();
+  ASSERT_EQ(meshlets.size(), 1);
+  EXPECT_EQ(meshlets[0].meshlet.radius, 2);
+  EXPECT_EQ(meshlets[0].meshlet.cone_cutoff, 0.5);
+  EXPECT_EQ(meshlets[0].indices, ReadIndices(submesh, 0, payloads).value());
+}
+
+TEST(Mesh, EachComponentTypeIsReadAsAGpuReadsIt) {
+  const std::vector<Bytes> payloads = {Bytes(std::string("\x00\x80\xFF\x7F", 4))};
+  const auto read = [&](ComponentType type, uint8_t components) {
+    return ReadAttribute({.vertex_count = 1}, {0, 4, {{.type = type, .components = components}}},
+                         Semantic::kPosition, 0, payloads)
+        .value();
+  };
+  using Floats = std::vector<float>;
+  EXPECT_EQ(read(ComponentType::kUint16, 2), (Floats{32768, 32767}));
+  EXPECT_EQ(read(ComponentType::kUint8, 4), (Floats{0, 128, 255, 127}));
+  EXPECT_EQ(read(ComponentType::kSnorm16, 2), (Floats{-1, 1}));
+  EXPECT_EQ(read(ComponentType::kUnorm8, 3), (Floats{0, 128 / 255.0F, 1}));
+  EXPECT_EQ(read(ComponentType::kSnorm8, 4), (Floats{0, -1, -1 / 127.0F, 1}));
+}
+
+TEST(Mesh, EveryIndexCountAndOffsetInItsPayloadsIsChecked) {
+  const auto rule = [](size_t row, const Field& field) {
+    std::vector<Bytes> payloads = DetailedPayloads();
+    payloads[row] = Bytes(With(std::string(payloads[row].view()), {field}));
+    return Rule(CheckMeshPayloads(DetailedMesh(), payloads));
+  };
+  EXPECT_EQ(rule(1, {10, 2, 2}), "");
+  EXPECT_EQ(rule(1, {10, 2, 3}), "mesh-index");
+  EXPECT_EQ(rule(2, {4, 2, 3}), "mesh-index");
+  EXPECT_EQ(rule(4, {8, 4, 3}), "mesh-index");
+  EXPECT_EQ(rule(5, {6, 1, 3}), "mesh-meshlet");
+  for (const Field& field : {Field{12, 4, 0x7FC00000}, Field{32, 4, 1}, Field{36, 4, UINT32_MAX},
+                             Field{40, 4, 4}, Field{44, 4, 1}, Field{44, 4, 3}})
+    EXPECT_EQ(rule(3, field), "mesh-meshlet") << field.offset;
+  for (size_t row = 0; row < 6; ++row) {
+    std::vector<Bytes> payloads = DetailedPayloads();
+    payloads[row] = payloads[row].Slice(0, payloads[row].size() - 1);
+    EXPECT_EQ(Rule(CheckMeshPayloads(DetailedMesh(), payloads)), "row-mismatch") << row;
+  }
 }
 
 TEST(Material, KeepsItsLayout) {

@@ -1,23 +1,71 @@
 #include "format/mesh.h"
 
+#include <algorithm>
+#include <cmath>
 #include "base/status.h"
 #include "format/framed.h"
 
 namespace content {
 namespace {
 
+struct ComponentInfo {
+  std::string_view name;
+  uint32_t size;
+  float unit;
+};
+
+const ComponentInfo& InfoOf(ComponentType type) {
+  static constexpr ComponentInfo kInfos[] = {
+      {"f32", 4, 1},         {"u16", 2, 1},      {"u8", 1, 1},      {"unorm16", 2, 65535},
+      {"snorm16", 2, 32767}, {"unorm8", 1, 255}, {"snorm8", 1, 127}};
+  return kInfos[static_cast<size_t>(type)];
+}
+
+bool IsDistance(float value) { return std::isfinite(value) && value >= 0; }
+
+bool IsSound(const Quantisation& quantisation) {
+  for (size_t c = 0; c < 4; ++c) {
+    if (!std::isfinite(quantisation.offset[c]) || !IsDistance(quantisation.scale[c])) return false;
+  }
+  return IsDistance(quantisation.error);
+}
+
 const char* BrokenBufferRule(const Mesh& mesh, const VertexBuffer& buffer) {
   if (!NamesRow(mesh.references, buffer.row, ResourceKind::kBuffer))
     return "names no buffer row for its vertices";
   for (const VertexAttribute& attribute : buffer.attributes) {
-    if (attribute.semantic > Semantic::kWeights || attribute.type > ComponentType::kUint16 ||
+    if (attribute.semantic > Semantic::kWeights || attribute.type > ComponentType::kSnorm8 ||
         attribute.components < 1 || attribute.components > 4)
       return "has an attribute of an unknown kind";
     if (!Fits(attribute.offset, uint64_t{attribute.components} * ComponentSize(attribute.type),
               buffer.stride))
       return "has an attribute outside its stride";
+    if (attribute.quantisation && !IsSound(*attribute.quantisation))
+      return "has an attribute whose offset, scale or error is out of range";
     if (buffer.Find(attribute.semantic, attribute.set) != &attribute)
       return "has an attribute twice";
+  }
+  return nullptr;
+}
+
+const char* BrokenDetailRule(const Mesh& mesh, const Submesh& submesh) {
+  if (submesh.topology != Topology::kTriangles && (submesh.meshlets || !submesh.lods.empty()))
+    return "has levels or meshlets, but no triangles";
+  Lod last{.index_count = submesh.index_count};
+  for (const Lod& lod : submesh.lods) {
+    if (!NamesRow(mesh.references, lod.index_row, ResourceKind::kBuffer))
+      return "names no buffer row for a level";
+    if (lod.index_count == 0 || lod.index_count % 3 != 0 || lod.index_count >= last.index_count)
+      return "has a level that is not fewer whole triangles than the last";
+    if (!IsDistance(lod.error) || lod.error < last.error)
+      return "has a level whose error is not finite, or is less than the last";
+    last = lod;
+  }
+  if (!submesh.meshlets) return nullptr;
+  for (const uint32_t row :
+       {submesh.meshlets->row, submesh.meshlets->vertex_row, submesh.meshlets->triangle_row}) {
+    if (!NamesRow(mesh.references, row, ResourceKind::kBuffer))
+      return "names no buffer row for its meshlets";
   }
   return nullptr;
 }
@@ -38,6 +86,7 @@ const char* BrokenRule(const Mesh& mesh, const Submesh& submesh) {
   for (const VertexBuffer& target : submesh.targets) {
     if (const char* rule = BrokenBufferRule(mesh, target)) return rule;
   }
+  if (const char* rule = BrokenDetailRule(mesh, submesh)) return rule;
   return BrokenBufferRule(mesh, submesh.vertices);
 }
 
@@ -64,8 +113,18 @@ std::string_view SemanticName(Semantic semantic) {
   return kNames[static_cast<size_t>(semantic)];
 }
 
+std::string_view ComponentTypeName(ComponentType type) { return InfoOf(type).name; }
 uint32_t CornersOf(Topology topology) { return static_cast<uint32_t>(topology) + 1; }
-uint32_t ComponentSize(ComponentType type) { return type == ComponentType::kFloat32 ? 4 : 2; }
+uint32_t ComponentSize(ComponentType type) { return InfoOf(type).size; }
+float ComponentUnit(ComponentType type) { return InfoOf(type).unit; }
+
+float VertexAttribute::ValueOf(size_t component, float stored) const {
+  // A snorm has two numbers for -1.
+  const float read =
+      type == ComponentType::kFloat32 ? stored : std::max(stored / ComponentUnit(type), -1.0F);
+  return quantisation ? quantisation->offset[component] + quantisation->scale[component] * read
+                      : read;
+}
 
 const VertexAttribute* VertexBuffer::Find(Semantic semantic, uint8_t set) const {
   for (const VertexAttribute& attribute : attributes) {
@@ -95,6 +154,17 @@ absl::Status CheckMeshRows(const Mesh& mesh, std::span<const ResourceRow> rows) 
     for (const VertexBuffer& target : submesh.targets)
       RETURN_IF_ERROR(
           CheckRow(rows[target.row], BufferUsage::kVertex, target.stride, submesh.vertex_count));
+    for (const Lod& lod : submesh.lods)
+      RETURN_IF_ERROR(
+          CheckRow(rows[lod.index_row], BufferUsage::kIndex, submesh.index_size, lod.index_count));
+    if (!submesh.meshlets) continue;
+    const MeshletBuffers& meshlets = *submesh.meshlets;
+    RETURN_IF_ERROR(
+        CheckRow(rows[meshlets.row], BufferUsage::kStorage, sizeof(Meshlet), meshlets.count));
+    RETURN_IF_ERROR(
+        CheckRow(rows[meshlets.vertex_row], BufferUsage::kStorage, 4, meshlets.vertex_count));
+    RETURN_IF_ERROR(
+        CheckRow(rows[meshlets.triangle_row], BufferUsage::kStorage, 4, submesh.index_count / 3));
   }
   return absl::OkStatus();
 }

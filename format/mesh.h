@@ -1,5 +1,5 @@
 // Geometry only. Each submesh has one interleaved vertex buffer and one index buffer, ready for a
-// GPU.
+// GPU, and may have simpler levels and meshlets. mesh_payloads.h reads them.
 
 #ifndef CONTENT_FORMAT_MESH_H_
 #define CONTENT_FORMAT_MESH_H_
@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "absl/status/statusor.h"
 #include "format/blob.h"
 
@@ -26,13 +27,37 @@ enum class Semantic : uint8_t {
   kJoints,
   kWeights
 };
-enum class ComponentType : uint8_t { kFloat32, kUint16 };
+// A GPU reads a unorm as 0 to 1, and a snorm as -1 to 1.
+enum class ComponentType : uint8_t {
+  kFloat32,
+  kUint16,
+  kUint8,
+  kUnorm16,
+  kSnorm16,
+  kUnorm8,
+  kSnorm8
+};
 
 std::string_view TopologyName(Topology topology);
 std::string_view SemanticName(Semantic semantic);
+std::string_view ComponentTypeName(ComponentType type);
 uint32_t CornersOf(Topology topology);
 uint32_t ComponentSize(ComponentType type);
 
+// The stored number that a GPU reads as 1.
+float ComponentUnit(ComponentType type);
+
+// A component's value is offset + scale * what the GPU reads.
+struct Quantisation {
+  std::array<float, 4> offset = {0, 0, 0, 0};
+  std::array<float, 4> scale = {1, 1, 1, 1};
+  // No vertex's value is farther than this, in a straight line, from what it was as floats.
+  float error = 0;
+
+  void Fields(auto& f) { f(offset, scale, error); }
+};
+
+// It starts on a multiple of four bytes, so three narrow components can be read as four.
 struct VertexAttribute {
   Semantic semantic = Semantic::kPosition;
   uint8_t set = 0;
@@ -40,7 +65,10 @@ struct VertexAttribute {
   uint8_t components = 0;
   uint32_t offset = 0;  // Within a vertex.
 
-  void Fields(auto& f) { f(semantic, set, type, components, offset); }
+  std::optional<Quantisation> quantisation;  // Absent if the stored numbers are the exact values.
+
+  float ValueOf(size_t component, float stored) const;
+  void Fields(auto& f) { f(semantic, set, type, components, offset, quantisation); }
 };
 
 struct VertexBuffer {
@@ -59,6 +87,49 @@ struct Bounds {
   void Fields(auto& f) { f(min, max); }
 };
 
+// Fewer triangles over the same vertices, with indices of the submesh's size.
+struct Lod {
+  uint32_t index_count = 0;
+  uint32_t index_row = 0;  // A position in references.rows.
+  // In metres: no point of this level is farther from the full submesh, nor the other way round.
+  // It holds at rest and with any one morph target at weight 1, before skinning.
+  float error = 0;
+
+  void Fields(auto& f) { f(index_count, index_row, error); }
+};
+
+inline constexpr uint32_t kMaxMeshletVertices = 64;
+inline constexpr uint32_t kMaxMeshletTriangles = 124;
+
+// An element of a storage buffer. All of its triangles face away from an eye for which
+//
+//   dot(centre - eye, cone_axis) > cone_cutoff * length(centre - eye) + radius
+struct Meshlet {
+  std::array<float, 3> centre{};
+  float radius = 0;
+  std::array<float, 3> cone_axis{};
+  float cone_cutoff = 1;
+  uint32_t first_vertex = 0;
+  uint32_t first_triangle = 0;
+  uint32_t vertex_count = 0;
+  uint32_t triangle_count = 0;
+};
+static_assert(sizeof(Meshlet) == 48);
+
+// The full submesh's triangles in three storage buffers. Rows are positions in references.rows.
+struct MeshletBuffers {
+  uint32_t count = 0;
+  uint32_t row = 0;
+  uint32_t vertex_count = 0;
+  uint32_t vertex_row = 0;  // Each u32 names a vertex of the submesh.
+  // A u32 for each triangle, whose three low bytes count from its meshlet's first vertex.
+  uint32_t triangle_row = 0;
+  // False if a skin or a morph target moves the vertices. The bounds are then too wide to cull.
+  bool cullable = true;
+
+  void Fields(auto& f) { f(count, row, vertex_count, vertex_row, triangle_row, cullable); }
+};
+
 // Each target has a buffer of one element for each vertex: what to add to its position, normal or
 // tangent, times the target's weight.
 struct Submesh {
@@ -70,9 +141,12 @@ struct Submesh {
   Bounds bounds;
   VertexBuffer vertices;
   std::vector<VertexBuffer> targets;  // One for each of the mesh's.
+  std::vector<Lod> lods;  // Level 1 and on, each simpler than the last. Level 0 is the above.
+  std::optional<MeshletBuffers> meshlets;
 
   void Fields(auto& f) {
-    f(topology, index_size, vertex_count, index_count, index_row, bounds, vertices, targets);
+    f(topology, index_size, vertex_count, index_count, index_row, bounds, vertices, targets, lods,
+      meshlets);
   }
 };
 

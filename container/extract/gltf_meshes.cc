@@ -2,30 +2,50 @@
 
 #include <utility>
 
+#include <algorithm>
+#include <cmath>
 #include "base/archive.h"
 #include "base/json.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "container/extract/checked_asset.h"
+#include "format/mesh_payloads.h"
 
 namespace content {
 namespace {
 
-absl::StatusOr<JsonObject> AddAttributes(const CheckedAsset<Mesh>& mesh, const VertexBuffer& buffer,
-                                         uint32_t count, GltfOutput& output) {
-  ASSIGN_OR_RETURN(const Bytes bytes, mesh.ReadPayload(buffer.row));
+// glTF wants unit normals and tangents, and quantised ones are only nearly so.
+void RestoreUnitLength(size_t components, std::vector<float>& values) {
+  for (size_t at = 0; at < values.size(); at += components) {
+    const float length = std::hypot(values[at], values[at + 1], values[at + 2]);
+    for (size_t c = 0; c < 3 && length > 0; ++c) values[at + c] /= length;
+  }
+}
+
+absl::StatusOr<JsonObject> AddAttributes(const Submesh& submesh, const VertexBuffer& buffer,
+                                         std::span<const Bytes> payloads, GltfOutput& output) {
+  const uint32_t count = submesh.vertex_count;
   JsonObject attributes;
   for (const VertexAttribute& attribute : buffer.attributes) {
-    const bool is_float = attribute.type == ComponentType::kFloat32;
-    const AccessorShape shape{.use = AccessorShape::Use::kVertices,
-                              .type = is_float ? AccessorShape::kFloat : AccessorShape::kUint16,
-                              .components = attribute.components,
-                              .normalized = !is_float && attribute.semantic != Semantic::kJoints,
-                              .bounded = is_float && attribute.semantic == Semantic::kPosition};
-    std::string name(SemanticName(attribute.semantic));
-    if (attribute.semantic > Semantic::kTangent) name += Cat("_", int{attribute.set});
-    attributes.Integer(name, output.AddAccessor(shape, bytes.view().substr(attribute.offset), count,
-                                                buffer.stride));
+    const Semantic semantic = attribute.semantic;
+    ASSIGN_OR_RETURN(std::vector<float> values,
+                     ReadAttribute(submesh, buffer, semantic, attribute.set, payloads));
+    const bool is_direction = &buffer == &submesh.vertices && attribute.components >= 3 &&
+                              (semantic == Semantic::kNormal || semantic == Semantic::kTangent);
+    if (is_direction && attribute.quantisation) RestoreUnitLength(attribute.components, values);
+    AccessorShape shape{.use = AccessorShape::Use::kVertices,
+                        .components = attribute.components,
+                        .bounded = semantic == Semantic::kPosition};
+    std::vector<uint16_t> joints;
+    if (semantic == Semantic::kJoints) {
+      shape.type = AccessorShape::kUint16;
+      for (const float joint : values)
+        joints.push_back(joint > 0 ? std::min<float>(joint, UINT16_MAX) : 0);
+    }
+    std::string name(SemanticName(semantic));
+    if (semantic > Semantic::kTangent) name += Cat("_", int{attribute.set});
+    attributes.Integer(
+        name, output.AddAccessor(shape, joints.empty() ? AsBytes(values) : AsBytes(joints), count));
   }
   if (!attributes.empty()) return attributes;
   // A morph target that moves nothing still needs an attribute. One with no view is all zeros.
@@ -39,36 +59,32 @@ absl::StatusOr<JsonObject> AddAttributes(const CheckedAsset<Mesh>& mesh, const V
                                               .Numbers("max", zero)));
 }
 
-uint32_t AddIndices(const Submesh& submesh, std::string_view bytes, GltfOutput& output) {
+uint32_t AddIndices(const Submesh& submesh, const std::vector<uint32_t>& indices,
+                    GltfOutput& output) {
   AccessorShape shape{.use = AccessorShape::Use::kIndices, .type = AccessorShape::kUint32};
-  if (submesh.index_size == 4) return output.AddAccessor(shape, bytes, submesh.index_count);
   // glTF forbids the greatest value of a type as an index.
-  if (submesh.vertex_count > UINT16_MAX) {
-    std::vector<uint32_t> wide(submesh.index_count);
-    for (size_t i = 0; i < wide.size(); ++i) wide[i] = LoadAt<uint16_t>(bytes, 2 * i);
-    return output.AddAccessor(shape, AsBytes(wide), wide.size());
-  }
+  if (submesh.index_size == 4 || submesh.vertex_count > UINT16_MAX)
+    return output.AddAccessor(shape, AsBytes(indices), indices.size());
   shape.type = AccessorShape::kUint16;
-  return output.AddAccessor(shape, bytes, submesh.index_count);
+  return output.AddAccessor(shape, AsBytes(std::vector<uint16_t>(indices.begin(), indices.end())),
+                            indices.size());
 }
 
-absl::StatusOr<JsonObject> AddPrimitive(const CheckedAsset<Mesh>& mesh, const Submesh& submesh,
+absl::StatusOr<JsonObject> AddPrimitive(const Submesh& submesh, std::span<const Bytes> payloads,
                                         GltfOutput& output) {
   constexpr uint32_t kModes[] = {0, 1, 4};
   JsonObject primitive;
   if (submesh.index_count == 0) return primitive;
-  ASSIGN_OR_RETURN(const Bytes indices, mesh.ReadPayload(submesh.index_row));
-  RETURN_IF_ERROR(CheckIndices(submesh, indices.view()));
+  ASSIGN_OR_RETURN(const std::vector<uint32_t> indices, ReadIndices(submesh, 0, payloads));
   ASSIGN_OR_RETURN(const JsonObject attributes,
-                   AddAttributes(mesh, submesh.vertices, submesh.vertex_count, output));
+                   AddAttributes(submesh, submesh.vertices, payloads, output));
   std::vector<std::string> targets;
   for (const VertexBuffer& buffer : submesh.targets) {
-    ASSIGN_OR_RETURN(const JsonObject target,
-                     AddAttributes(mesh, buffer, submesh.vertex_count, output));
+    ASSIGN_OR_RETURN(const JsonObject target, AddAttributes(submesh, buffer, payloads, output));
     targets.push_back(target.str());
   }
   return primitive.Integer("mode", kModes[static_cast<size_t>(submesh.topology)])
-      .Integer("indices", AddIndices(submesh, indices.view(), output))
+      .Integer("indices", AddIndices(submesh, indices, output))
       .Object("attributes", attributes)
       .List("targets", targets);
 }
@@ -77,9 +93,13 @@ absl::StatusOr<JsonObject> AddPrimitive(const CheckedAsset<Mesh>& mesh, const Su
 
 absl::StatusOr<GltfMeshes::Geometry> GltfMeshes::AddGeometry(const AssetKey& key) {
   ASSIGN_OR_RETURN(const auto mesh, ReadChecked(container_, key, DecodeMesh));
+  std::vector<Bytes> payloads(mesh.rows.size());
+  for (uint32_t row = 0; row < payloads.size(); ++row) {
+    ASSIGN_OR_RETURN(payloads[row], mesh.ReadPayload(row));
+  }
   Geometry geometry{.morph_count = static_cast<uint32_t>(mesh.value.targets.size())};
   for (const Submesh& submesh : mesh.value.submeshes) {
-    ASSIGN_OR_RETURN(geometry.primitives.emplace_back(), AddPrimitive(mesh, submesh, output_));
+    ASSIGN_OR_RETURN(geometry.primitives.emplace_back(), AddPrimitive(submesh, payloads, output_));
   }
   std::vector<float> weights;
   std::vector<std::string> names;
