@@ -15,6 +15,7 @@
 #include "base/text.h"
 #include "cooker/importers/registry.h"
 #include "cooker/importers/testing/imported.h"
+#include "cooker/importers/testing/mesh_audit.h"
 #include "cooker/importers/testing/pose.h"
 #include "gmock/gmock.h"
 
@@ -34,9 +35,10 @@ std::optional<std::string> Read(const std::string& path) {
 absl::StatusOr<ImportResult> ImportAs(const std::string& path, std::string_view source,
                                       const ModelSettings& settings = {}) {
   return ImporterFor(path)->import(
-      {.source = source, .settings = {settings}, .read_input = [&](const std::string& name) {
-         return Read(JoinPath(DirName(path), name));
-       }});
+      {.source = source,
+       .settings = {settings},
+       .read_input = [&](const std::string& name) { return Read(JoinPath(DirName(path), name)); },
+       .extension = AsciiLower(Extension(path))});
 }
 
 absl::StatusOr<ImportResult> ImportFile(const std::string& path,
@@ -227,6 +229,32 @@ TEST_F(Corpus, TangentsThatAreMadeAgreeWithThoseThatWereExported) {
               << degrees[degrees.size() / 2] << ", 99% " << degrees[degrees.size() * 99 / 100]
               << ", worst " << degrees.back() << " degrees\n";
   }
+}
+
+TEST_F(Corpus, QuantisedMeshesLevelsAndMeshletsAreAsTheyState) {
+  MeshAudit audit;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus)) {
+    const std::string path = entry.path();
+    const Importer* importer = entry.is_regular_file() ? ImporterFor(path) : nullptr;
+    if (importer == nullptr || importer->makes != Importer::Makes::kModel) continue;
+    absl::StatusOr<ImportResult> plain = ImportFile(path);
+    if (!plain.ok()) continue;
+    audit.Add(Imported(std::move(plain)),
+              Imported(ImportFile(path, {.lods = 3, .meshlets = true, .quantise = true})));
+    EXPECT_THAT(std::exchange(audit.faults, {}), ::testing::IsEmpty()) << path;
+  }
+  std::vector<double>& ratios = audit.level_ratios;
+  ASSERT_FALSE(ratios.empty());
+  std::sort(ratios.begin(), ratios.end());
+  EXPECT_GT(ratios[ratios.size() / 2], 0.8);
+  EXPECT_LT(audit.vertex_bytes, audit.plain_vertex_bytes * 6 / 10);
+  EXPECT_GT(audit.culled_views, 0);
+  std::cout << audit.quantised_attributes << " quantised attributes; vertices of "
+            << audit.vertex_bytes << " bytes, from " << audit.plain_vertex_bytes << '\n'
+            << audit.levels << " levels; measured over stated error: least " << ratios[0]
+            << ", median " << ratios[ratios.size() / 2] << ", greatest " << ratios.back() << '\n'
+            << audit.meshlets << " meshlets; " << audit.culled_views << " of " << audit.views
+            << " views culled\n";
 }
 
 TEST_F(Corpus, EveryImageDecodesWithoutAWarning) {

@@ -10,8 +10,7 @@
 #include "absl/status/statusor.h"
 #include "cooker/importers/mesh/bake.h"
 #include "cooker/importers/mesh/source_model.h"
-#include "format/mesh.h"
-#include "format/resource_table.h"
+#include "cooker/importers/mesh/streams.h"
 
 namespace content {
 
@@ -23,10 +22,7 @@ struct GeometryOptions {
 };
 
 struct CookedGeometry {
-  Submesh submesh;  // All but its rows. With no indices, every triangle was dropped.
-  Payload vertices;
-  Payload indices;
-  std::vector<Payload> targets;
+  Primitive primitive;         // With no indices, every triangle was dropped. No target is empty.
   uint32_t joints_needed = 0;  // Zero if it is not skinned.
 };
 

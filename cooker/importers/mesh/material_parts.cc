@@ -84,6 +84,26 @@ Product MaterialProduct(const SourceMaterial& source, const PartName& name, cons
   return {.part = {name.file, content, name.positional}, .descriptor = EncodeMaterial(material)};
 }
 
+// The texture's alpha is multiplied by a factor before the material tests it.
+void RaiseAlphaThreshold(const SourceMaterial& material, const ImageUses& uses,
+                         ImportResult& result) {
+  constexpr std::pair<std::string_view, std::string_view> kBaseColors[] = {
+      {"baseColorTexture", "baseColorFactor"},
+      {"KHR_materials_pbrSpecularGlossiness.diffuseTexture",
+       "KHR_materials_pbrSpecularGlossiness.diffuseFactor"}};
+  if (material.values.alpha_mode != AlphaMode::kMask) return;
+  for (const SourceTexture& texture : material.textures) {
+    for (const auto& [texture_name, factor_name] : kBaseColors) {
+      if (texture.binding.name != texture_name) continue;
+      const MaterialParameter* factor = material.values.FindParameter(factor_name);
+      const float alpha = factor != nullptr && factor->numbers.size() == 4 ? factor->numbers[3] : 1;
+      if (alpha <= 0) continue;  // Nothing passes, whatever the image holds.
+      uint8_t& threshold = result.images[uses.at({texture.image, texture.usage})].alpha_threshold;
+      threshold = std::max(threshold, AlphaThreshold(material.values.alpha_cutoff / alpha));
+    }
+  }
+}
+
 bool NeedsDefaultMaterial(const SourceModel& model) {
   return std::any_of(model.meshes.begin(), model.meshes.end(), [](const SourceMesh& mesh) {
     return std::any_of(mesh.primitives.begin(), mesh.primitives.end(),
@@ -101,6 +121,8 @@ std::vector<AssetHandle> AddMaterialParts(const SourceModel& model, Draft& draft
   }
   AddExternalImages(model, uses, draft.result);
   AddEmbeddedImages(model, uses, draft);
+  for (const SourceMaterial& material : model.materials)
+    RaiseAlphaThreshold(material, uses, draft.result);
 
   std::vector<AssetHandle> handles;
   const auto add = [&](const SourceMaterial& material, const PartName& name,

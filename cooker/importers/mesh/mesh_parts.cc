@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 #include <utility>
 
+#include <set>
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/importers/mesh/geometry.h"
+#include "cooker/importers/mesh/packing.h"
 
 namespace content {
 namespace {
@@ -35,31 +36,79 @@ std::optional<uint8_t> TangentUvSet(const SourceMaterial& material) {
   return set;
 }
 
+// A geometry, and all else of its mesh and its material that cooking it depends on.
+struct GeometryUse {
+  uint32_t geometry = 0;
+  std::optional<uint8_t> tangent_uv_set;
+  size_t target_count = 0;
+
+  auto operator<=>(const GeometryUse&) const = default;
+};
+
 // Cooks a geometry once for each way in which it is used.
 class GeometryStore {
  public:
-  GeometryStore(const SourceModel& model, Draft& draft) : model_(model), draft_(draft) {}
+  GeometryStore(const SourceModel& model, const Conversion& conversion,
+                const ModelSettings& settings, Draft& draft)
+      : model_(model), conversion_(conversion), settings_(settings), draft_(draft) {}
 
-  absl::StatusOr<const StoredGeometry*> Get(uint32_t geometry, const GeometryOptions& options) {
-    const auto [entry, is_new] =
-        stored_.try_emplace({geometry, options.tangent_uv_set, options.target_count});
-    if (!is_new) return &entry->second;
-    ASSIGN_OR_RETURN(CookedGeometry cooked,
-                     CookGeometry(model_.geometries[geometry], options, draft_.result.diagnostics));
-    Submesh& submesh = cooked.submesh;
-    if (submesh.index_count == 0) return &entry->second;
-    submesh.vertices.row = draft_.AddPayload(std::move(cooked.vertices));
-    submesh.index_row = draft_.AddPayload(std::move(cooked.indices));
-    for (size_t i = 0; i < cooked.targets.size(); ++i)
-      submesh.targets[i].row = draft_.AddPayload(std::move(cooked.targets[i]));
-    entry->second = {std::move(submesh), cooked.joints_needed};
-    return &entry->second;
+  // One for each of the mesh's primitives.
+  absl::StatusOr<std::vector<const StoredGeometry*>> Get(const SourceMesh& mesh) {
+    std::vector<GeometryUse> uses;
+    uses.reserve(mesh.primitives.size());
+    for (const auto& [geometry, material] : mesh.primitives)
+      uses.push_back({geometry, material ? TangentUvSet(model_.materials[*material]) : std::nullopt,
+                      mesh.targets.size()});
+    std::vector<const StoredGeometry*> stored;
+    const Group* group = nullptr;
+    for (const GeometryUse& use : uses) {
+      if (!PacksTogether(settings_)) {
+        ASSIGN_OR_RETURN(group, GetGroup({use}));
+      } else if (group == nullptr) {
+        ASSIGN_OR_RETURN(group, GetGroup({uses.begin(), uses.end()}));
+      }
+      stored.push_back(&group->at(use));
+    }
+    return stored;
   }
 
  private:
+  using Group = std::map<GeometryUse, StoredGeometry>;
+
+  absl::StatusOr<const Group*> GetGroup(const std::set<GeometryUse>& uses) {
+    const auto [entry, is_new] = groups_.try_emplace(uses);
+    Group& group = entry->second;
+    if (!is_new) return &group;
+    std::vector<Primitive> primitives;
+    std::vector<std::string_view> labels;
+    std::vector<Submesh*> submeshes;
+    for (const GeometryUse& use : uses) {
+      const SourceGeometry& source = model_.geometries[use.geometry];
+      ASSIGN_OR_RETURN(CookedGeometry cooked, CookGeometry(source,
+                                                           {conversion_, settings_.drop_degenerate,
+                                                            use.tangent_uv_set, use.target_count},
+                                                           draft_.result.diagnostics));
+      StoredGeometry& stored = group[use] = {.joints_needed = cooked.joints_needed};
+      if (cooked.primitive.indices.empty()) continue;
+      primitives.push_back(std::move(cooked.primitive));
+      labels.push_back(source.label);
+      submeshes.push_back(&stored.submesh);
+    }
+    ASSIGN_OR_RETURN(std::vector<PackedSubmesh> packed,
+                     PackSubmeshes(std::move(primitives), labels, settings_));
+    for (size_t i = 0; i < packed.size(); ++i) {
+      *submeshes[i] = std::move(packed[i].submesh);
+      for (uint32_t* row : RowsOf(*submeshes[i]))
+        *row = draft_.AddPayload(std::move(packed[i].payloads[*row]));
+    }
+    return &group;
+  }
+
   const SourceModel& model_;
+  const Conversion& conversion_;
+  const ModelSettings& settings_;
   Draft& draft_;
-  std::map<std::tuple<uint32_t, std::optional<uint8_t>, size_t>, StoredGeometry> stored_;
+  std::map<std::set<GeometryUse>, Group> groups_;
 };
 
 Product MeshProduct(PartIdentity identity, const SourceMesh& source,
@@ -69,16 +118,13 @@ Product MeshProduct(PartIdentity identity, const SourceMesh& source,
   for (const MorphTarget& target : source.targets)
     mesh.targets.push_back({CleanName(target.name, ""), target.weight});
   std::map<uint32_t, uint32_t> positions;
-  const auto refer = [&](uint32_t& row) {
-    const auto [entry, is_new] = positions.try_emplace(row, positions.size());
-    if (is_new) mesh.references.rows.push_back({ResourceKind::kBuffer, row});
-    row = entry->second;
-  };
   for (const StoredPrimitive& primitive : primitives) {
     Submesh& submesh = mesh.submeshes.emplace_back(primitive.geometry->submesh);
-    refer(submesh.vertices.row);
-    refer(submesh.index_row);
-    for (VertexBuffer& target : submesh.targets) refer(target.row);
+    for (uint32_t* row : RowsOf(submesh)) {
+      const auto [entry, is_new] = positions.try_emplace(*row, positions.size());
+      if (is_new) mesh.references.rows.push_back({ResourceKind::kBuffer, *row});
+      *row = entry->second;
+    }
     for (size_t c = 0; c < 3; ++c) {
       mesh.bounds.min[c] = std::min(mesh.bounds.min[c], submesh.bounds.min[c]);
       mesh.bounds.max[c] = std::max(mesh.bounds.max[c], submesh.bounds.max[c]);
@@ -121,21 +167,18 @@ void NameMeshesAfterNodes(SourceModel& model) {
 absl::StatusOr<std::vector<MeshPart>> AddMeshParts(const SourceModel& model,
                                                    std::span<const AssetHandle> materials,
                                                    const Conversion& conversion,
-                                                   bool drop_degenerate, Draft& draft) {
+                                                   const ModelSettings& settings, Draft& draft) {
   const std::vector<PartName> names = draft.names.ClaimFor(model.meshes, "Mesh", ".mesh");
-  GeometryStore store(model, draft);
+  GeometryStore store(model, conversion, settings, draft);
   std::vector<MeshPart> parts(model.meshes.size());
   for (size_t i = 0; i < parts.size(); ++i) {
     const SourceMesh& mesh = model.meshes[i];
+    ASSIGN_OR_RETURN(const std::vector<const StoredGeometry*> stored, store.Get(mesh));
     std::vector<StoredPrimitive> primitives;
-    for (size_t p = 0; p < mesh.primitives.size(); ++p) {
-      const auto [geometry, material] = mesh.primitives[p];
-      const GeometryOptions options{
-          conversion, drop_degenerate,
-          material ? TangentUvSet(model.materials[*material]) : std::nullopt, mesh.targets.size()};
-      ASSIGN_OR_RETURN(const StoredGeometry* stored, store.Get(geometry, options));
-      if (stored->submesh.index_count > 0)
-        primitives.push_back({p, stored, materials[material.value_or(model.materials.size())]});
+    for (size_t p = 0; p < stored.size(); ++p) {
+      const size_t material = mesh.primitives[p].material.value_or(model.materials.size());
+      if (stored[p]->submesh.index_count > 0)
+        primitives.push_back({p, stored[p], materials[material]});
     }
     if (!primitives.empty())
       parts[i] = AddMesh(mesh, names[i], draft.contents.meshes[i], primitives, draft);

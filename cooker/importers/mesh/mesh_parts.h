@@ -26,7 +26,7 @@ void NameMeshesAfterNodes(SourceModel& model);
 absl::StatusOr<std::vector<MeshPart>> AddMeshParts(const SourceModel& model,
                                                    std::span<const AssetHandle> materials,
                                                    const Conversion& conversion,
-                                                   bool drop_degenerate, Draft& draft);
+                                                   const ModelSettings& settings, Draft& draft);
 
 }  // namespace content
 

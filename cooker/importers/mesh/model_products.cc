@@ -32,8 +32,7 @@ absl::StatusOr<ImportResult> CookModel(SourceModel model, const ModelSettings& s
   draft.result.diagnostics = std::move(model.diagnostics);
   const std::vector<AssetHandle> materials = AddMaterialParts(model, draft);
   SceneParts parts;
-  ASSIGN_OR_RETURN(parts.meshes,
-                   AddMeshParts(model, materials, conversion, settings.drop_degenerate, draft));
+  ASSIGN_OR_RETURN(parts.meshes, AddMeshParts(model, materials, conversion, settings, draft));
   ASSIGN_OR_RETURN(parts.skeletons, AddSkeletonParts(model, draft));
   ASSIGN_OR_RETURN(parts.clips, AddClipParts(model, draft));
   RETURN_IF_ERROR(AddScenes(model, parts, draft));

@@ -116,6 +116,24 @@ TEST_F(ModelProducts, EachOfSeveralPrimitivesIsAMeshThatSharesPayloads) {
   EXPECT_EQ(imported.NameOf(imported.ModelNamed().material_slots[1]), "Wood.mat");
 }
 
+TEST_F(ModelProducts, ABaseColourImageGetsTheHighestAlphaThresholdOfItsMaterials) {
+  model.images = {{.path = "leaf.png"}, {.path = "glow.png"}};
+  const auto add = [&](AlphaMode mode, float cutoff, float alpha) {
+    model.materials.push_back(
+        {.values = {.alpha_mode = mode,
+                    .alpha_cutoff = cutoff,
+                    .shader = "s",
+                    .parameters = {{"baseColorFactor", ParameterType::kFloat, {1, 1, 1, alpha}}}},
+         .textures = {{{"baseColorTexture"}, 0}, {{"emissiveTexture"}, 1}}});
+    return Cook().result().images.at(0).alpha_threshold;
+  };
+  EXPECT_EQ(add(AlphaMode::kBlend, 0.9F, 1), 0);
+  EXPECT_EQ(add(AlphaMode::kMask, 0.5F, 0), 0);
+  EXPECT_EQ(add(AlphaMode::kMask, 0.25F, 0.5F), 128);
+  EXPECT_EQ(add(AlphaMode::kMask, 0.3F, 1), 128);
+  EXPECT_EQ(Cook().result().images.at(1).alpha_threshold, 0);
+}
+
 TEST_F(ModelProducts, SeveralRootsGetAnIdentityRootAndParentsComeFirst) {
   model.nodes.push_back({.name = "Room", .children = {0}});
   model.nodes.push_back({.name = "Sun"});

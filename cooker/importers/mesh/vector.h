@@ -6,8 +6,17 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 
 namespace content {
+
+// The least float that is not below a distance, or else the greatest float.
+inline float RoundedUp(double distance) {
+  constexpr float kGreatest = std::numeric_limits<float>::max();
+  if (distance >= kGreatest) return kGreatest;
+  const auto nearest = static_cast<float>(distance);
+  return nearest < distance ? std::nextafter(nearest, kGreatest) : nearest;
+}
 
 struct Vector {
   double x = 0;

@@ -9,6 +9,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "format/descriptor.h"
+#include "format/mesh_payloads.h"
 
 namespace content {
 namespace {
@@ -19,6 +20,14 @@ std::vector<float> FloatsAt(std::string_view bytes, size_t first, size_t count) 
   std::vector<float> floats(count);
   for (size_t i = 0; i < count; ++i) floats[i] = LoadAt<float>(bytes, (first + i) * sizeof(float));
   return floats;
+}
+
+std::vector<Bytes> PayloadsIn(const ImportResult& result, const References& references) {
+  std::vector<Bytes> payloads;
+  payloads.reserve(references.rows.size());
+  for (const RowId& row : references.rows)
+    payloads.emplace_back(result.payloads[row.index].bytes, nullptr);
+  return payloads;
 }
 
 bool HasIdentity(Guid node, const ImportResult& result) {
@@ -80,10 +89,7 @@ absl::Status CheckProduct(const Product& product, const ImportResult& result) {
       return Broken("a submesh has no material");
     for (const AssetHandle& handle : product.materials)
       RETURN_IF_ERROR(CheckHandle(handle, result));
-    for (const Submesh& submesh : mesh->submeshes) {
-      RETURN_IF_ERROR(
-          CheckIndices(submesh, result.payloads[references.rows[submesh.index_row].index].bytes));
-    }
+    RETURN_IF_ERROR(CheckMeshPayloads(*mesh, PayloadsIn(result, references)));
   }
   if (const auto skeleton = DecodeSkeleton(product.descriptor); skeleton.ok()) {
     for (const Joint& joint : skeleton->joints) {
@@ -216,6 +222,10 @@ std::vector<float> Imported::Values(const Clip& clip, size_t channel) const {
   return FloatsAt(BytesOf(clip.references, 0), keys.values_at, keys.value_floats());
 }
 
+std::vector<Bytes> Imported::PayloadsOf(const Mesh& mesh) const {
+  return PayloadsIn(result_, mesh.references);
+}
+
 std::vector<float> Imported::Corners(const Mesh& mesh, size_t submesh, Semantic semantic,
                                      uint8_t set) const {
   const Submesh& part = mesh.submeshes.at(submesh);
@@ -235,19 +245,15 @@ std::string_view Imported::BytesOf(const References& references, uint32_t row) c
 std::vector<float> Imported::Gather(const Mesh& mesh, const Submesh& submesh,
                                     const VertexBuffer& buffer,
                                     const VertexAttribute* attribute) const {
-  const std::string_view vertices = BytesOf(mesh.references, buffer.row);
-  const std::string_view indices = BytesOf(mesh.references, submesh.index_row);
   std::vector<float> values;
-  for (size_t at = 0; attribute != nullptr && at < indices.size(); at += submesh.index_size) {
-    const size_t index =
-        submesh.index_size == 2 ? LoadAt<uint16_t>(indices, at) : LoadAt<uint32_t>(indices, at);
-    for (size_t c = 0; c < attribute->components; ++c) {
-      const size_t offset =
-          index * buffer.stride + attribute->offset + c * ComponentSize(attribute->type);
-      values.push_back(attribute->type == ComponentType::kFloat32
-                           ? LoadAt<float>(vertices, offset)
-                           : LoadAt<uint16_t>(vertices, offset));
-    }
+  if (attribute == nullptr) return values;
+  const std::vector<Bytes> payloads = PayloadsOf(mesh);
+  const std::vector<float> all =
+      ReadAttribute(submesh, buffer, attribute->semantic, attribute->set, payloads).value();
+  const std::vector<uint32_t> indices = ReadIndices(submesh, 0, payloads).value();
+  for (const size_t index : indices) {
+    const float* first = &all[index * attribute->components];
+    values.insert(values.end(), first, first + attribute->components);
   }
   return values;
 }

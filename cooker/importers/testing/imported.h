@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/bytes.h"
 #include "cooker/importers/importer.h"
 #include "format/animation.h"
 #include "format/material.h"
@@ -46,6 +47,9 @@ class Imported {
 
   std::vector<float> Times(const Clip& clip, size_t channel) const;
   std::vector<float> Values(const Clip& clip, size_t channel) const;
+
+  // They last as long as this does.
+  std::vector<Bytes> PayloadsOf(const Mesh& mesh) const;
 
   // An attribute's values at each corner of a submesh, in the order of drawing.
   std::vector<float> Corners(const Mesh& mesh, size_t submesh,
