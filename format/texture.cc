@@ -9,6 +9,8 @@
 namespace content {
 namespace {
 
+constexpr uint32_t kMipAlignment = 16;
+
 uint32_t SideAt(uint32_t side, size_t level) { return std::max(side >> level, 1U); }
 bool IsWholeFile(TextureFormat format) { return MipSize(format, 1, 1) == 0; }
 
@@ -46,12 +48,15 @@ Texture DescribeTexture(const ResourceRow& row, uint32_t row_index, TextureUsage
                   .height = row.height,
                   .format = row.format,
                   .usage = usage};
-  uint32_t offset = 0;
-  for (size_t level = 0; level < row.mips && !IsWholeFile(row.format); ++level) {
-    Mip mip{SideAt(row.width, level), SideAt(row.height, level), offset};
+  if (IsWholeFile(row.format)) return texture;
+  texture.mips.resize(row.mips);
+  uint32_t end = 0;
+  for (size_t level = row.mips; level-- > 0;) {
+    Mip& mip = texture.mips[level];
+    mip = {SideAt(row.width, level), SideAt(row.height, level)};
+    mip.offset = static_cast<uint32_t>(AlignUp(end, kMipAlignment));
     mip.size = static_cast<uint32_t>(MipSize(row.format, mip.width, mip.height));
-    offset += mip.size;
-    texture.mips.push_back(mip);
+    end = mip.offset + mip.size;
   }
   return texture;
 }

@@ -11,18 +11,12 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "container/extract/block_decoder.h"
 
 namespace content {
 namespace {
 
-// Gives one mip as RGBA8.
-using MipDecoder = std::string (*)(std::string_view bytes, const Texture& texture);
-
-std::string FromRgba8(std::string_view bytes, const Texture& /*texture*/) {
-  return std::string(bytes);
-}
-
-std::string FromR8(std::string_view bytes, const Texture& /*texture*/) {
+std::string FromR8(std::string_view bytes) {
   std::string texels;
   for (const char grey : bytes) texels += {grey, grey, grey, '\xFF'};
   return texels;
@@ -51,17 +45,28 @@ std::string FromRgba16F(std::string_view bytes, const Texture& texture) {
   return texels;
 }
 
-struct Encoding {
+absl::StatusOr<std::string> ToRgba8(std::string_view bytes, const Texture& texture) {
+  if (BlockSide(texture.format) > 1)
+    return DecodeBlocks(texture.format, bytes, texture.width, texture.height);
+  if (texture.format == TextureFormat::kR8) return FromR8(bytes);
+  if (texture.format == TextureFormat::kRgba16F) return FromRgba16F(bytes, texture);
+  return std::string(bytes);
+}
+
+struct DdsFormat {
   TextureFormat format;
-  uint32_t dxgi_format;
-  MipDecoder decode;
+  std::string_view four_cc;
+  uint32_t dxgi_format = 0;  // Follows "DX10".
 };
 
-constexpr Encoding kEncodings[] = {
-    {TextureFormat::kR8, 61, FromR8},
-    {TextureFormat::kRgba8, 28, FromRgba8},
-    {TextureFormat::kRgba8Srgb, 29, FromRgba8},
-    {TextureFormat::kRgba16F, 10, FromRgba16F},
+// BC1, BC3 and BC4 have their older names, which more programs read but which cannot say sRGB.
+constexpr DdsFormat kDdsFormats[] = {
+    {TextureFormat::kR8, "DX10", 61},        {TextureFormat::kRgba8, "DX10", 28},
+    {TextureFormat::kRgba8Srgb, "DX10", 29}, {TextureFormat::kRgba16F, "DX10", 10},
+    {TextureFormat::kBc1, "DXT1"},           {TextureFormat::kBc1Srgb, "DXT1"},
+    {TextureFormat::kBc3, "DXT5"},           {TextureFormat::kBc3Srgb, "DXT5"},
+    {TextureFormat::kBc4, "ATI1"},           {TextureFormat::kBc5, "DX10", 83},
+    {TextureFormat::kBc7, "DX10", 98},       {TextureFormat::kBc7Srgb, "DX10", 99},
 };
 
 absl::StatusOr<Bytes> WritePng(const Texture& texture, const std::string& texels) {
@@ -83,24 +88,45 @@ absl::StatusOr<Bytes> WritePng(const Texture& texture, const std::string& texels
   return Bytes({static_cast<const char*>(file), size}, std::shared_ptr<void>(file, std::free));
 }
 
-Bytes WriteDds(const Texture& texture, uint32_t dxgi_format, std::string_view payload) {
+Bytes WriteDds(const Texture& texture, std::string_view payload) {
+  const DdsFormat* const dds =
+      std::find_if(std::begin(kDdsFormats), std::end(kDdsFormats),
+                   [&](const DdsFormat& known) { return known.format == texture.format; });
+  CHECK(dds != std::end(kDdsFormats));
   constexpr uint32_t kHeaderSize = 124;
-  constexpr uint32_t kHasSidesPitchFormatAndMips = 0x2100F;
+  constexpr uint32_t kHasSidesFormatAndMips = 0x21007;
+  constexpr uint32_t kHasPitch = 8;
+  constexpr uint32_t kHasMipSize = 0x80000;
   constexpr uint32_t kPixelFormatSize = 32;
   constexpr uint32_t kHasFourCc = 4;
   constexpr uint32_t kCapsOfTexture = 0x1000;
   constexpr uint32_t kCapsOfMips = 0x400008;
   constexpr uint32_t kTwoDimensions = 3;
   const auto mips = static_cast<uint32_t>(texture.mips.size());
-  const auto pitch = static_cast<uint32_t>(MipSize(texture.format, texture.width, 1));
+  const bool has_blocks = BlockSide(texture.format) > 1;
+  const auto extent = static_cast<uint32_t>(
+      MipSize(texture.format, texture.width, has_blocks ? texture.height : 1));
   ByteWriter file;
   file.Raw("DDS ");
-  file(kHeaderSize, kHasSidesPitchFormatAndMips, texture.height, texture.width, pitch,
-       Reserved<4>{}, mips, Reserved<44>{}, kPixelFormatSize, kHasFourCc);
-  file.Raw("DX10");
+  file(kHeaderSize, kHasSidesFormatAndMips | (has_blocks ? kHasMipSize : kHasPitch), texture.height,
+       texture.width, extent, Reserved<4>{}, mips, Reserved<44>{}, kPixelFormatSize, kHasFourCc);
+  file.Raw(dds->four_cc);
   file(Reserved<20>{}, kCapsOfTexture | (mips > 1 ? kCapsOfMips : 0), Reserved<16>{});
-  file(dxgi_format, kTwoDimensions, Reserved<4>{}, /*layers=*/uint32_t{1}, Reserved<4>{});
+  if (dds->dxgi_format != 0)
+    file(dds->dxgi_format, kTwoDimensions, Reserved<4>{}, /*layers=*/uint32_t{1}, Reserved<4>{});
   for (const Mip& mip : texture.mips) file.Raw(payload.substr(mip.offset, mip.size));
+  return Bytes(file.Take());
+}
+
+Bytes WriteAstc(const Texture& texture, std::string_view blocks) {
+  constexpr uint32_t kSignature = 0x5CA1AB13;
+  const auto side = static_cast<uint8_t>(BlockSide(texture.format));
+  ByteWriter file;
+  file(kSignature, side, side, /*block depth=*/uint8_t{1});
+  // Each has three bytes.
+  for (const uint32_t extent : {texture.width, texture.height, 1U})
+    file(static_cast<uint16_t>(extent), Reserved<1>{});
+  file.Raw(blocks);
   return Bytes(file.Take());
 }
 
@@ -109,7 +135,7 @@ Bytes WriteDds(const Texture& texture, uint32_t dxgi_format, std::string_view pa
 std::vector<std::string> ExtensionsFor(TextureFormat format) {
   if (format == TextureFormat::kKtx2File) return {".ktx2"};
   if (format == TextureFormat::kDdsFile) return {".dds"};
-  return {".png", ".dds"};
+  return {".png", IsAstc(format) ? ".astc" : ".dds"};
 }
 
 absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
@@ -117,15 +143,12 @@ absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
   const Texture& layout = texture.value;
   ASSIGN_OR_RETURN(const Bytes payload, texture.ReadPayload(0));
   if (layout.mips.empty()) return payload;
-  for (const Encoding& encoding : kEncodings) {
-    if (encoding.format != layout.format) continue;
-    if (extension == ".dds") return WriteDds(layout, encoding.dxgi_format, payload.view());
-    const Mip& largest = layout.mips[0];
-    return WritePng(layout,
-                    encoding.decode(payload.view().substr(largest.offset, largest.size), layout));
-  }
-  return absl::UnimplementedError(Cat("a texture in ", TextureFormatName(layout.format),
-                                      " cannot be extracted; use the profile raw"));
+  if (extension == ".dds") return WriteDds(layout, payload.view());
+  const std::string_view largest =
+      payload.view().substr(layout.mips[0].offset, layout.mips[0].size);
+  if (extension == ".astc") return WriteAstc(layout, largest);
+  ASSIGN_OR_RETURN(const std::string texels, ToRgba8(largest, layout));
+  return WritePng(layout, texels);
 }
 
 }  // namespace content

@@ -12,6 +12,7 @@
 #include "cooker/importers/image/stb_formats.h"
 #include "cooker/importers/image/webp.h"
 #include "cooker/importers/source_check.h"
+#include "cooker/importers/texture/texture_encoding.h"
 #include "cooker/importers/texture/texture_product.h"
 
 namespace content {
@@ -56,7 +57,7 @@ absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
   }
   Diagnostics warnings;
   ASSIGN_OR_RETURN(SourceImage image, Decode(bytes, warnings));
-  ImportResult result = CookTexture(std::move(image), request.settings.texture);
+  ImportResult result = CookTexture(std::move(image), request.settings.texture, request.threads);
   result.diagnostics = std::move(warnings);
   return result;
 }
@@ -66,8 +67,9 @@ absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
 Importer ImageImporter() {
   // tinyexr has no version to ask for; it reads only lossless formats.
   return {.name = kImageImporter,
-          .version = Cat("2, ", PngLibraryVersion(), ", ", JpegLibraryVersion(), ", ",
-                         WebpLibraryVersion(), ", ", StbLibraryVersion()),
+          .version =
+              Cat("3, ", PngLibraryVersion(), ", ", JpegLibraryVersion(), ", ",
+                  WebpLibraryVersion(), ", ", StbLibraryVersion(), ", ", TextureEncoderVersions()),
           .makes = Importer::Makes::kTexture,
           .extensions = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr", ".ktx2",
                          ".dds"},

@@ -14,7 +14,8 @@ SourceImage SourceImage::Blank(uint32_t width, uint32_t height, bool hdr) {
   SourceImage image{.width = width, .height = height, .hdr = hdr};
   const size_t count = size_t{width} * height;
   // Mips add a third, and at most a row or column more once the other side is down to one.
-  image.texels.reserve((count + count / 3 + width + height) * image.texel_size());
+  constexpr size_t kPaddingOfMips = 256;
+  image.texels.reserve((count + count / 3 + width + height) * image.texel_size() + kPaddingOfMips);
   image.texels.resize(count * image.texel_size());
   return image;
 }

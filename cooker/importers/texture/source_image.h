@@ -21,12 +21,16 @@ struct SourceImage {
   std::string texels;  // RGBA8 with straight alpha, top row first.
   bool hdr = false;    // The texels are RGBA16F instead, in linear light.
 
-  // Zeroed, and with room to append mips without a copy. The sides have passed CheckImageSides.
+  // Zeroed, and with room to add mips without a copy. The sides have passed CheckImageSides.
   static SourceImage Blank(uint32_t width, uint32_t height, bool hdr = false);
 
   size_t texel_size() const { return hdr ? kHdrTexelSize : kTexelSize; }
   uint8_t* Texel(size_t index) {
     return reinterpret_cast<uint8_t*>(texels.data()) + index * texel_size();
+  }
+
+  const uint8_t* Texel(size_t index) const {
+    return reinterpret_cast<const uint8_t*>(texels.data()) + index * texel_size();
   }
 
   void Mirror(bool left_to_right, bool top_to_bottom);

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "base/text.h"
+#include "cooker/importers/texture/alpha_coverage.h"
 #include "cooker/importers/texture/mip_filter.h"
+#include "cooker/importers/texture/texture_encoding.h"
 
 namespace content {
 namespace {
 
-SourceImage Halved(SourceImage image, TextureUsage usage) {
+SourceImage Halved(const SourceImage& image, TextureUsage usage) {
   SourceImage half = SourceImage::Blank(HalfSide(image.width), HalfSide(image.height), image.hdr);
   HalveTexels(image.Texel(0), image.width, image.height, usage, image.hdr, half.Texel(0));
   return half;
@@ -32,24 +35,30 @@ void FlipGreen(SourceImage& image) {
   }
 }
 
-// Returns the number of levels, the first included.
-uint16_t AppendMips(SourceImage& image, TextureUsage usage) {
-  uint16_t levels = 1;
-  size_t last = 0;
-  for (uint32_t width = image.width, height = image.height; width > 1 || height > 1; ++levels) {
-    const size_t next = last + size_t{width} * height;
-    image.texels.resize((next + size_t{HalfSide(width)} * HalfSide(height)) * image.texel_size());
-    HalveTexels(image.Texel(last), width, height, usage, image.hdr, image.Texel(next));
-    last = next;
-    width = HalfSide(width);
-    height = HalfSide(height);
+// Largest first.
+std::vector<SourceImage> MakeMips(SourceImage image, const TextureSettings& settings) {
+  const uint8_t threshold = settings.alpha_threshold;
+  const double coverage = threshold > 0 ? AlphaCoverage(image, threshold) : 0;
+  while (std::max(image.width, image.height) > std::max(settings.max_size, 1U))
+    image = Halved(image, settings.usage);
+  std::vector<SourceImage> mips;
+  mips.push_back(std::move(image));
+  while (settings.mips && std::max(mips.back().width, mips.back().height) > 1)
+    mips.push_back(Halved(mips.back(), settings.usage));
+  // Only now, so that no mip is made from stretched alpha.
+  if (threshold > 0) {
+    for (SourceImage& mip : mips) SetAlphaCoverage(mip, threshold, coverage);
   }
-  return levels;
+  return mips;
 }
 
-TextureFormat FormatFor(const SourceImage& image, TextureUsage usage) {
-  if (image.hdr) return TextureFormat::kRgba16F;
-  return usage == TextureUsage::kColor ? TextureFormat::kRgba8Srgb : TextureFormat::kRgba8;
+// The largest mip is last in the payload. The others go in front of it, in its own storage.
+std::string JoinMips(std::vector<std::string> mips, const std::vector<Mip>& layout) {
+  std::string payload = std::move(mips[0]);
+  payload.insert(0, layout[0].offset, '\0');
+  for (size_t level = 1; level < mips.size(); ++level)
+    mips[level].copy(&payload[layout[level].offset], layout[level].size);
+  return payload;
 }
 
 ImportResult ResultOf(const ResourceRow& row, std::string payload, TextureUsage usage) {
@@ -61,18 +70,19 @@ ImportResult ResultOf(const ResourceRow& row, std::string payload, TextureUsage 
 
 }  // namespace
 
-ImportResult CookTexture(SourceImage image, const TextureSettings& settings) {
+ImportResult CookTexture(SourceImage image, const TextureSettings& settings, size_t threads) {
   if (FlipsGreen(settings)) FlipGreen(image);
-  while (std::max(image.width, image.height) > std::max(settings.max_size, 1U)) {
-    image = Halved(std::move(image), settings.usage);
-  }
+  const TextureFormat format = ChooseFormat(image, settings);
+  std::vector<SourceImage> mips = MakeMips(std::move(image), settings);
   const ResourceRow row{.kind = ResourceKind::kTexture,
-                        .width = image.width,
-                        .height = image.height,
+                        .width = mips[0].width,
+                        .height = mips[0].height,
                         .layers = 1,
-                        .mips = settings.mips ? AppendMips(image, settings.usage) : uint16_t{1},
-                        .format = FormatFor(image, settings.usage)};
-  return ResultOf(row, std::move(image.texels), settings.usage);
+                        .mips = static_cast<uint16_t>(mips.size()),
+                        .format = format};
+  std::vector<std::string> encoded = EncodeMips(std::move(mips), format, settings, threads);
+  return ResultOf(row, JoinMips(std::move(encoded), DescribeTexture(row, 0, settings.usage).mips),
+                  settings.usage);
 }
 
 ImportResult PassTextureThrough(std::string_view file, const ResourceRow& row,

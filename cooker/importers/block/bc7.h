@@ -1,0 +1,27 @@
+#ifndef CONTENT_COOKER_IMPORTERS_BLOCK_BC7_H_
+#define CONTENT_COOKER_IMPORTERS_BLOCK_BC7_H_
+
+#include <cstddef>
+#include <string>
+
+#include "cooker/importers/block/tiles.h"
+#include "cooker/importers/importer.h"
+
+namespace content {
+
+// Raise it whenever the same image would give other blocks.
+inline constexpr int kBc7EncoderVersion = 1;
+
+// They give the same bytes.
+enum class Bc7Path { kFastestAvailable, kPortable };
+
+bool HasVectorBc7Path();
+
+// Minimises the squared error of the four channels alike. An opaque tile stays opaque, and one of a
+// single colour is exact.
+std::string EncodeBc7(ImageView image, Quality quality, size_t threads = 1,
+                      Bc7Path path = Bc7Path::kFastestAvailable);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_IMPORTERS_BLOCK_BC7_H_

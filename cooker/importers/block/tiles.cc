@@ -1,0 +1,55 @@
+#include "cooker/importers/block/tiles.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <thread>
+#include <vector>
+
+namespace content {
+namespace {
+
+// Enough to fill the lanes of a search's rarer steps, and few enough to stay in the cache.
+constexpr size_t kTilesInRun = 512;
+
+void ReadTile(ImageView image, size_t left, size_t top, Tile& tile) {
+  for (size_t y = 0; y < 4; ++y) {
+    const uint8_t* row =
+        image.texels + std::min<size_t>(top + y, image.height - 1) * image.width * 4;
+    if (left + 4 <= image.width) {
+      std::memcpy(&tile[4 * y], row + left * 4, 16);
+      continue;
+    }
+    for (size_t x = 0; x < 4; ++x)
+      std::memcpy(&tile[4 * y + x], row + std::min<size_t>(left + x, image.width - 1) * 4, 4);
+  }
+}
+
+}  // namespace
+
+std::string EncodeTiles(ImageView image, size_t block_size, size_t threads,
+                        const TileEncoder& encode) {
+  const size_t across = (image.width + 3) / 4;
+  const size_t count = across * ((image.height + 3) / 4);
+  std::string blocks(count * block_size, '\0');
+  auto* const target = reinterpret_cast<uint8_t*>(blocks.data());
+  std::atomic<size_t> next = 0;
+  RunOnThreads(std::min(threads, count / kTilesInRun), [&](size_t /*thread*/) {
+    std::vector<Tile> tiles;
+    for (size_t first = 0; (first = next.fetch_add(kTilesInRun)) < count;) {
+      tiles.resize(std::min(kTilesInRun, count - first));
+      for (size_t i = 0; i < tiles.size(); ++i)
+        ReadTile(image, (first + i) % across * 4, (first + i) / across * 4, tiles[i]);
+      encode(tiles, target + first * block_size);
+    }
+  });
+  return blocks;
+}
+
+void RunOnThreads(size_t threads, const std::function<void(size_t)>& work) {
+  std::vector<std::jthread> others;
+  for (size_t i = 1; i < threads; ++i) others.emplace_back(work, i);
+  work(0);
+}
+
+}  // namespace content

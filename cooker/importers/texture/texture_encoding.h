@@ -1,0 +1,26 @@
+// Chooses a texture's format, and turns its mips into that.
+
+#ifndef CONTENT_COOKER_IMPORTERS_TEXTURE_TEXTURE_ENCODING_H_
+#define CONTENT_COOKER_IMPORTERS_TEXTURE_TEXTURE_ENCODING_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "cooker/importers/importer.h"
+#include "cooker/importers/texture/source_image.h"
+
+namespace content {
+
+TextureFormat ChooseFormat(const SourceImage& image, const TextureSettings& settings);
+
+// The bytes of each mip, in the format that was chosen for the first.
+std::vector<std::string> EncodeMips(std::vector<SourceImage> mips, TextureFormat format,
+                                    const TextureSettings& settings, size_t threads);
+
+// Names everything that EncodeMips's bytes depend on.
+std::string TextureEncoderVersions();
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_IMPORTERS_TEXTURE_TEXTURE_ENCODING_H_
