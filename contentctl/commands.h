@@ -21,9 +21,11 @@ struct Arguments {
 
   std::vector<std::string> operands;
   std::vector<std::string> only;
+  std::vector<std::string> errors;
   std::string output;
   std::string to;
   unsigned jobs = 0;
+  bool allow_commands = false;
   bool frozen = false;
   bool strict = false;
   bool recursive = false;
@@ -61,9 +63,20 @@ Outcome RunExtract(const Arguments& arguments);
 // import_command.cc
 Outcome RunImport(const Arguments& arguments);
 
+// new_command.cc
+Outcome RunNew(const Arguments& arguments);
+
+// stats_command.cc
+Outcome RunStats(const Arguments& arguments);
+
+// shipping_commands.cc
+Outcome RunExport(const Arguments& arguments);
+Outcome RunPack(const Arguments& arguments);
+Outcome RunWhyShipped(const Arguments& arguments);
+
 // root_commands.cc
 Outcome RunValidate(const Arguments& arguments);
-Outcome RunExport(const Arguments& arguments);
+
 Outcome RunDiff(const Arguments& arguments);
 
 }  // namespace content

@@ -29,8 +29,10 @@ class CommandLine {
         ->type_name("ADDRESS");
     app_.add_option("--profile", args_.profile, "The profile to use; desktop by default")
         ->type_name("NAME");
-    app_.add_option("--from", args_.from, "Read this loose root instead of a project")
-        ->type_name("ROOT");
+    app_.add_option("--from", args_.from, "Read this loose root or pak instead of a project")
+        ->type_name("ROOT|PAK");
+    app_.add_flag("--allow-commands", args_.allow_commands,
+                  "Allow the commands that content.toml has now, from now on");
     app_.add_flag("--json", args_.json, "Print JSON");
     AddProjectCommands();
     AddReadingCommands();
@@ -66,7 +68,7 @@ class CommandLine {
     CLI::App* added = app_.add_subcommand(name, help);
     if (!operand.empty())
       added->add_option(operand, args_.operands)
-          ->expected(least, most)
+          ->expected(std::max(least, 1), most)
           ->required(least > 0)
           ->allow_extra_args(most < 0)
           ->type_name("");
@@ -90,7 +92,15 @@ class CommandLine {
                      "How many imports to run at once; by default one for each core")
         ->check(CLI::Range(1, 256));
     Add("status", RunStatus, "Show pending and failing sources; cooks nothing");
-    Add("why", RunWhy, "Say why an asset last cooked, or is pending, failing or missing", "ASSET");
+    CLI::App* why = Add("why", RunWhy,
+                        "Say why an asset last cooked, or is pending, failing or missing; with "
+                        "--from, what brought it into a pak",
+                        "ASSET");
+    why->add_option("--only", args_.only, "Say which of these would bring it into a pak")
+        ->type_name("ASSET");
+    takes_root_.insert(why);
+    Add("new", RunNew, "Write a scene, a prototype or a material: new KIND PATH", "KIND_AND_PATH",
+        2, 2);
     Add("watch", RunWatch, "Print a line for each new generation; needs contentd");
     CLI::App* import =
         Add("import", RunImport, "Convert models to glTF in the project, with their textures",
@@ -115,6 +125,7 @@ class CommandLine {
     deps->add_flag("--direct", args_.direct, "Go only one step");
     deps->add_flag("--dot", args_.dot, "Print a Graphviz graph");
     Reading(Add("inspect", RunInspect, "Show an asset's decoded content", "ASSET"));
+    Reading(Add("stats", RunStats, "Show sizes, slow imports, and assets that no scene reaches"));
     Reading(Add("cat", RunCat, "Write an asset's descriptor to standard output", "ASSET"));
     Reading(
         Add("extract", RunExtract, "Write a cooked asset as a file that other tools open", "ASSET"))
@@ -127,17 +138,24 @@ class CommandLine {
 
   void AddRootCommands() {
     CLI::App* validate =
-        Add("validate", RunValidate, "Check the project, or the given roots; changes nothing",
-            "PATH", 0, -1);
+        Add("validate", RunValidate,
+            "Check the project, or the given roots and paks; changes nothing", "PATH", 0, -1);
     takes_root_.insert(validate);
     validate->add_flag("--strict", args_.strict, "Make warnings errors");
     validate->add_flag("--reproducible", args_.reproducible, "Also cook afresh, and compare");
-    CLI::App* exporting =
-        Add("export", RunExport, "Cook, and write the canonical loose root", "DIR");
-    exporting->add_option("--only", args_.only, "Only these assets and what they need")
-        ->type_name("ASSET");
-    exporting->add_flag("--frozen", args_.frozen, "Write nothing in the source folders");
-    Add("diff", RunDiff, "Compare the content of two roots: diff A B", "ROOTS", 2, 2);
+    validate
+        ->add_option("--error", args_.errors,
+                     "Make warnings with this code errors, such as key-collision")
+        ->type_name("CODE")
+        ->allow_extra_args(false);
+    for (CLI::App* shipping :
+         {Add("export", RunExport, "Cook, and write the canonical loose root", "DIR"),
+          Add("pack", RunPack, "Cook, and write a pak", "FILE")}) {
+      shipping->add_option("--only", args_.only, "Only these assets and what they need")
+          ->type_name("ASSET");
+      shipping->add_flag("--frozen", args_.frozen, "Write nothing in the source folders");
+    }
+    Add("diff", RunDiff, "Compare the content of two roots or paks: diff A B", "ROOTS", 2, 2);
   }
 
   int Fail(const absl::Status& status) const {

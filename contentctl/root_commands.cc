@@ -81,6 +81,8 @@ absl::StatusOr<Diagnostics> ValidateProject(const Arguments& arguments) {
     diagnostics.push_back({Severity::kError, "pending", source,
                            "it has changed since it was cooked; run contentctl cook"});
   ASSIGN_OR_RETURN(const std::shared_ptr<DaemonContent> live, session->client().Open());
+  ASSIGN_OR_RETURN(const Diagnostics over_budget, session->CheckBudgets());
+  Append(diagnostics, over_budget);
   Diagnostics collisions;
   RETURN_IF_ERROR(AddCollisions(SourcesOf(live), collisions));
   if (Diagnostics reported_already; !session->project().empty())

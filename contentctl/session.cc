@@ -10,6 +10,7 @@
 #include "content/internal/v1/project.grpc.pb.h"
 #include "content/v1/content.grpc.pb.h"
 #include "contentctl/progress.h"
+#include "cooker/project/commands.h"
 #include "server/project_lock.h"
 #include "server/server.h"
 
@@ -55,6 +56,9 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Open(const Arguments& argument
   std::unique_ptr<Session> session(new Session);
   session->profile_ = arguments.profile;
   if (!arguments.server.empty()) {
+    if (arguments.allow_commands)
+      return absl::InvalidArgumentError(
+          "commands can be allowed only on the project's own machine, so not with --server");
     session->channel_ = ChannelToAddress(arguments.server);
     const absl::Status reached =
         Call(session->channel_, &api::ProjectService::Stub::GetProgress, {}).status();
@@ -64,6 +68,7 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Open(const Arguments& argument
     return session;
   }
   ASSIGN_OR_RETURN(session->project_, LocateProject(arguments.project));
+  if (arguments.allow_commands) RETURN_IF_ERROR(AllowCommands(session->project_));
   ASSIGN_OR_RETURN(auto access, LockOrConnect(session->project_));
   if (Channel* daemon = std::get_if<Channel>(&access)) {
     session->channel_ = std::move(*daemon);
@@ -157,6 +162,24 @@ absl::StatusOr<MoveReport> Session::Move(const std::string& from, const std::str
                    Call(channel_, &api::ProjectService::Stub::Move, request));
   return MoveReport{response.path(), FromWire(response.rewritten()),
                     FromWire(response.diagnostics())};
+}
+
+absl::StatusOr<ContentStats> Session::Measure() const {
+  api::MeasureRequest request;
+  request.set_profile(profile_);
+  ASSIGN_OR_RETURN(const api::MeasureResponse response,
+                   Call(channel_, &api::ProjectService::Stub::Measure, request));
+  std::optional<ContentStats> stats = Deserialize<ContentStats>(response.stats());
+  if (!stats) return absl::FailedPreconditionError("contentd is of another version; restart it");
+  return *std::move(stats);
+}
+
+absl::StatusOr<Diagnostics> Session::CheckBudgets() const {
+  api::CheckBudgetsRequest request;
+  request.set_profile(profile_);
+  ASSIGN_OR_RETURN(const api::CheckBudgetsResponse response,
+                   Call(channel_, &api::ProjectService::Stub::CheckBudgets, request));
+  return FromWire(response.diagnostics());
 }
 
 absl::StatusOr<CleanReport> Session::Clean(const CleanRequest& request) const {

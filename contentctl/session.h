@@ -49,6 +49,8 @@ class Session {
   absl::StatusOr<ProjectState> Status(bool after_catching_up) const;
   absl::StatusOr<Explanation> Explain(const std::string& name) const;
   absl::StatusOr<MoveReport> Move(const std::string& from, const std::string& to) const;
+  absl::StatusOr<ContentStats> Measure() const;
+  absl::StatusOr<Diagnostics> CheckBudgets() const;
   absl::StatusOr<CleanReport> Clean(const CleanRequest& request) const;
 
  private:

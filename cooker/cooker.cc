@@ -17,17 +17,19 @@ constexpr auto kPollInterval = 1s;
 constexpr auto kLeastPublishInterval = 500ms;
 constexpr int kMostRepairs = 3;
 
-// The profiles cook alike so far; each has a root and link state of its own.
-const std::vector<std::string>& KnownProfiles() {
-  static const auto* const profiles = new std::vector<std::string>{kDefaultProfile, "raw"};
-  return *profiles;
-}
-
-absl::Status CheckProfile(const std::string& profile) {
-  if (std::count(KnownProfiles().begin(), KnownProfiles().end(), profile) > 0)
-    return absl::OkStatus();
-  return absl::InvalidArgumentError(Cat("there is no profile ", Printable(profile),
-                                        "; the profiles are ", Join(KnownProfiles(), ", ")));
+absl::Status CheckProfile(const std::string& root, const std::string& profile) {
+  if (BuiltInProfiles().contains(profile)) return absl::OkStatus();
+  Diagnostics diagnostics;
+  const std::optional<Config> config = LoadConfig(root, diagnostics);
+  if (!config)
+    return absl::InvalidArgumentError(
+        Cat("there is no profile ", Printable(profile),
+            " while content.toml has errors: ", FormatDiagnostic(diagnostics.back())));
+  if (config->profiles.contains(profile)) return absl::OkStatus();
+  std::vector<std::string> names;
+  for (const auto& [name, settings] : config->profiles) names.push_back(name);
+  return absl::InvalidArgumentError(
+      Cat("there is no profile ", Printable(profile), "; the profiles are ", Join(names, ", ")));
 }
 
 absl::Status Stopping() { return absl::UnavailableError("contentd is stopping"); }
@@ -42,7 +44,8 @@ Cooker::Cooker(CookerOptions options)
 
 absl::StatusOr<std::unique_ptr<Cooker>> Cooker::Start(CookerOptions options) {
   if (options.profiles.empty()) options.profiles.emplace_back(kDefaultProfile);
-  for (const std::string& profile : options.profiles) RETURN_IF_ERROR(CheckProfile(profile));
+  for (const std::string& profile : options.profiles)
+    RETURN_IF_ERROR(CheckProfile(options.root, profile));
   std::unique_ptr<Cooker> cooker(new Cooker(std::move(options)));
   for (const std::string& profile : cooker->options_.profiles) cooker->timelines_[profile];
   cooker->pool_->SetWidth(0);
@@ -103,10 +106,10 @@ absl::StatusOr<CookReply> Cooker::Ask(Request request) {
 
 absl::StatusOr<std::string> Cooker::Activate(const std::string& profile) {
   const std::string& name = profile.empty() ? options_.profiles[0] : profile;
-  RETURN_IF_ERROR(CheckProfile(name));
   Timeline* timeline = nullptr;
   {
     const std::lock_guard lock(mutex_);
+    if (!timelines_.contains(name)) RETURN_IF_ERROR(CheckProfile(options_.root, name));
     timeline = &timelines_[name];
   }
   if (timeline->Newest() == nullptr)
@@ -150,6 +153,30 @@ absl::StatusOr<Explanation> Cooker::Why(const std::string& profile, const std::s
                     return (explanation = pipeline.Why(active, name)).status();
                   }}).status());
   return explanation;
+}
+
+// The walk through the root is made on the caller's thread.
+absl::StatusOr<ContentStats> Cooker::Measure(const std::string& profile) {
+  ASSIGN_OR_RETURN(const std::string active, Activate(profile));
+  ASSIGN_OR_RETURN(const Timeline* timeline, TimelineOf(active));
+  ASSIGN_OR_RETURN(ContentStats stats, MeasureContent(*timeline->Newest()));
+  const auto call = [&](Pipeline& pipeline) {
+    return pipeline.FindSlowestImports(active, stats.slowest_imports);
+  };
+  RETURN_IF_ERROR(Ask({.call = call, .scans = false}).status());
+  return stats;
+}
+
+absl::StatusOr<Diagnostics> Cooker::CheckSizes(const std::string& profile) {
+  ASSIGN_OR_RETURN(const std::string active, Activate(profile));
+  ASSIGN_OR_RETURN(const Timeline* timeline, TimelineOf(active));
+  Project project = paths_;
+  const auto call = [&](Pipeline& pipeline) {
+    project = pipeline.project();
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(Ask({.call = call, .scans = false}).status());
+  return CheckBudgets(project, active, *timeline->Newest());
 }
 
 absl::StatusOr<CleanReport> Cooker::Clean(const CleanRequest& request) {

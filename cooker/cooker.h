@@ -21,8 +21,6 @@
 
 namespace content {
 
-inline constexpr char kDefaultProfile[] = "desktop";
-
 // A source of hints.
 class SourceWatch : public FolderWatch {
  public:
@@ -79,6 +77,10 @@ class Cooker {
   absl::StatusOr<Explanation> Why(const std::string& profile, const std::string& name);
   absl::StatusOr<CleanReport> Clean(const CleanRequest& request);
   absl::StatusOr<MoveReport> Move(const std::string& from, const std::string& to);
+
+  // These are of the newest generation, and of content.toml as it was last read.
+  absl::StatusOr<ContentStats> Measure(const std::string& profile);
+  absl::StatusOr<Diagnostics> CheckSizes(const std::string& profile);
 
   // Resolves an editor's text against the newest generation, which it gives too.
   absl::StatusOr<ScenePreview> Preview(const std::string& profile, const std::string& source,

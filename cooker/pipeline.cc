@@ -84,8 +84,8 @@ absl::Status Pipeline::Activate(const std::string& profile, Timeline& timeline) 
     if (known.name == profile) target.id = known.id;
   }
   if (target.id == 0)
-    MarkAllPending(target.id = catalog_->AddProfile(profile),
-                   "it had not been cooked for this profile");
+    NoteProfile({target.id = catalog_->AddProfile(profile), profile},
+                "it had not been cooked for this profile");
   target.publisher =
       std::make_unique<Publisher>(*catalog_, Profile{target.id, profile}, project_->cooked_folder(),
                                   surroundings_.store, surroundings_.watch != nullptr);
@@ -141,7 +141,18 @@ bool Pipeline::ReloadConfig() {
   project_ = std::make_shared<const Project>(scanned_project_);
   catalog_->SetProperty(kConfigProperty, Serialize(*config));
   NoteConfigChange(before, *project_, database());
+  for (const Profile& profile : catalog_->Profiles())
+    NoteProfile(profile, "the profile's settings changed");
   return true;
+}
+
+void Pipeline::NoteProfile(const Profile& profile, const std::string& reason) {
+  const auto& profiles = project_->config().profiles;
+  const std::string settings =
+      profiles.contains(profile.name) ? Serialize(profiles.at(profile.name)) : "none";
+  if (catalog_->Property("profile " + profile.name) == settings) return;
+  catalog_->SetProperty("profile " + profile.name, settings);
+  MarkAllPending(profile.id, reason);
 }
 
 void Pipeline::NoteCommands() {
@@ -424,6 +435,13 @@ absl::StatusOr<ProjectReport> Pipeline::MakeReport(const std::string& profile, b
   if (count_ignored) report.ignored = CountIgnored(*project_, database());
   RETURN_IF_ERROR(catalog_->status());
   return report;
+}
+
+absl::Status Pipeline::FindSlowestImports(const std::string& profile,
+                                          std::vector<Tallied>& imports) {
+  for (const LinkRecord& link : LinkTable(database(), targets_.at(profile).id).Slowest(kMostListed))
+    imports.push_back({link.source, 1, link.microseconds});
+  return catalog_->status();
 }
 
 absl::StatusOr<Explanation> Pipeline::Why(const std::string& profile, const std::string& name) {

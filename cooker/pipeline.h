@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "cooker/content_stats.h"
 #include "cooker/link/linker.h"
 #include "cooker/moved_references.h"
 #include "cooker/publish/publisher.h"
@@ -98,6 +99,7 @@ class Pipeline {
 
   absl::StatusOr<ProjectReport> MakeReport(const std::string& profile, bool count_ignored);
   absl::StatusOr<Explanation> Why(const std::string& profile, const std::string& name);
+  absl::Status FindSlowestImports(const std::string& profile, std::vector<Tallied>& imports);
   const Project& project() const { return *project_; }
 
  private:
@@ -115,6 +117,7 @@ class Pipeline {
   bool ReloadConfig();
   void NoteNewTools();
   void NoteCommands();
+  void NoteProfile(const Profile& profile, const std::string& reason);
   void ReloadMounts();
   void Announce(const std::string& topic, const std::string& reason);
   // Returns whether any of them is more than a meta or a temporary file.

@@ -1,7 +1,8 @@
 #include "index/link_table.h"
 
-#define SELECT_LINKS                                                                          \
-  "SELECT source, pending, reason, generation, failed, retry, has_diagnostics, diagnostics, " \
+#define SELECT_LINKS                                                                           \
+  "SELECT source, pending, reason, generation, failed, retry, microseconds, has_diagnostics, " \
+  "diagnostics, "                                                                              \
   "results, textures, mesh_materials FROM links "
 
 namespace content {
@@ -21,12 +22,18 @@ std::vector<LinkRecord> LinkTable::WithDiagnostics() const {
       profile_);
 }
 
+std::vector<LinkRecord> LinkTable::Slowest(size_t count) const {
+  return db_.All<LinkRecord>(
+      SELECT_LINKS "WHERE profile = ? AND microseconds > 0 ORDER BY microseconds DESC LIMIT ?",
+      profile_, count);
+}
+
 std::vector<std::vector<Hash128>> LinkTable::AllResults() const {
   return db_.All<std::vector<Hash128>>("SELECT results FROM links WHERE profile = ?", profile_);
 }
 
 void LinkTable::Put(const LinkRecord& link) {
-  db_.Run("REPLACE INTO links VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", profile_, link);
+  db_.Run("REPLACE INTO links VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", profile_, link);
 }
 
 void LinkTable::Erase(std::string_view source) {

@@ -30,15 +30,16 @@ struct LinkRecord {
   std::string reason;   // Why it last was.
   Generation generation;
   bool failed = false;
-  bool retry = false;  // What went wrong may not go wrong again.
+  bool retry = false;         // What went wrong may not go wrong again.
+  uint64_t microseconds = 0;  // That its jobs took when they last ran.
   Diagnostics diagnostics;
   std::vector<Hash128> results;  // What it uses in the store.
   Exports exports;
 
   void Fields(auto& f) {
     bool has_diagnostics = !diagnostics.empty();
-    f(source, pending, reason, generation, failed, retry, has_diagnostics, diagnostics, results,
-      exports.textures, exports.mesh_materials);
+    f(source, pending, reason, generation, failed, retry, microseconds, has_diagnostics,
+      diagnostics, results, exports.textures, exports.mesh_materials);
   }
 };
 
@@ -67,6 +68,7 @@ class LinkTable {
   std::optional<LinkRecord> Find(std::string_view source) const;
   std::vector<LinkRecord> Pending() const;
   std::vector<LinkRecord> WithDiagnostics() const;
+  std::vector<LinkRecord> Slowest(size_t count) const;
   std::vector<std::vector<Hash128>> AllResults() const;
   void Put(const LinkRecord& link);
   void Erase(std::string_view source);

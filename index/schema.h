@@ -36,6 +36,7 @@ CREATE TABLE profiles (id INTEGER PRIMARY KEY, name TEXT UNIQUE, root BLOB);
 
 CREATE TABLE links (
   profile INT, source TEXT, pending TEXT, reason TEXT, generation INT, failed INT, retry INT,
+  microseconds INT,
   has_diagnostics INT, diagnostics BLOB, results BLOB, textures BLOB, mesh_materials BLOB,
   PRIMARY KEY (profile, source));
 CREATE INDEX links_pending ON links (profile) WHERE pending != '';

@@ -43,6 +43,21 @@ class ProjectService final : public api::ProjectService::Service {
     return grpc::Status::OK;
   }
 
+  grpc::Status Measure(grpc::ServerContext* /*context*/, const api::MeasureRequest* request,
+                       api::MeasureResponse* response) override {
+    const absl::StatusOr<ContentStats> stats = cooker_.Measure(request->profile());
+    if (stats.ok()) response->set_stats(Serialize(*stats));
+    return ToWire(stats.status());
+  }
+
+  grpc::Status CheckBudgets(grpc::ServerContext* /*context*/,
+                            const api::CheckBudgetsRequest* request,
+                            api::CheckBudgetsResponse* response) override {
+    const absl::StatusOr<Diagnostics> diagnostics = cooker_.CheckSizes(request->profile());
+    if (diagnostics.ok()) ToWire(*diagnostics, response->mutable_diagnostics());
+    return ToWire(diagnostics.status());
+  }
+
   grpc::Status Clean(grpc::ServerContext* /*context*/, const api::CleanRequest* request,
                      api::CleanResponse* response) override {
     const absl::StatusOr<CleanReport> report =

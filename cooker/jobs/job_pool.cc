@@ -97,11 +97,12 @@ absl::StatusOr<JobResult> FindOrRun(const JobRequest& request, ResultStore& stor
       return *std::move(cached);
   }
   outcome.ran = true;
+  JobLimits limits = request.project->config().limits;
+  limits.threads = request.threads;
   ASSIGN_OR_RETURN(
       const ImportResult imported,
       runner.Run(
-          outcome.job, source, [&](const std::string& name) { return reader.Read(name); },
-          request.project->config().limits));
+          outcome.job, source, [&](const std::string& name) { return reader.Read(name); }, limits));
   return store.Save(outcome.job, reader.inputs(), imported);
 }
 
@@ -173,11 +174,15 @@ void JobPool::Work(size_t index) {
   while (true) {
     wake_.wait(lock, [&] { return stop_ || (index < width_ && !queue_.empty()); });
     if (stop_) return;
-    const auto [ticket, request] = std::move(queue_.front());
+    auto [ticket, request] = std::move(queue_.front());
+    request.threads = static_cast<uint32_t>(width_);
     queue_.pop_front();
     ++running_;
     lock.unlock();
+    const auto start = std::chrono::steady_clock::now();
     JobOutcome outcome = SeeThrough(request, store_, runner);
+    outcome.microseconds =
+        (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
     lock.lock();
     --running_;
     finished_.emplace_back(ticket, std::move(outcome));

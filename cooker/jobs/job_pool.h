@@ -25,6 +25,9 @@ struct JobRequest {
   Job job;
   std::string path;  // Of the source. Empty when the source is a blob in the store.
   std::shared_ptr<const Project> project;
+  // Set by the pool. Workers have one priority, so a job that uses them all gets the cores that are
+  // idle.
+  uint32_t threads = 1;
 };
 
 struct JobOutcome {
@@ -32,7 +35,8 @@ struct JobOutcome {
   absl::Status failure;  // A crash, a limit or an I/O error. NotFound when a blob is gone.
   JobResult result;
   RecordedInputs files;  // All that it depended on, the source too, relative to the project.
-  bool ran = false;      // The importer ran: the store did not have the result.
+  uint64_t microseconds = 0;
+  bool ran = false;  // The importer ran: the store did not have the result.
 };
 
 class JobPool {

@@ -54,11 +54,15 @@ absl::Status ServeJob(WorkerChannel& channel, const ImportFunction& import) {
         Serialize(
             Supervise(Deserialize<CommandRun>(request.body).value_or(CommandRun{}), STDIN_FILENO)));
   ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
-  const std::optional<Job> job = Deserialize<Job>(request.body);
-  CHECK(job.has_value());
-  absl::StatusOr<ImportResult> result = import(
-      *job, {source.body, job->settings,
-             [&](const std::string& path) { return AskForInput(channel, path); }, job->extension});
+  Job job;
+  uint32_t threads = 1;
+  ByteReader reader(request.body);
+  reader(job, threads);
+  CHECK(reader.ok());
+  absl::StatusOr<ImportResult> result =
+      import(job, {source.body, job.settings,
+                   [&](const std::string& path) { return AskForInput(channel, path); },
+                   job.extension, threads});
   absl::Status status = result.status();
   for (size_t i = 0; status.ok() && i < result->products.size(); ++i)
     status = CheckProduct(*result, result->products[i]);

@@ -49,7 +49,7 @@ absl::Status Crashed(int wait_status) {
 absl::StatusOr<ImportResult> Converse(WorkerChannel& channel, const Job& job,
                                       std::string_view source, const ReadInput& read_input,
                                       const JobLimits& limits) {
-  RETURN_IF_ERROR(channel.Send(Message::kJob, Serialize(job)));
+  RETURN_IF_ERROR(channel.Send(Message::kJob, Serialize(job, limits.threads)));
   RETURN_IF_ERROR(channel.Send(Message::kBytes, source));
   while (true) {
     ASSIGN_OR_RETURN(const Envelope message, channel.Receive());

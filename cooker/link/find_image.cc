@@ -92,6 +92,7 @@ std::optional<SourceRecord> Search(const Project& project, const SourceTable& so
   }
   for (size_t i = 1; i < candidates.size(); ++i) {
     const Hash128 hash = sources.Find(candidates[i])->hash;
+    output.inputs.insert({{candidates[i], hash}, {image->path, image->hash}});
     if (hash != image->hash)
       output.diagnostics.push_back(AmbiguousImage(model, written, image->path, candidates[i]));
   }

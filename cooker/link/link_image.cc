@@ -1,5 +1,4 @@
 #include <map>
-#include <set>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -21,13 +20,13 @@ VirtualPath VariantPath(TextureUsage usage, SourceLink& link) {
 }  // namespace
 
 void LinkImage(const Importer& importer, SourceLink& link) {
-  std::set<TextureUsage> usages = link.world.links.UsagesOf(link.source.path);
-  const TextureUsage main =
-      link.settings.usage.value_or(usages.empty() ? GuessUsage(link.source.path) : *usages.begin());
-  usages.insert(main);
+  std::map<TextureUsage, uint8_t> usages = link.world.links.UsagesOf(link.source.path);
+  const TextureUsage main = link.settings.usage.value_or(
+      usages.empty() ? GuessUsage(link.source.path) : usages.begin()->first);
+  usages.try_emplace(main);
   std::map<TextureUsage, const JobOutcome*> outcomes;
-  for (const TextureUsage usage : usages)
-    outcomes[usage] = link.Demand(importer, link.settings.ForTexture(usage));
+  for (const auto& [usage, alpha_threshold] : usages)
+    outcomes[usage] = link.Demand(importer, link.settings.ForTexture(usage, alpha_threshold));
   if (link.output.waiting) return;
   for (const auto& [usage, outcome] : outcomes)
     link.output.delta.keep_as_stale |= !link.Succeeded(*outcome);

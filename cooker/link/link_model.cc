@@ -28,9 +28,9 @@ class ModelLinker {
     for (size_t i = 0; i < result_.images.size(); ++i) {
       const ImageUse& use = result_.images[i];
       if (use.path.empty())
-        embedded[i] =
-            link_.Demand(*ImporterNamed(kImageImporter), link_.settings.ForTexture(use.usage),
-                         result_.embedded[use.embedded]);
+        embedded[i] = link_.Demand(*ImporterNamed(kImageImporter),
+                                   link_.settings.ForTexture(use.usage, use.alpha_threshold),
+                                   result_.embedded[use.embedded]);
     }
     if (link_.output.waiting) return;
 
@@ -73,7 +73,7 @@ class ModelLinker {
       if (use.path.empty()) continue;
       if (const auto image = FindImage(link_.world.project, link_.world.sources, source_.path,
                                        use.path, link_.output))
-        uses.insert(found[i] = {*image, use.usage});
+        uses.insert(found[i] = {*image, use.usage, use.alpha_threshold});
     }
     link_.context.SetUses(uses);
     for (const auto& [i, use] : found) {

@@ -43,6 +43,8 @@ LinkOutput LinkSource(const LinkWorld& world, LinkContext& context, SourceRecord
   const Importer* importer = ImporterNamed(source.importer);
   if (HasErrors(source.diagnostics()) || (!source.name.empty() && IsInTheWay(link))) {
     link.output.delta.keep_as_stale = true;
+  } else if (!world.project.config().profiles.contains(world.profile)) {
+    link.Fail("unknown-profile", Cat("content.toml no longer has the profile ", world.profile));
   } else if (source.name.empty() || importer == nullptr) {
     context.SetUses({});
   } else {

@@ -370,9 +370,11 @@ bool Linker::Record(const LinkTask& task, const Attempt& attempt, LinkOutput& ou
   std::set<Hash128> results;
   for (const auto& outcome : attempt.used()) {
     link.retry |= !outcome->failure.ok();
+    if (outcome->ran) link.microseconds += outcome->microseconds;
     for (const Hash128& id : ResultStore::FilesOf(outcome->job, outcome->result))
       results.insert(id);
   }
+  if (link.microseconds == 0) link.microseconds = old.microseconds;
   link.results.assign(results.begin(), results.end());
   for (const Hash128& id : old.results) {
     if (!results.contains(id)) services_.store.Release(id);

@@ -8,11 +8,22 @@
 
 namespace content {
 
+namespace {
+
+Settings SettingsOf(const LinkWorld& world, const SourceRecord& source) {
+  const auto& profiles = world.project.config().profiles;
+  return profiles.contains(world.profile)
+             ? profiles.at(world.profile).Apply(Settings::Unpack(source.settings))
+             : Settings{};
+}
+
+}  // namespace
+
 SourceLink::SourceLink(const LinkWorld& surroundings, LinkContext& asked, SourceRecord& linked)
     : world(surroundings),
       context(asked),
       source(linked),
-      settings(Settings::Unpack(linked.settings)),
+      settings(SettingsOf(surroundings, linked)),
       output{.delta = {linked.path}},
       lookup(world, source, output) {}
 

@@ -47,8 +47,8 @@ class ConfigReader {
              "newer-version");
       return config;
     }
-    CheckKeys(root, {"version", "exclude", "source", "mount", "rule", "severity", "limits", "cache",
-                     "server"});
+    CheckKeys(root, {"version", "exclude", "source", "mount", "rule", "profile", "budget",
+                     "severity", "limits", "cache", "server"});
     config.exclude = Texts(root, "exclude");
     if (const auto tables = Tables(root, "source"); !tables.empty())
       config.sources = ReadSources(tables);
@@ -59,6 +59,9 @@ class ConfigReader {
         Report(*mount, "a mount needs the path of a loose root or a pak");
     }
     for (const toml::table* rule : Tables(root, "rule")) config.rules.push_back(ReadRule(*rule));
+    ReadProfiles(Table(root, "profile"), config.profiles);
+    for (const toml::table* budget : Tables(root, "budget"))
+      config.budgets.push_back(ReadBudget(*budget, config.profiles));
     for (const auto& [code, value] : Table(root, "severity"))
       config.severities[std::string(code.str())] = ReadSeverity(value);
 
@@ -180,14 +183,71 @@ class ConfigReader {
       Report(*table.get("importer"), Cat("there is no importer ", rule.importer,
                                          "; the importers are ", Join(names, ", ")));
     }
+    ReadSettings(table, rule.settings);
+    ReadCommand(table, rule);
+    return rule;
+  }
+
+  void ReadSettings(const toml::table& table, Settings& settings) {
     for (const auto& [key, node] : Table(table, "settings")) {
-      const absl::Status status = rule.settings.Set(ToJson(key.str(), node));
+      const absl::Status status = settings.Set(ToJson(key.str(), node));
       if (!status.ok())
         Report(key, std::string(status.message()),
                absl::IsNotFound(status) ? "unknown-key" : "invalid-config");
     }
-    ReadCommand(table, rule);
-    return rule;
+  }
+
+  // A profile starts from a built-in one as this file leaves it, so those are read first.
+  void ReadProfiles(const toml::table& tables, std::map<std::string, ProfileSettings>& profiles) {
+    const std::map<std::string, ProfileSettings> built_in = BuiltInProfiles();
+    for (const bool is_built_in : {true, false}) {
+      for (const auto& [key, node] : tables) {
+        const std::string name(key.str());
+        if (built_in.contains(name) != is_built_in) continue;
+        if (name.empty() || name.size() > 32 ||
+            name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos)
+          Report(key,
+                 "a profile's name has up to 32 small letters, digits, dashes and underscores");
+        const toml::table& table = Table(tables, name);
+        CheckKeys(table, {"inherits", "textures", "settings"});
+        const std::string base =
+            Text(table, "inherits").value_or(is_built_in ? name : kDefaultProfile);
+        if (!built_in.contains(base) || (is_built_in && base != name)) {
+          Report(table, "only a profile of your own inherits, from desktop, mobile or raw");
+          continue;
+        }
+        ProfileSettings profile = profiles[base];
+        ReadTextureFamily(table, profile.textures);
+        ReadSettings(table, profile.defaults);
+        profiles[name] = std::move(profile);
+      }
+    }
+  }
+
+  void ReadTextureFamily(const toml::table& table, Compression& textures) {
+    const std::map<std::string, Compression> families = {
+        {"bc", Compression::kBc}, {"astc", Compression::kAstc}, {"raw", Compression::kNone}};
+    const std::optional<std::string> word = Text(table, "textures");
+    if (word && families.contains(*word)) {
+      textures = families.at(*word);
+    } else if (word) {
+      Report(*table.get("textures"), R"(textures must be "bc", "astc" or "raw")");
+    }
+  }
+
+  Budget ReadBudget(const toml::table& table,
+                    const std::map<std::string, ProfileSettings>& profiles) {
+    CheckKeys(table, {"match", "profile", "total_mb", "each_mb"});
+    Budget budget{Texts(table, "match"), Texts(table, "profile"),
+                  Number(table, "total_mb", 1e-6, 1e9).value_or(0),
+                  Number(table, "each_mb", 1e-6, 1e9).value_or(0)};
+    if (!table.contains("total_mb") && !table.contains("each_mb"))
+      Report(table, "a budget needs total_mb or each_mb");
+    for (const std::string& name : budget.profiles) {
+      if (!profiles.contains(name))
+        Report(*table.get("profile"), Cat("there is no profile ", name));
+    }
+    return budget;
   }
 
   void ReadCommand(const toml::table& table, Rule& rule) {
@@ -301,6 +361,17 @@ version = 1
 # match = ["*.vert", "*.frag"]
 # command = ["glslc", "-MD", "-MF", "{depfile}", "{input}", "-o", "{output}"]
 # extension = ".spv"
+
+# Change the profile desktop, mobile or raw, or add one.
+# [profile.handheld]
+# inherits = "mobile"
+# settings = { max_size = 1024, lods = 3 }
+
+# Sizes that contentctl validate checks.
+# [[budget]]
+# match = ["props/**"]
+# total_mb = 200
+# each_mb = 8
 
 # Raise or lower a warning, by its code.
 # [severity]

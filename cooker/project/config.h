@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "cooker/project/profile.h"
 #include "cooker/project/settings.h"
 
 namespace content {
@@ -31,11 +32,22 @@ struct Rule {
   void Fields(auto& f) { f(match, importer, settings); }
 };
 
+// A size of zero is no limit.
+struct Budget {
+  std::vector<std::string> match;     // Empty for everything.
+  std::vector<std::string> profiles;  // Empty for all.
+  double total_mb = 0;
+  double each_mb = 0;  // For one source's assets.
+
+  void Fields(auto& f) { f(match, profiles, total_mb, each_mb); }
+};
+
 struct JobLimits {
   double seconds = 300;
   uint64_t memory_mb = 8192;
+  uint32_t threads = 1;  // Set for each job, to the number of workers.
 
-  void Fields(auto& f) { f(seconds, memory_mb); }
+  void Fields(auto& f) { f(seconds, memory_mb, threads); }
 };
 
 struct Config {
@@ -44,6 +56,8 @@ struct Config {
   std::vector<Rule> rules;
   std::vector<std::string>
       mounts;  // Roots and paks cooked elsewhere; relative to the project unless absolute.
+  std::map<std::string, ProfileSettings> profiles = BuiltInProfiles();
+  std::vector<Budget> budgets;
   std::map<std::string, Severity> severities;
   JobLimits limits;
   uint64_t cache_mb = 2048;  // For cached results that nothing uses at the moment.
@@ -52,7 +66,9 @@ struct Config {
   // Applies [severity]. An error stays an error, since it means that something did not cook.
   void Regrade(Diagnostics& diagnostics) const;
 
-  void Fields(auto& f) { f(sources, exclude, rules, mounts, severities, limits, cache_mb, listen); }
+  void Fields(auto& f) {
+    f(sources, exclude, rules, mounts, profiles, budgets, severities, limits, cache_mb, listen);
+  }
 };
 
 // Adds all that is wrong to `diagnostics`, and gives nothing if any of that is an error.

@@ -52,10 +52,23 @@ absl::Status ReadScale(const Json& value, Settings& settings) {
   return absl::OkStatus();
 }
 
-absl::Status ReadMaxSize(const Json& value, Settings& settings) {
-  if (!IsNumberWithin(value, 1, kMaxTextureSide) || value.number != std::floor(value.number))
-    return Needs(value, Cat("a whole number from 1 to ", kMaxTextureSide));
-  settings.max_size = static_cast<uint32_t>(value.number);
+absl::Status ReadWhole(const Json& value, uint32_t low, uint32_t high,
+                       std::optional<uint32_t>& setting) {
+  if (!IsNumberWithin(value, low, high) || value.number != std::floor(value.number))
+    return Needs(value, Cat("a whole number from ", low, " to ", high));
+  setting = static_cast<uint32_t>(value.number);
+  return absl::OkStatus();
+}
+
+absl::Status ReadAstcBlock(const Json& value, Settings& settings) {
+  return value.number == 4 || value.number == 6 || value.number == 8
+             ? ReadWhole(value, 4, 8, settings.astc_block)
+             : Needs(value, "4, 6 or 8");
+}
+
+absl::Status ReadAlphaCutoff(const Json& value, Settings& settings) {
+  if (!IsNumberWithin(value, 0, 1)) return Needs(value, "a number from 0 to 1");
+  settings.alpha_cutoff = value.number;
   return absl::OkStatus();
 }
 
@@ -99,7 +112,22 @@ const std::pair<std::string_view, Reader> kReaders[] = {
        return ReadWord(value, {"color", "normal", "linear"}, to.usage);
      }},
     {"mips", [](const Json& value, Settings& to) { return ReadBool(value, to.mips); }},
-    {"max_size", ReadMaxSize},
+    {"max_size", [](const Json& value,
+                    Settings& to) { return ReadWhole(value, 1, kMaxTextureSide, to.max_size); }},
+    {"compression",
+     [](const Json& value, Settings& to) {
+       return ReadWord(value, {"none", "auto", "bc1", "bc3", "bc7"}, to.compression);
+     }},
+    {"quality",
+     [](const Json& value, Settings& to) {
+       return ReadWord(value, {"normal", "fast"}, to.quality);
+     }},
+    {"astc_block", ReadAstcBlock},
+    {"alpha_cutoff", ReadAlphaCutoff},
+    {"lods", [](const Json& value, Settings& to) { return ReadWhole(value, 0, 8, to.lods); }},
+    {"meshlets", [](const Json& value, Settings& to) { return ReadBool(value, to.meshlets); }},
+    {"quantise", [](const Json& value, Settings& to) { return ReadBool(value, to.quantise); }},
+
     {"directx_normals",
      [](const Json& value, Settings& to) { return ReadBool(value, to.directx_normals); }},
 };
@@ -117,7 +145,15 @@ void Settings::Override(const Settings& later) {
   Take(mips, later.mips);
   Take(max_size, later.max_size);
   Take(directx_normals, later.directx_normals);
+  Take(compression, later.compression);
+  Take(quality, later.quality);
+  Take(astc_block, later.astc_block);
+  Take(alpha_cutoff, later.alpha_cutoff);
+  Take(lods, later.lods);
+  Take(meshlets, later.meshlets);
+  Take(quantise, later.quantise);
   Take(up_axis, later.up_axis);
+
   Take(drop_degenerate, later.drop_degenerate);
   Take(skip, later.skip);
   Take(skip_nodes, later.skip_nodes);
@@ -139,13 +175,24 @@ absl::Status Settings::Set(const Json& value) {
 ImportSettings Settings::ForModel() const {
   const std::vector<std::string> none;
   return {.model = {scale.value_or(1), up_axis.value_or(UpAxis::kAsRecorded),
-                    drop_degenerate.value_or(false), skip.value_or(none),
-                    skip_nodes.value_or(none)}};
+                    drop_degenerate.value_or(false), skip.value_or(none), skip_nodes.value_or(none),
+                    static_cast<uint8_t>(lods.value_or(0)), meshlets.value_or(false),
+                    quantise.value_or(false)}};
 }
 
-ImportSettings Settings::ForTexture(TextureUsage as) const {
-  return {.texture = {as, mips.value_or(true), max_size.value_or(kMaxTextureSide),
-                      as == TextureUsage::kNormal && directx_normals.value_or(false)}};
+// What has no effect is left out, so that profiles share whatever they can.
+ImportSettings Settings::ForTexture(TextureUsage as, uint8_t alpha_threshold) const {
+  TextureSettings texture{as, mips.value_or(true), max_size.value_or(kMaxTextureSide),
+                          as == TextureUsage::kNormal && directx_normals.value_or(false),
+                          compression.value_or(Compression::kNone)};
+  if (texture.compression != Compression::kNone)
+    texture.quality = quality.value_or(Quality::kNormal);
+  if (texture.compression == Compression::kAstc)
+    texture.astc_block = static_cast<uint8_t>(astc_block.value_or(4));
+  if (as == TextureUsage::kColor)
+    texture.alpha_threshold =
+        alpha_cutoff ? AlphaThreshold(static_cast<float>(*alpha_cutoff)) : alpha_threshold;
+  return {.texture = texture};
 }
 
 std::vector<char> Settings::Pack() const {

@@ -21,6 +21,13 @@ struct Settings {
   std::optional<bool> mips;
   std::optional<uint32_t> max_size;
   std::optional<bool> directx_normals;
+  std::optional<Compression> compression;
+  std::optional<Quality> quality;
+  std::optional<uint32_t> astc_block;
+  std::optional<double> alpha_cutoff;
+  std::optional<uint32_t> lods;
+  std::optional<bool> meshlets;
+  std::optional<bool> quantise;
   std::optional<UpAxis> up_axis;
   std::optional<bool> drop_degenerate;
   std::optional<std::vector<std::string>> skip;
@@ -40,14 +47,16 @@ struct Settings {
   absl::Status Set(const Json& value);
 
   ImportSettings ForModel() const;
-  ImportSettings ForTexture(TextureUsage as) const;
+  // `alpha_threshold` is what its materials have.
+  ImportSettings ForTexture(TextureUsage as, uint8_t alpha_threshold) const;
 
   std::vector<char> Pack() const;
   static Settings Unpack(const std::vector<char>& packed);
 
   void Fields(auto& f) {
-    f(scale, usage, mips, max_size, directx_normals, up_axis, drop_degenerate, skip, skip_nodes,
-      materials, command, extension);
+    f(scale, usage, mips, max_size, directx_normals, compression, quality, astc_block, alpha_cutoff,
+      lods, meshlets, quantise, up_axis, drop_degenerate, skip, skip_nodes, materials, command,
+      extension);
   }
 };
 

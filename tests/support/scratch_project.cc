@@ -9,6 +9,7 @@
 #include "container/digest.h"
 #include "container/export.h"
 #include "container/loose_root.h"
+#include "container/pack.h"
 #include "container/validate.h"
 #include "cooker/fresh_cook.h"
 #include "cooker/project/meta.h"
@@ -156,6 +157,9 @@ void ScratchProject::ExpectSameAsCleanCook(const Diagnostics& diagnostics) const
     Must(ExportRoot(*live, Must(live->ListAll()).assets, Path("../live")));
     Must(ExportRoot(clean, Must(clean.ListAll()).assets, Path("../clean")));
     EXPECT_TRUE(ReadTree(Path("../live")) == ReadTree(Path("../clean"))) << "the exports differ";
+    Must(WritePak(*live, Must(live->ListAll()).assets, Path("../live.pak")));
+    Must(WritePak(clean, Must(clean.ListAll()).assets, Path("../clean.pak")));
+    EXPECT_TRUE(Read("../live.pak") == Read("../clean.pak")) << "the paks differ";
     return absl::OkStatus();
   }));
 }

@@ -1,0 +1,4 @@
+{
+  global: content_*;
+  local: *;
+};

@@ -1,0 +1,155 @@
+#include <csignal>
+
+#include <fstream>
+#include "base/file_system.h"
+#include "base/text.h"
+#include "client/daemon_source.h"
+#include "tests/loader/loader_suite.h"
+
+namespace content {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+void StartDaemon(ExampleProject& project) {
+  project.daemon = std::make_unique<Process>(
+      std::vector<std::string>{"server/contentd", "--project", project.Path()});
+  EXPECT_TRUE(project.daemon->ReadLineWith("listening on").has_value());
+}
+
+absl::StatusOr<SourceId> MountDaemon(AssetLoader& loader, ExampleProject& project,
+                                     ClientOptions options = {}) {
+  if (project.daemon == nullptr) StartDaemon(project);
+  options.cache_folder = project.Path("cache");
+  return AddDaemon(loader, Client::ConnectToProject(project.Path(), options).value());
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Daemon, LoaderSuite,
+    testing::Values(SourceKind{"mapped", 0x8000,
+                               [](AssetLoader& loader, ExampleProject& project) {
+                                 return MountDaemon(loader, project);
+                               }},
+                    SourceKind{"remote", 0x8000, [](AssetLoader& loader, ExampleProject& project) {
+                                 return MountDaemon(loader, project, {.map_root = false});
+                               }}));
+
+class DaemonSourceTest : public testing::Test, public ExampleProject {
+ protected:
+  DaemonSourceTest() {
+    loader_.SetReloadCallback([&](const Reload& reload) { reloads_.push_back(reload); });
+  }
+
+  // The file whose mapping holds these bytes.
+  static std::string MappedFrom(const Bytes& bytes) {
+    std::ifstream maps("/proc/self/maps");
+    const auto address = reinterpret_cast<uintptr_t>(bytes.view().data());
+    for (std::string line; std::getline(maps, line);) {
+      if (std::stoull(line, nullptr, 16) <= address &&
+          address < std::stoull(line.substr(line.find('-') + 1), nullptr, 16))
+        return line.substr(line.rfind(' ') + 1);
+    }
+    return "";
+  }
+
+  std::vector<Reload> reloads_;
+  AssetLoader loader_;
+};
+
+TEST_F(DaemonSourceTest, OnItsMachineADaemonsPayloadsAreMappedFromItsRoot) {
+  MountDaemon(loader_, *this).value();
+  const AssetRef sound = loader_.LoadNow(kSound).value();
+  EXPECT_TRUE(Stat(MappedFrom(sound->resources[0].bytes))
+                  ->IsSameFile(*Stat(Path("content/cooked/desktop/resources/buffers.data"))));
+  EXPECT_FALSE(Exists(Path("cache")));
+}
+
+TEST_F(DaemonSourceTest, RemotePayloadsAreKeptOnDiskWithinTheCapAndDamageThereIsAMiss) {
+  MountDaemon(loader_, *this, {.map_root = false, .cache_bytes = 3 * 4096}).value();
+  EXPECT_TRUE(loader_.LoadNow(kYard).ok());
+  EXPECT_LE(ListFolder(Path("cache"))->size(), 3);
+  const std::string bytes(loader_.LoadNow(kSound).value()->resources[0].bytes.view());
+  const std::string kept = MappedFrom(loader_.LoadNow(kSound).value()->resources[0].bytes);
+  ASSERT_TRUE(kept.starts_with(Path("cache/"))) << kept;
+  ASSERT_TRUE(WriteFile(kept, std::string(bytes.size(), 'x')).ok());
+  EXPECT_EQ(loader_.LoadNow(kSound).value()->resources[0].bytes.view(), bytes);
+}
+
+TEST_F(DaemonSourceTest, EachGenerationGivesOneReloadAndOldHandlesStayAsTheyWere) {
+  MountDaemon(loader_, *this).value();
+  const AssetRef yard = loader_.LoadNow(kYard).value();
+  const float width = WidthOfLid(*yard);
+  for (const char* text : {"one", "two"}) {
+    Write("assets/audio/Creak.wav", text);
+    ASSERT_EQ(Ctl({"cook"}).exit_code, 0);
+  }
+  PollUntil(loader_, [&] { return reloads_.size() == 2; });
+  EXPECT_EQ(reloads_[1].generation, reloads_[0].generation + 1);
+  for (const Reload& reload : reloads_) {
+    EXPECT_THAT(PathsOf(reload.changed), ElementsAre(kSound));
+    EXPECT_THAT(PathsOf(reload.dependants), ElementsAre(kYard));
+  }
+  const AssetRef again = loader_.LoadNow(kYard).value();
+  EXPECT_EQ(again->dependencies.at(KeyOf(kSound))->resources[0].bytes.view(), "two");
+  EXPECT_EQ(again->dependencies.at(KeyOf(kLid)), yard->dependencies.at(KeyOf(kLid)));
+  EXPECT_EQ(yard->dependencies.at(KeyOf(kSound))->resources[0].bytes.size(), 2044);
+  ScaleCrate(2);
+  PollUntil(loader_, [&] { return reloads_.size() == 3; });
+  EXPECT_THAT(PathsOf(reloads_[2].changed), Contains(kYard));
+  EXPECT_FLOAT_EQ(WidthOfLid(*loader_.LoadNow(kYard).value()), 2 * width);
+}
+
+TEST_F(DaemonSourceTest, TheLoaderRidesOutARestartWithOrWithoutTheCatalog) {
+  MountDaemon(loader_, *this).value();
+  const AssetRef crate = loader_.LoadNow(kCrate).value();
+  for (const int scale : {2, 3}) {
+    daemon->Stop(SIGKILL);
+    ScaleCrate(scale);
+    if (scale == 3) RemoveTree(Path("content")).IgnoreError();
+    ASSERT_EQ(Ctl({"cook"}).exit_code, 0);
+    std::optional<absl::Status> answer;
+    loader_.Load(kSound, [&](const absl::StatusOr<AssetRef>& asset) { answer = asset.status(); });
+    reloads_.clear();
+    StartDaemon(*this);
+    PollUntil(loader_, [&] { return answer && !reloads_.empty(); });
+    EXPECT_EQ(answer, absl::OkStatus());
+    EXPECT_THAT(PathsOf(reloads_[0].changed), Contains(kLid));
+    EXPECT_FLOAT_EQ(WidthOfLid(*loader_.LoadNow(kCrate).value()), scale * WidthOfLid(*crate));
+  }
+}
+
+TEST_F(DaemonSourceTest, AMountedPakIsServedAfterTheRootAndCannotBeReferredTo) {
+  ExampleProject engine;
+  engine.ScaleCrate(5);
+  engine.Write("assets/Engine.scene",
+               R"({"nodes": [{"prototype": "/Content/props/Crate.model"}]})");
+  ASSERT_EQ(engine.Ctl({"pack", Path("engine.pak"), "--only", "/Content/Engine.scene"}).exit_code,
+            0);
+  Write("content.toml",
+        ReadFile(Path("content.toml")).value() + "[[mount]]\npath = 'engine.pak'\n");
+  MountDaemon(loader_, *this).value();
+  const AssetRef scene = loader_.LoadNow("/Content/Engine.scene").value();
+  const float width = WidthOfLid(*loader_.LoadNow(kCrate).value());
+  EXPECT_EQ(scene->source, 0x8001);
+  EXPECT_FLOAT_EQ(WidthOfLid(*scene), 5 * width);
+  EXPECT_THAT(Ctl({"ls"}).output, HasSubstr("/Content/Engine.scene"));
+  EXPECT_THAT(Ctl({"status"}).output, HasSubstr("engine.pak, source id 0x0"));
+  EXPECT_THAT(Ctl({"validate"}).output, HasSubstr("[key-collision]"));
+
+  engine.ScaleCrate(7);
+  ASSERT_EQ(engine.Ctl({"pack", Path("engine.pak"), "--only", "/Content/Engine.scene"}).exit_code,
+            0);
+  PollUntil(loader_, [&] { return !reloads_.empty(); });
+  EXPECT_FLOAT_EQ(WidthOfLid(*loader_.LoadNow("/Content/Engine.scene").value()), 7 * width);
+
+  Write("assets/data/Door.json", R"({"$ref": "/Content/Engine.scene"})");
+  EXPECT_THAT(Ctl({"cook"}).output,
+              testing::AllOf(HasSubstr("Door.json:1:10: error"), HasSubstr("[cross-source]")));
+  ASSERT_TRUE(RemoveFile(Path("engine.pak")).ok());
+  EXPECT_THAT(Ctl({"cook"}).output, HasSubstr("[mount-failed]"));
+}
+
+}  // namespace
+}  // namespace content
