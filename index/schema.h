@@ -51,8 +51,8 @@ CREATE TABLE mentions (
 CREATE INDEX mentions_by_topic ON mentions (topic);
 
 CREATE TABLE image_uses (
-  profile INT, source TEXT, image TEXT, usage INT,
-  PRIMARY KEY (profile, source, image, usage)) WITHOUT ROWID;
+  profile INT, source TEXT, image TEXT, usage INT, threshold INT,
+  PRIMARY KEY (profile, source, image, usage, threshold)) WITHOUT ROWID;
 CREATE INDEX image_uses_by_image ON image_uses (profile, image, usage, threshold);
 
 CREATE TABLE assets (

@@ -70,7 +70,8 @@ std::string PercentEncoded(std::string_view name) {
 }
 
 // Gives the name that the image gets, which is numbered if another image has it.
-std::string AddImage(const std::string& wanted, const std::string& bytes, Conversion& conversion) {
+std::string AddImage(const std::string& wanted, const std::string& bytes,
+                     ConvertedModel& conversion) {
   for (int number = 1;; ++number) {
     const std::string name =
         number == 1 ? wanted : Cat(WithoutExtension(wanted), "_", number, Extension(wanted));
@@ -80,7 +81,7 @@ std::string AddImage(const std::string& wanted, const std::string& bytes, Conver
 
 // A missing image keeps its name, so that it is found once it is added.
 absl::StatusOr<std::string> AddExternalImage(const std::string& model, const std::string& written,
-                                             DiskImages& images, Conversion& conversion) {
+                                             DiskImages& images, ConvertedModel& conversion) {
   const std::optional<std::string> file = images.Find(model, written, conversion.diagnostics);
   const Importer* importer = file ? ImporterFor(*file) : nullptr;
   if (importer == nullptr || importer->makes != Importer::Makes::kTexture)
@@ -91,11 +92,11 @@ absl::StatusOr<std::string> AddExternalImage(const std::string& model, const std
 
 }  // namespace
 
-absl::StatusOr<Conversion> ConvertModel(const std::string& path, const Importer& importer,
-                                        JobRunner& runner, const JobLimits& limits,
-                                        DiskImages& images) {
+absl::StatusOr<ConvertedModel> ConvertModel(const std::string& path, const Importer& importer,
+                                            JobRunner& runner, const JobLimits& limits,
+                                            DiskImages& images) {
   ASSIGN_OR_RETURN(const ImportResult result, ImportFile(path, importer, runner, limits));
-  Conversion conversion{.diagnostics = result.diagnostics};
+  ConvertedModel conversion{.diagnostics = result.diagnostics};
   const std::string stem = WithoutExtension(BaseName(path));
   std::vector<std::string> names;
   std::map<uint32_t, std::string> embedded_names;

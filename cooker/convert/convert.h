@@ -11,7 +11,7 @@
 
 namespace content {
 
-struct Conversion {
+struct ConvertedModel {
   std::string glb;
   std::map<std::string, std::string> images;  // The original files, by the names that `glb` uses.
   Diagnostics diagnostics;                    // Warnings and notes.
@@ -19,9 +19,9 @@ struct Conversion {
 
 // `path` is absolute. Writes nothing, and applies no settings, since the result is cooked with its
 // own.
-absl::StatusOr<Conversion> ConvertModel(const std::string& path, const Importer& importer,
-                                        JobRunner& runner, const JobLimits& limits,
-                                        DiskImages& images);
+absl::StatusOr<ConvertedModel> ConvertModel(const std::string& path, const Importer& importer,
+                                            JobRunner& runner, const JobLimits& limits,
+                                            DiskImages& images);
 
 }  // namespace content
 

@@ -46,7 +46,7 @@ absl::StatusOr<ImportedModel> ModelImport::Add(const std::string& file) {
                         "it would replace itself; it is a source already, so just cook it");
   if (old.exists()) RETURN_IF_ERROR(CheckMayReplace(model));
 
-  ASSIGN_OR_RETURN(const Conversion conversion,
+  ASSIGN_OR_RETURN(const ConvertedModel conversion,
                    ConvertModel(JoinPath(home, BaseName(file)), *importer, runner_,
                                 project_.config().limits, images_));
   ImportedModel imported{.diagnostics = conversion.diagnostics};

@@ -167,7 +167,7 @@ class MaterialReader {
  public:
   explicit MaterialReader(Lookup& lookup) : lookup_(lookup) {}
 
-  Values Read(const std::string& source, Document& document) {
+  Values Read(const std::string& source, AuthoredDocument& document) {
     being_read_.push_back(source);
     const Json* parent = Given(document.root, "parent");
     const Json* shader = Given(document.root, "shader");
@@ -206,7 +206,7 @@ class MaterialReader {
           .code = "limit-exceeded",
           .message = Cat("materials are nested past the limit of ", kMaxNesting, " levels")};
     } else {
-      Document document = ReadDocument(DocumentKind::kMaterial, file->bytes);
+      AuthoredDocument document = ReadDocument(DocumentKind::kMaterial, file->bytes);
       Values values = Read(file->source, document);
       for (Slot& slot : values.slots) MarkInherited(slot.reference);
       for (auto& [name, object] : values.asset_parameters) MarkInherited(object);
@@ -240,7 +240,7 @@ AssetHandle TextureFor(const Slot& slot, float alpha_cutoff, Lookup& lookup, Res
 }  // namespace
 
 Cooked<Material> CookMaterial(const AuthoredFile& file, Lookup& lookup) {
-  Document document = ReadDocument(DocumentKind::kMaterial, file.bytes);
+  AuthoredDocument document = ReadDocument(DocumentKind::kMaterial, file.bytes);
   Values values = MaterialReader(lookup).Read(file.source, document);
   Material& material = values.material;
   Resolver resolver(lookup, document.problems);

@@ -369,8 +369,8 @@ void CheckKeysAndStrings(const Json& value, Problems& problems) {
 
 }  // namespace
 
-Document ReadDocument(DocumentKind kind, std::string_view bytes) {
-  Document document{.text = DecodeText(bytes)};
+AuthoredDocument ReadDocument(DocumentKind kind, std::string_view bytes) {
+  AuthoredDocument document{.text = DecodeText(bytes)};
   absl::StatusOr<Json> root = ParseJson(document.text);
   if (!root.ok()) {
     document.unreadable = {ToDiagnostic(root.status())};

@@ -21,7 +21,7 @@ inline constexpr char kDocumentVersion[] = "0.1.0";
 inline constexpr std::string_view kComponents[] = {
     "mesh", "camera", "point_light", "directional_light", "spot_light", "prototype"};
 
-struct Document {
+struct AuthoredDocument {
   std::string text;
   // Every known key has a value of the right form, or null. Misspellings that are accepted are put
   // right, and rotations are normalised.
@@ -35,7 +35,7 @@ struct Document {
   }
 };
 
-Document ReadDocument(DocumentKind kind, std::string_view bytes);
+AuthoredDocument ReadDocument(DocumentKind kind, std::string_view bytes);
 
 // An object's member, unless that is absent or null.
 const Json* Given(const Json& object, std::string_view key);

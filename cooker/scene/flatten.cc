@@ -29,7 +29,7 @@ class Planner {
  public:
   explicit Planner(Lookup& lookup) : lookup_(lookup) {}
 
-  Plan Make(const AuthoredFile& file, Document& document);
+  Plan Make(const AuthoredFile& file, AuthoredDocument& document);
 
   // Null if the reference is to no authored prototype, or leads into a cycle or too deep.
   const Plan* OfPrototype(const std::string& reference);
@@ -204,7 +204,7 @@ class PlanBuilder {
   bool has_base_ = true;
 };
 
-Plan Planner::Make(const AuthoredFile& file, Document& document) {
+Plan Planner::Make(const AuthoredFile& file, AuthoredDocument& document) {
   being_read_.push_back(file.source);
   Plan plan = PlanBuilder(*this, lookup_, document.problems).Build(document.root, file.guid);
   being_read_.pop_back();
@@ -227,7 +227,7 @@ const Plan* Planner::OfPrototype(const std::string& reference) {
     } else if (file && being_read_.size() > kMaxNesting) {
       refusal_ = too_deep;
     } else if (file && !by_source_.contains(file->source)) {
-      Document document = ReadDocument(DocumentKind::kPrototype, file->bytes);
+      AuthoredDocument document = ReadDocument(DocumentKind::kPrototype, file->bytes);
       Plan plan = Make(*file, document);
       if (!refusal_)
         sources_[by_source_[file->source] = &plans_.emplace_back(std::move(plan))] = file->source;
@@ -319,7 +319,7 @@ std::string DescribeCycle(const std::vector<std::string>& being_read, const std:
 }
 
 Cooked<Scene> Flatten(const AuthoredFile& file, DocumentKind kind, Lookup& lookup) {
-  Document document = ReadDocument(kind, file.bytes);
+  AuthoredDocument document = ReadDocument(kind, file.bytes);
   Planner planner(lookup);
   Plan plan = planner.Make(file, document);
   plan.authored = {};

@@ -8,7 +8,7 @@
 namespace content {
 
 Cooked<DataAsset> CookData(std::string_view bytes, Lookup& lookup) {
-  Document document = ReadDocument(DocumentKind::kData, bytes);
+  AuthoredDocument document = ReadDocument(DocumentKind::kData, bytes);
   Resolver resolver(lookup, document.problems);
   std::string json = resolver.WithKeys(std::move(document.root));
   return {

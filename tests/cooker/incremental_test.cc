@@ -152,8 +152,8 @@ TEST_F(IncrementalTest, AnImagesUsageFollowsItsMetaThenItsMaterialsThenItsName) 
 
   Write("assets/painted.gltf", MakeGltf({.color_image = "x.png"}));
   Cook();
-  EXPECT_EQ(TextureAt("/Content/x.tex").format, TextureFormat::kRgba8Srgb);
-  EXPECT_EQ(TextureAt("/Content/x.normal.tex").format, TextureFormat::kRgba8);
+  EXPECT_EQ(TextureAt("/Content/x.tex").format, TextureFormat::kBc7Srgb);
+  EXPECT_EQ(TextureAt("/Content/x.normal.tex").format, TextureFormat::kBc5);
   ExpectSameAsCleanCook();
 
   Write("assets/x.png.meta", R"({"settings": {"usage": "linear", "mips": false}})");

@@ -137,7 +137,8 @@ TEST_F(ServingTest, AClientThatStopsReadingHoldsUpNothingAndIsCutOff) {
 // Every generation has two models of one shape, in parts of ever new names and sizes.
 TEST_F(ServingTest, ReadersDuringSwapsNeverSeeAMixtureOrAMissingByte) {
   const int generations = Knob("CONTENT_GENERATIONS", 100);
-  Write("content.toml", "[cache]\nsize_mb = 1\n");
+  Write("content.toml",
+        "[cache]\nsize_mb = 1\n[profile.desktop]\ntextures = 'raw'\nsettings = { mips = false }\n");
   const auto save = [&](int shape) {
     for (const char* name : {"a", "b"})
       Write(Cat("assets/", name, ".gltf"), MakeGltf({.parts = {{Cat(name, shape % 3), shape}},

@@ -28,13 +28,14 @@ absl::StatusOr<SourceId> MountDaemon(AssetLoader& loader, ExampleProject& projec
 
 INSTANTIATE_TEST_SUITE_P(
     Daemon, LoaderSuite,
-    testing::Values(SourceKind{"mapped", 0x8000,
-                               [](AssetLoader& loader, ExampleProject& project) {
-                                 return MountDaemon(loader, project);
-                               }},
-                    SourceKind{"remote", 0x8000, [](AssetLoader& loader, ExampleProject& project) {
-                                 return MountDaemon(loader, project, {.map_root = false});
-                               }}));
+    testing::Values(KindOfSource{"mapped", 0x8000,
+                                 [](AssetLoader& loader, ExampleProject& project) {
+                                   return MountDaemon(loader, project);
+                                 }},
+                    KindOfSource{"remote", 0x8000,
+                                 [](AssetLoader& loader, ExampleProject& project) {
+                                   return MountDaemon(loader, project, {.map_root = false});
+                                 }}));
 
 class DaemonSourceTest : public testing::Test, public ExampleProject {
  protected:

@@ -99,7 +99,7 @@ TEST_P(LoaderSuite, BytesOutliveTheirAssetTheLoaderAndTheFiles) {
   const Bytes sound = loader_->LoadNow(kSound).value()->resources.at(0).bytes;
   loader_.reset();
   project_.daemon.reset();
-  ASSERT_TRUE(RemoveTree(project_.Path()).ok());
+  std::filesystem::remove_all(std::filesystem::canonical(project_.Path()));
   EXPECT_EQ(sound.view(), ReadFile("examples/project/assets/audio/Creak.wav").value());
 }
 

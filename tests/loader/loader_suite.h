@@ -42,15 +42,15 @@ class ExampleProject {
   std::string folder_;
 };
 
-struct SourceKind {
+struct KindOfSource {
   std::string name;
   SourceId first_id = 0;
   std::function<absl::StatusOr<SourceId>(AssetLoader& loader, ExampleProject& project)> mount;
 };
 
-inline void PrintTo(const SourceKind& kind, std::ostream* out) { *out << kind.name; }
+inline void PrintTo(const KindOfSource& kind, std::ostream* out) { *out << kind.name; }
 
-class LoaderSuite : public testing::TestWithParam<SourceKind> {
+class LoaderSuite : public testing::TestWithParam<KindOfSource> {
  protected:
   SourceId Mount(ExampleProject& project) { return GetParam().mount(*loader_, project).value(); }
 

@@ -5,6 +5,7 @@
 #include <future>
 #include <mutex>
 
+#include "base/archive.h"
 #include "base/file_system.h"
 #include "base/text.h"
 #include "container/export.h"
@@ -34,8 +35,8 @@ absl::StatusOr<SourceId> MountPak(AssetLoader& loader, ExampleProject& project) 
 }
 
 INSTANTIATE_TEST_SUITE_P(Stored, LoaderSuite,
-                         testing::Values(SourceKind{"root", 0x8000, MountRoot},
-                                         SourceKind{"pak", 0, MountPak}));
+                         testing::Values(KindOfSource{"root", 0x8000, MountRoot},
+                                         KindOfSource{"pak", 0, MountPak}));
 
 class StoredTest : public testing::Test, public ExampleProject {
  protected:

@@ -25,7 +25,7 @@ std::vector<glm::dmat4> WorldMatrices(const Model& model) {
   return matrices;
 }
 
-Point Apply(const glm::dmat4& matrix, const float* point) {
+ModelPoint Apply(const glm::dmat4& matrix, const float* point) {
   const glm::vec4 placed = matrix * glm::dvec4(point[0], point[1], point[2], 1);
   return {placed.x, placed.y, placed.z};
 }
@@ -66,8 +66,8 @@ std::vector<std::string> CookedModel::NodeNames() const {
   return names;
 }
 
-std::vector<float> CookedModel::Place(const std::string& node, const Point& point) const {
-  const Point placed = Apply(WorldMatrices(model_)[IndexOf(node)], point.data());
+std::vector<float> CookedModel::Place(const std::string& node, const ModelPoint& point) const {
+  const ModelPoint placed = Apply(WorldMatrices(model_)[IndexOf(node)], point.data());
   return {placed.begin(), placed.end()};
 }
 
@@ -116,9 +116,9 @@ std::vector<float> CookedModel::Values(const Mesh& mesh, const Submesh& submesh,
   return values;
 }
 
-std::vector<Point> CookedModel::Corners() const {
+std::vector<ModelPoint> CookedModel::Corners() const {
   const std::vector<glm::dmat4> world = WorldMatrices(model_);
-  std::vector<Point> corners;
+  std::vector<ModelPoint> corners;
   for (size_t n = 0; n < world.size(); ++n) {
     if (model_.nodes[n].mesh_reference < 0) continue;
     const Mesh mesh =
@@ -150,7 +150,7 @@ std::vector<Point> CookedModel::Corners() const {
 
 std::vector<float> CookedModel::Box() const {
   std::vector<float> box;
-  for (const Point& corner : Corners()) {
+  for (const ModelPoint& corner : Corners()) {
     if (box.empty()) box = {corner[0], corner[1], corner[2], corner[0], corner[1], corner[2]};
     for (size_t c = 0; c < 3; ++c) {
       box[c] = std::min(box[c], corner[c]);

@@ -16,7 +16,7 @@
 
 namespace content {
 
-using Point = std::array<float, 3>;
+using ModelPoint = std::array<float, 3>;
 
 // For EXPECT_THAT on lists of floats.
 testing::Matcher<std::vector<float>> Near(const std::vector<float>& expected,
@@ -34,7 +34,7 @@ class CookedModel {
     return details_.nodes[IndexOf(node)];
   }
   // Where a point in a node's space is in the model's.
-  std::vector<float> Place(const std::string& node, const Point& point) const;
+  std::vector<float> Place(const std::string& node, const ModelPoint& point) const;
 
   Mesh MeshOf(const std::string& node) const;
   // Those of the first node that has a mesh, with no name.
@@ -45,7 +45,7 @@ class CookedModel {
   std::vector<float> Values(const std::string& node, Semantic semantic, uint8_t set = 0) const;
 
   // Every corner that is drawn, in the model's space, with skins applied.
-  std::vector<Point> Corners() const;
+  std::vector<ModelPoint> Corners() const;
   // Their least and then their greatest coordinates.
   std::vector<float> Box() const;
 

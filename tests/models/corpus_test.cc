@@ -42,10 +42,10 @@ class ModelCorpus : public testing::Test, public ScratchProject {
 };
 
 // How far the worst of `points` is from the nearest of `others`, along any axis.
-float Gap(const std::vector<Point>& points, const std::vector<Point>& others) {
-  const std::set<Point> sorted(others.begin(), others.end());
+float Gap(const std::vector<ModelPoint>& points, const std::vector<ModelPoint>& others) {
+  const std::set<ModelPoint> sorted(others.begin(), others.end());
   float worst = 0;
-  for (const Point& p : std::set<Point>(points.begin(), points.end())) {
+  for (const ModelPoint& p : std::set<ModelPoint>(points.begin(), points.end())) {
     float best = 1e9;
     for (auto q = sorted.lower_bound({p[0] - 0.01F}); q != sorted.end() && (*q)[0] < p[0] + 0.01F;
          ++q)
@@ -94,8 +94,8 @@ TEST_F(ModelCorpus, EachFbx7FileCooksAndMatchesItsReference) {
                   ->numbers,
               Near({0, 0, 1, 1}));
   for (const Reference& reference : kReferences) {
-    std::vector<Point> expected = CookedModel(root, reference.stem).Corners();
-    for (Point& p : expected) {
+    std::vector<ModelPoint> expected = CookedModel(root, reference.stem).Corners();
+    for (ModelPoint& p : expected) {
       if (reference.is_z_up) p = {p[0], p[2], -p[1]};
       for (float& value : p) value *= reference.metres;
     }
@@ -104,7 +104,7 @@ TEST_F(ModelCorpus, EachFbx7FileCooksAndMatchesItsReference) {
       if (!name.starts_with(Cat(reference.stem, "_7"))) continue;
       SCOPED_TRACE(name);
       ++compared;
-      const std::vector<Point> corners = CookedModel(root, name).Corners();
+      const std::vector<ModelPoint> corners = CookedModel(root, name).Corners();
       EXPECT_LT(Gap(expected, corners), 1e-4);
       if (name.starts_with("blender_340_z_up")) continue;  // Its reference lacks a cone.
       EXPECT_LT(Gap(corners, expected), 1e-4);

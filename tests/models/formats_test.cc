@@ -95,11 +95,11 @@ TEST_F(FormatsTest, MtlMapsAndValuesGetGltfsNames) {
 }
 
 TEST_F(FormatsTest, AConcavePolygonIsFilledExactlyAndAFlatOneKeepsItsTriangles) {
-  const std::vector<Point> corners = Cooked("u.obj", Sample("concave.obj")).Corners();
+  const std::vector<ModelPoint> corners = Cooked("u.obj", Sample("concave.obj")).Corners();
   ASSERT_EQ(corners.size(), 7 * 3);
   float area = 0;
   for (size_t i = 0; i < corners.size(); i += 3) {
-    const Point* p = &corners[i];
+    const ModelPoint* p = &corners[i];
     area += std::abs((p[1][0] - p[0][0]) * (p[2][1] - p[0][1]) -
                      (p[1][1] - p[0][1]) * (p[2][0] - p[0][0])) /
             2;

@@ -46,13 +46,9 @@ TEST_F(TextureSearchTest, CandidatesOfOneRankAreReportedOnlyWhileTheyDiffer) {
   Write("assets/x/kit/textures/Wood.png", MakePng(1));
   EXPECT_THAT(Codes(Cook().diagnostics), IsEmpty());
   EXPECT_EQ(Found(), "/Content/x/kit/textures/Wood.tex");
-  Remove("assets/x/kit/tex/Wood.png");
-  Cook();
   Write("assets/x/kit/tex/Wood.png", MakePng(2));
   EXPECT_THAT(Codes(Cook().diagnostics),
               ElementsAre("ambiguous-texture assets/x/kit/obj/Crate.obj"));
-  Remove("assets/x/kit/textures/Wood.png");
-  Cook();
   Write("assets/x/kit/textures/Wood.png", MakePng(2));
   EXPECT_THAT(Codes(Cook().diagnostics), IsEmpty());
 }

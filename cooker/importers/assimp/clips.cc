@@ -26,7 +26,7 @@ auto Sample(std::span<Key> keys, double time, const auto& mix) {
 
 constexpr auto kLerp = [](const auto& a, const auto& b, float t) { return a + (b - a) * t; };
 
-Pose PoseAt(const aiNodeAnim& track, double time, Pose pose) {
+NodePose PoseAt(const aiNodeAnim& track, double time, NodePose pose) {
   if (track.mNumPositionKeys > 0)
     pose.translation = Sample(std::span(track.mPositionKeys, track.mNumPositionKeys), time, kLerp);
   if (track.mNumScalingKeys > 0)
@@ -45,7 +45,7 @@ Pose PoseAt(const aiNodeAnim& track, double time, Pose pose) {
 
 // In the tracks of an FBX chain, assimp resets each axis that has no curve, and applies the
 // post-rotation where its inverse is due, which is what the step has at rest.
-Pose Mended(Pose pose, const Step& step, const TreeNode& node) {
+NodePose Mended(NodePose pose, const Step& step, const TreeNode& node) {
   if (node.fbx == nullptr) return pose;
   for (unsigned c = 0; c < 3; ++c) {
     if (step.name.ends_with("$_Translation") && !node.fbx->has_translation_curve[c])
@@ -170,13 +170,13 @@ class ClipReader {
     AddChannel(node, AnimatedProperty::kScale, seconds, std::move(scales));
   }
 
-  std::optional<Pose> StepAt(uint32_t node, const Step& step, double time) {
+  std::optional<NodePose> StepAt(uint32_t node, const Step& step, double time) {
     const TreeNode& owner = tree_.nodes[node];
     const auto& tracks = tracks_[node];
     if (const auto track = tracks.find(step.name); track != tracks.end())
       return Mended(PoseAt(*track->second, time, step.rest), step, owner);
     // A track for the end of a chain holds the whole chain.
-    return tracks.contains(owner.steps.back().name) ? std::optional(Pose{}) : std::nullopt;
+    return tracks.contains(owner.steps.back().name) ? std::optional(NodePose{}) : std::nullopt;
   }
 
   // A key lists only the targets that are keyed at its time.

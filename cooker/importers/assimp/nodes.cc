@@ -21,7 +21,7 @@ std::string_view RoleOf(std::string_view name) {
   return mark == std::string_view::npos ? "" : name.substr(mark + kMark.size());
 }
 
-absl::StatusOr<Pose> PoseOf(const aiNode& node, Diagnostics& diagnostics) {
+absl::StatusOr<NodePose> PoseOf(const aiNode& node, Diagnostics& diagnostics) {
   const std::array<float, 16> matrix = ByColumn(node.mTransformation);
   const auto label = [&] {
     const std::string_view name = GivenName(node.mName);
@@ -33,14 +33,14 @@ absl::StatusOr<Pose> PoseOf(const aiNode& node, Diagnostics& diagnostics) {
         Cat(label(), " has a transform that is NaN or infinite; reset it and export again"));
   // Decomposing would turn a mirror into a rotation, which does not commute with the pivots.
   if (RoleOf(node.mName.C_Str()) == "Scaling")
-    return Pose{.scale = {matrix[0], matrix[5], matrix[10]}};
+    return NodePose{.scale = {matrix[0], matrix[5], matrix[10]}};
   const auto [transform, exact] = Decompose(matrix);
   if (!exact)
     diagnostics.push_back(
         {Severity::kWarning, "sheared-node", "",
          Cat(label(), " is sheared, which was left out; apply its transform and export again")});
   const auto& [t, r, s] = transform;
-  return Pose{{t[0], t[1], t[2]}, {r[3], r[0], r[1], r[2]}, {s[0], s[1], s[2]}};
+  return NodePose{{t[0], t[1], t[2]}, {r[3], r[0], r[1], r[2]}, {s[0], s[1], s[2]}};
 }
 
 // For COLLADA and 3DS, assimp puts units and axes in the root's transform. False if it holds more.
@@ -85,7 +85,7 @@ absl::Status Walk(std::vector<Pending> pending, const Loaded& loaded, Tree& tree
     pending.pop_back();
     const std::string_view role = RoleOf(node->mName.C_Str());
     if (!role.starts_with("Geometric")) {
-      ASSIGN_OR_RETURN(const Pose rest, PoseOf(*node, model.diagnostics));
+      ASSIGN_OR_RETURN(const NodePose rest, PoseOf(*node, model.diagnostics));
       chain.steps.push_back({node->mName.C_Str(), rest});
     } else if (!role.ends_with("Inverse")) {
       chain.geometric *= node->mTransformation;
@@ -107,10 +107,10 @@ absl::Status Walk(std::vector<Pending> pending, const Loaded& loaded, Tree& tree
 }
 
 // Only a scale and its pivot come after a chain's rotations, so the product never shears.
-Pose Compose(const Tree& tree, uint32_t node, const Tree::Animated& animated) {
-  Pose whole;
+NodePose Compose(const Tree& tree, uint32_t node, const Tree::Animated& animated) {
+  NodePose whole;
   for (const Step& step : tree.nodes[node].steps) {
-    const Pose pose = animated(node, step).value_or(step.rest);
+    const NodePose pose = animated(node, step).value_or(step.rest);
     whole.translation += whole.rotation.Rotate(whole.scale.SymMul(pose.translation));
     whole.rotation = whole.rotation * pose.rotation;
     whole.scale = whole.scale.SymMul(pose.scale);
@@ -132,7 +132,7 @@ std::optional<uint32_t> Tree::CompensatedBy(uint32_t node) const {
 }
 
 Transform Tree::TransformOf(uint32_t node, const Animated& animated) const {
-  Pose pose = Compose(*this, node, animated);
+  NodePose pose = Compose(*this, node, animated);
   if (const std::optional<uint32_t> parent = CompensatedBy(node)) {
     const aiVector3t<double> scale = Compose(*this, *parent, animated).scale;
     for (unsigned c = 0; c < 3; ++c) pose.scale[c] /= scale[c] == 0 ? 1 : std::abs(scale[c]);

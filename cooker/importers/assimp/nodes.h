@@ -19,7 +19,7 @@ struct aiNode;
 
 namespace content::assimp {
 
-struct Pose {
+struct NodePose {
   aiVector3t<double> translation;
   aiQuaterniont<double> rotation;
   aiVector3t<double> scale{1, 1, 1};
@@ -27,7 +27,7 @@ struct Pose {
 
 struct Step {
   std::string_view name;  // Of assimp's node, which is what its animations go by.
-  Pose rest;
+  NodePose rest;
 };
 
 struct TreeNode {
@@ -51,7 +51,7 @@ struct Tree {
   std::optional<uint32_t> CompensatedBy(uint32_t node) const;
 
   // A node's transform, where `animated` gives the poses of the steps that are not at rest.
-  using Animated = std::function<std::optional<Pose>(uint32_t node, const Step& step)>;
+  using Animated = std::function<std::optional<NodePose>(uint32_t node, const Step& step)>;
   Transform TransformOf(uint32_t node, const Animated& animated) const;
 };
 
