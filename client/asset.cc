@@ -8,7 +8,7 @@
 #include "format/descriptor.h"
 #include "format/game_data.h"
 #include "format/material.h"
-#include "format/mesh.h"
+#include "format/mesh_payloads.h"
 #include "format/texture.h"
 
 namespace content {
@@ -22,8 +22,10 @@ absl::StatusOr<std::any> Held(absl::StatusOr<T> value) {
 
 absl::StatusOr<Mesh> DecodeWithIndices(const Asset& asset) {
   ASSIGN_OR_RETURN(Mesh mesh, DecodeMesh(asset.descriptor.view()));
-  for (const Submesh& submesh : mesh.submeshes)
-    RETURN_IF_ERROR(CheckIndices(submesh, asset.resources[submesh.index_row].bytes.view()));
+  std::vector<Bytes> payloads;
+  payloads.reserve(asset.resources.size());
+  for (const Resource& resource : asset.resources) payloads.push_back(resource.bytes);
+  RETURN_IF_ERROR(CheckMeshPayloads(mesh, payloads));
   return mesh;
 }
 

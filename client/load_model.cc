@@ -3,6 +3,7 @@
 #include "base/diagnostic.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "format/mesh_payloads.h"
 
 namespace content {
 namespace {
@@ -16,8 +17,7 @@ absl::StatusOr<LoadedMesh> LoadMesh(const Container& container, const AssetKey& 
   for (const RowId& row : loaded.mesh.references.rows) {
     ASSIGN_OR_RETURN(loaded.buffers.emplace_back(), container.ReadPayload(row));
   }
-  for (const Submesh& submesh : loaded.mesh.submeshes)
-    RETURN_IF_ERROR(CheckIndices(submesh, loaded.buffers[submesh.index_row].view()));
+  RETURN_IF_ERROR(CheckMeshPayloads(loaded.mesh, loaded.buffers));
   return loaded;
 }
 

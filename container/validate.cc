@@ -9,6 +9,7 @@
 #include "container/stored_container.h"
 #include "format/descriptor.h"
 #include "format/mesh.h"
+#include "format/mesh_payloads.h"
 #include "format/model.h"
 #include "format/model_nodes.h"
 #include "format/scene.h"
@@ -100,12 +101,11 @@ class Validator {
   }
 
   absl::Status CheckMeshIndices(const Mesh& mesh) {
-    for (const Submesh& submesh : mesh.submeshes) {
-      ASSIGN_OR_RETURN(const Bytes indices,
-                       container_.ReadPayload(mesh.references.rows[submesh.index_row]));
-      RETURN_IF_ERROR(CheckIndices(submesh, indices.view()));
+    std::vector<Bytes> payloads;
+    for (const RowId& row : mesh.references.rows) {
+      ASSIGN_OR_RETURN(payloads.emplace_back(), container_.ReadPayload(row));
     }
-    return absl::OkStatus();
+    return CheckMeshPayloads(mesh, payloads);
   }
 
   Bytes Read(const AssetKey& key) const { return container_.ReadDescriptor(key).value_or(Bytes()); }

@@ -214,6 +214,7 @@ void Pipeline::MarkAllPending(ProfileId profile, const std::string& reason) {
 }
 
 void Pipeline::Retry() {
+  doubts_payloads_ = true;
   scanner_.ScanFailing();
   DispatchTouched();
   SourceTable sources(database());
@@ -266,8 +267,9 @@ void Pipeline::CheckPayloads() {
 }
 
 absl::StatusOr<Linker::Clock::time_point> Pipeline::Advance(bool frozen) {
-  CheckPayloads();
   Settle(frozen);
+  // A barrier with nothing to cook repairs nothing, so that validate sees the root as it is.
+  if (std::exchange(doubts_payloads_, false) || PendingCount() > 0) CheckPayloads();
   for (auto& [ticket, outcome] : surroundings_.pool.TakeFinished()) {
     const auto shared = std::make_shared<const JobOutcome>(std::move(outcome));
     for (auto& [name, target] : targets_) target.linker->Deliver(ticket, shared);

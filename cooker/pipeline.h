@@ -146,6 +146,7 @@ class Pipeline {
   Epoch epoch_ = 1;
   bool needs_polling_ = false;
   bool awaits_git_ = false;
+  bool doubts_payloads_ = true;
 };
 
 }  // namespace content

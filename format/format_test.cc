@@ -590,8 +590,8 @@ TEST(Texture, KeepsItsLayoutWithMipsInWholeBlocks) {
   EXPECT_EQ(EncodeTexture(SampleTexture()),
             Header(256, 1, 48, 56) + Record(48, "", {{0, 4, 8}, {4, 4, 4}, {8, 1, 63}, {9, 1, 2}}) +
                 Record(24, "", {{4, 4, 1}, {8, 4, 1}, {12, 4, 9}, {20, 4, 2}}) +
-                Record(16, "", {{0, 4, 8}, {4, 4, 4}, {12, 4, 32}}) +
-                Record(16, "", {{0, 4, 4}, {4, 4, 2}, {8, 4, 32}, {12, 4, 16}}));
+                Record(16, "", {{0, 4, 8}, {4, 4, 4}, {8, 4, 16}, {12, 4, 32}}) +
+                Record(16, "", {{0, 4, 4}, {4, 4, 2}, {12, 4, 16}}));
 }
 
 TEST(Texture, EachBadFieldIsRefused) {

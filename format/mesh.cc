@@ -169,15 +169,4 @@ absl::Status CheckMeshRows(const Mesh& mesh, std::span<const ResourceRow> rows) 
   return absl::OkStatus();
 }
 
-absl::Status CheckIndices(const Submesh& submesh, std::string_view indices) {
-  for (size_t at = 0; at + submesh.index_size <= indices.size(); at += submesh.index_size) {
-    const uint32_t index =
-        submesh.index_size == 2 ? LoadAt<uint16_t>(indices, at) : LoadAt<uint32_t>(indices, at);
-    if (index >= submesh.vertex_count)
-      return ContentError("mesh-index",
-                          Cat("an index names vertex ", index, " of ", submesh.vertex_count));
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace content

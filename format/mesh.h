@@ -6,12 +6,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <optional>
 #include "absl/status/statusor.h"
 #include "format/blob.h"
 
@@ -172,9 +172,6 @@ absl::StatusOr<Mesh> DecodeMesh(std::string_view bytes);
 
 // `rows` are those of mesh.references.rows, in order.
 absl::Status CheckMeshRows(const Mesh& mesh, std::span<const ResourceRow> rows);
-
-// Whether every index of a submesh's index payload names one of its vertices.
-absl::Status CheckIndices(const Submesh& submesh, std::string_view indices);
 
 }  // namespace content
 

@@ -276,7 +276,7 @@ TEST_F(Extract, AScenesInstancesShareGeometryAndAreEachSkinnedAndAnimated) {
 }
 
 TEST_F(Extract, APngHasTheLargestMipAndADdsHasAll) {
-  Image("A.tex", TextureFormat::kRgba8Srgb, 2, 2, "rgbaRGBAlast");
+  Image("A.tex", TextureFormat::kRgba8Srgb, 2, 2, "last............rgbaRGBA");
   EXPECT_EQ(DecodePng(FileOf("A.tex", "a.png")), "rgbaRGBA");
   const std::string dds = FileOf("A.tex", "a.dds");
   EXPECT_EQ(dds.substr(148), "rgbaRGBAlast");

@@ -260,7 +260,7 @@ TEST_F(ServingTest, KillingADaemonWhileItCooksLeavesAWholeRoot) {
         events.Watch(round % 3 == 0 ? "content/store/" + shard.name : "content").IgnoreError();
       const auto daemon = SpawnDaemon(*this);
       bool swapped = false;
-      for (int64_t left = 1 + static_cast<int64_t>(random() % 120); left > 0 && !swapped;) {
+      for (int64_t left = 1 + static_cast<int64_t>(random() % 600); left > 0 && !swapped;) {
         pollfd readable{events.fd(), POLLIN, 0};
         ASSERT_EQ(poll(&readable, 1, 60'000), 1);
         for (const FolderEvent& event : events.Read()) {
