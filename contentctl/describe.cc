@@ -110,27 +110,34 @@ Output DescribeClip(const Clip& clip) {
   return {{"name", clip.name}, {"duration", Decimal(clip.duration)}, {"channels", channels}};
 }
 
+Output DescribeSubmesh(const Mesh& mesh, const Submesh& submesh) {
+  Output attributes = Output::array();
+  for (const VertexAttribute& attribute : submesh.vertices.attributes) {
+    attributes.push_back(
+        Cat(SemanticName(attribute.semantic),
+            attribute.semantic >= Semantic::kTexCoord ? Cat("_", attribute.set) : "", " ",
+            ComponentTypeName(attribute.type), "x", attribute.components, " at ", attribute.offset,
+            attribute.quantisation ? Cat(", within ", attribute.quantisation->error) : ""));
+  }
+  Output lods = Output::array();
+  for (const Lod& lod : submesh.lods)
+    lods.push_back({{"index_count", lod.index_count}, {"error", Decimal(lod.error)}});
+  return {{"topology", TopologyName(submesh.topology)},
+          {"vertex_count", submesh.vertex_count},
+          {"index_count", submesh.index_count},
+          {"index_size", submesh.index_size},
+          {"stride", submesh.vertices.stride},
+          {"attributes", attributes},
+          {"vertex_row", mesh.references.rows[submesh.vertices.row].index},
+          {"index_row", mesh.references.rows[submesh.index_row].index},
+          {"lods", lods},
+          {"meshlet_count", submesh.meshlets ? submesh.meshlets->count : 0},
+          {"bounds", DescribeBounds(submesh.bounds)}};
+}
+
 Output DescribeMesh(const Mesh& mesh) {
   Output submeshes = Output::array();
-  for (const Submesh& submesh : mesh.submeshes) {
-    Output attributes = Output::array();
-    for (const VertexAttribute& attribute : submesh.vertices.attributes) {
-      attributes.push_back(
-          Cat(SemanticName(attribute.semantic),
-              attribute.semantic >= Semantic::kTexCoord ? Cat("_", attribute.set) : "", " ",
-              attribute.type == ComponentType::kFloat32 ? "f32" : "u16", "x", attribute.components,
-              " at ", attribute.offset));
-    }
-    submeshes.push_back({{"topology", TopologyName(submesh.topology)},
-                         {"vertex_count", submesh.vertex_count},
-                         {"index_count", submesh.index_count},
-                         {"index_size", submesh.index_size},
-                         {"stride", submesh.vertices.stride},
-                         {"attributes", attributes},
-                         {"vertex_row", mesh.references.rows[submesh.vertices.row].index},
-                         {"index_row", mesh.references.rows[submesh.index_row].index},
-                         {"bounds", DescribeBounds(submesh.bounds)}});
-  }
+  for (const Submesh& submesh : mesh.submeshes) submeshes.push_back(DescribeSubmesh(mesh, submesh));
   Output targets = Output::array();
   for (const MorphTarget& target : mesh.targets)
     targets.push_back({{"name", target.name}, {"weight", Decimal(target.weight)}});

@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "format/container_index.h"
 #include "format/descriptor.h"
+#include "format/mesh_payloads.h"
 #include "format/model.h"
 #include "format/scene.h"
 
@@ -22,7 +23,20 @@ void ReadIndex(std::string_view bytes) {
   CHECK(faults.empty() && again.entries.size() == index.entries.size());
 }
 
-// The rows that a descriptor uses follow it, as long as they decode.
+void ReadMeshPayloads(const Mesh& mesh, const std::vector<ResourceRow>& rows, ByteReader& rest) {
+  std::vector<Bytes> payloads;
+  payloads.reserve(rows.size());
+  for (const ResourceRow& row : rows)
+    payloads.emplace_back(std::string(rest.Raw(std::min<size_t>(row.size, rest.remaining()))));
+  const bool sound = CheckMeshPayloads(mesh, payloads).ok();
+  for (const Submesh& submesh : mesh.submeshes) {
+    ReadAttribute(submesh, submesh.vertices, Semantic::kPosition, 0, payloads).IgnoreError();
+    const bool read = ReadIndices(submesh, submesh.lods.size(), payloads).ok();
+    CHECK((ReadMeshlets(submesh, payloads).ok() && read) || !sound);
+  }
+}
+
+// The rows that a descriptor uses follow it, as long as they decode, and then their payloads.
 void ReadDescriptor(std::string_view bytes) {
   if (bytes.size() < kBlobHeaderSize) return;
   const uint64_t size =
@@ -40,6 +54,8 @@ void ReadDescriptor(std::string_view bytes) {
   const std::string rewritten = ReplaceReferences(descriptor, *references);
   CHECK(DependenciesOf(path, rewritten).ok() && CheckDescriptor(rewritten, rows).ok());
   CHECK(ContentHash(path, rewritten, rows) == ContentHash(path, descriptor, rows));
+  if (const absl::StatusOr<Mesh> mesh = DecodeMesh(descriptor); mesh.ok())
+    ReadMeshPayloads(*mesh, rows, rest);
   if (const absl::StatusOr<Model> model = DecodeModel(descriptor); model.ok()) {
     const Scene scene = SceneOf(*model, {.nodes = std::vector<NodeDetails>(model->nodes.size())});
     CHECK(DecodeScene(EncodeScene(scene)).ok());
