@@ -63,9 +63,14 @@ absl::StatusOr<Misses> Ours(const std::string& path) {
   size_t repeats = 0;  // The primitives of a mesh that has several follow it.
   for (const Product& product : result.products) {
     const absl::StatusOr<Mesh> mesh = DecodeMesh(product.descriptor);
-    if (!mesh.ok() || (repeats > 0 && repeats-- > 0)) continue;
+    if (!mesh.ok()) continue;
+    if (repeats > 0) {
+      --repeats;
+      continue;
+    }
     if (mesh->submeshes.size() > 1) repeats = mesh->submeshes.size();
     std::vector<Bytes> payloads;
+    payloads.reserve(mesh->references.rows.size());
     for (const RowId& row : mesh->references.rows)
       payloads.emplace_back(result.payloads[row.index].bytes, nullptr);
     for (const Submesh& submesh : mesh->submeshes) {

@@ -72,6 +72,7 @@ class Packing : public ::testing::Test {
   }
   std::vector<std::string_view> Types() const {
     std::vector<std::string_view> types;
+    types.reserve(mesh.submeshes[0].vertices.attributes.size());
     for (const VertexAttribute& attribute : mesh.submeshes[0].vertices.attributes)
       types.push_back(ComponentTypeName(attribute.type));
     return types;

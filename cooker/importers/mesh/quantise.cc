@@ -151,6 +151,7 @@ void ReadBack(StoredStream& stored, Stream& stream) {
 std::vector<StoredStream> QuantiseBuffer(Streams& streams, const Range& positions,
                                          VertexAttribute (*choose)(const Stream&, const Range&)) {
   std::vector<StoredStream> stored;
+  stored.reserve(streams.size());
   for (const Stream& stream : streams) stored.push_back(Round(stream, choose(stream, positions)));
   RoundWeightsTogether(streams, stored);
   for (size_t i = 0; i < streams.size(); ++i) ReadBack(stored[i], streams[i]);

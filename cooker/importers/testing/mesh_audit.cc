@@ -20,7 +20,7 @@ using Vec = glm::dvec3;
 using Corners = std::array<Vec, 3>;
 
 // For one level in one direction: how many pairs of a point and a triangle are tried at most.
-constexpr size_t kMostPairs = 6'000'000;
+constexpr size_t kMostPairs = 2'000'000;
 
 Vec VecAt(const float* values) { return {values[0], values[1], values[2]}; }
 
