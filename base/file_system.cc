@@ -14,7 +14,9 @@
 #include <cstdio>
 #include <ctime>
 #include <memory>
+#include <mutex>
 
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -124,6 +126,10 @@ absl::StatusOr<File> File::OpenBelow(const std::string& relative) const {
   return OpenAt(fd(), relative, JoinPath(path_, relative), Mode::kRead);
 }
 
+absl::StatusOr<FileStat> File::StatBelow(const std::string& relative) const {
+  return StatAt(fd(), relative.c_str(), path_);
+}
+
 absl::StatusOr<FileStat> File::Stat() const {
   struct stat info {};
   RETURN_IF_ERROR(Run(FileOperation::kRead, "examine", path_, [&] { return fstat(fd(), &info); }));
@@ -131,7 +137,13 @@ absl::StatusOr<FileStat> File::Stat() const {
 }
 
 absl::StatusOr<std::string> File::ReadAt(uint64_t offset, uint64_t size) const {
-  std::string bytes(size, '\0');
+  std::string bytes;
+  RETURN_IF_ERROR(ReadInto(offset, size, bytes));
+  return bytes;
+}
+
+absl::Status File::ReadInto(uint64_t offset, uint64_t size, std::string& bytes) const {
+  bytes.resize(size);
   size_t done = 0;
   while (done < size) {
     const int64_t count = Attempt(FileOperation::kRead, path_, [&] {
@@ -142,7 +154,7 @@ absl::StatusOr<std::string> File::ReadAt(uint64_t offset, uint64_t size) const {
     done += count;
   }
   bytes.resize(done);
-  return bytes;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> File::ReadAll() const {
@@ -199,7 +211,7 @@ absl::StatusOr<FileStat> Stat(const std::string& path) {
 
 bool Exists(const std::string& path) { return Stat(path).value_or(FileStat{}).exists(); }
 
-absl::StatusOr<std::vector<FolderEntry>> ListFolder(const std::string& path) {
+absl::StatusOr<std::vector<FolderEntry>> ListFolderUnsorted(const std::string& path) {
   std::unique_ptr<DIR, int (*)(DIR*)> folder(nullptr, closedir);
   RETURN_IF_ERROR(Run(FileOperation::kRead, "list", path, [&] {
     folder.reset(opendir(path.c_str()));
@@ -211,11 +223,30 @@ absl::StatusOr<std::vector<FolderEntry>> ListFolder(const std::string& path) {
     const dirent* entry = readdir(folder.get());
     if (entry == nullptr) break;
     const std::string_view name = entry->d_name;
-    if (name == "." || name == "..") continue;
-    ASSIGN_OR_RETURN(const FileStat stat, StatAt(dirfd(folder.get()), entry->d_name, path));
-    if (stat.exists()) entries.push_back({std::string(name), stat});
+    if (name != "." && name != "..") entries.push_back({std::string(name)});
   }
   if (errno != 0) return ErrnoError(errno, "list", path);
+
+  constexpr size_t kWorthAThread = 4096;
+  std::mutex mutex;
+  absl::Status status;
+  InParallel(entries.size(), kWorthAThread, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const absl::StatusOr<FileStat> stat =
+          StatAt(dirfd(folder.get()), entries[i].name.c_str(), path);
+      entries[i].stat = stat.value_or(FileStat{});
+      if (stat.ok()) continue;
+      const std::lock_guard lock(mutex);
+      status = stat.status();
+    }
+  });
+  RETURN_IF_ERROR(status);
+  std::erase_if(entries, [](const FolderEntry& entry) { return !entry.stat.exists(); });
+  return entries;
+}
+
+absl::StatusOr<std::vector<FolderEntry>> ListFolder(const std::string& path) {
+  ASSIGN_OR_RETURN(std::vector<FolderEntry> entries, ListFolderUnsorted(path));
   std::sort(entries.begin(), entries.end(),
             [](const FolderEntry& a, const FolderEntry& b) { return a.name < b.name; });
   return entries;
@@ -228,8 +259,9 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
 
 absl::Status File::Stream(uint64_t offset, uint64_t size, const ChunkSink& sink) const {
   constexpr uint64_t kChunk = 1 << 20;
+  std::string chunk;
   for (uint64_t done = 0; done < size; done += kChunk) {
-    ASSIGN_OR_RETURN(const std::string chunk, ReadAt(offset + done, std::min(kChunk, size - done)));
+    RETURN_IF_ERROR(ReadInto(offset + done, std::min(kChunk, size - done), chunk));
     if (chunk.empty()) break;
     RETURN_IF_ERROR(sink(chunk));
   }

@@ -85,12 +85,16 @@ class File {
   // Opens for reading below this folder, wherever the folder has been moved since.
   absl::StatusOr<File> OpenBelow(const std::string& relative) const;
 
+  absl::StatusOr<FileStat> StatBelow(const std::string& relative) const;
+
   const std::string& path() const { return path_; }
   int fd() const { return fd_.get(); }
   absl::StatusOr<FileStat> Stat() const;
 
   // Shorter than `size` only at the end of the file.
   absl::StatusOr<std::string> ReadAt(uint64_t offset, uint64_t size) const;
+  // The same into a string whose memory is used again.
+  absl::Status ReadInto(uint64_t offset, uint64_t size, std::string& bytes) const;
   absl::StatusOr<std::string> ReadAll() const;
   // In pieces of at most 1 MiB. It ends early only at the end of the file.
   absl::Status Stream(uint64_t offset, uint64_t size, const ChunkSink& sink) const;
@@ -127,6 +131,7 @@ bool Exists(const std::string& path);
 
 // Sorted by name.
 absl::StatusOr<std::vector<FolderEntry>> ListFolder(const std::string& path);
+absl::StatusOr<std::vector<FolderEntry>> ListFolderUnsorted(const std::string& path);
 
 absl::StatusOr<std::string> ReadFile(const std::string& path);
 absl::StatusOr<Hash128> HashFile(const std::string& path);

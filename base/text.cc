@@ -13,7 +13,9 @@ namespace content {
 namespace {
 
 bool IsAscii(std::string_view text) {
-  return std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
+  unsigned bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
 }
 
 // The size of the character that `text` starts with, or 0 if it is not UTF-8.
@@ -82,6 +84,7 @@ std::string AsciiLower(std::string_view text) {
 }
 
 bool IsUtf8(std::string_view text) {
+  if (IsAscii(text)) return true;
   while (!text.empty()) {
     const size_t size = static_cast<unsigned char>(text[0]) < 0x80 ? 1 : CharacterSize(text);
     if (size == 0) return false;

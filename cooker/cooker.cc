@@ -69,7 +69,8 @@ Cooker::~Cooker() {
   Stop();
   if (thread_.joinable()) thread_.join();
   pool_.reset();
-  const bool was_sound = pipeline_ != nullptr && options_.mode != Mode::kReadOnly;
+  const bool was_sound =
+      pipeline_ != nullptr && pipeline_->is_checked() && options_.mode != Mode::kReadOnly;
   pipeline_.reset();
   timelines_.clear();
   if (was_sound) Catalog::MarkCleanlyClosed(paths_.catalog_path());
@@ -322,7 +323,7 @@ absl::Status Cooker::CookSome() {
   if (pipeline_->PendingCount() > 0 || !requests_.empty()) return absl::OkStatus();
   cooking_ = frozen_ = false;
   pool_->SetWidth(0);
-  return options_.watch != nullptr ? pipeline_->PrepareSpares() : absl::OkStatus();
+  return options_.watch != nullptr ? pipeline_->UseIdleTime() : absl::OkStatus();
 }
 
 absl::Status Cooker::Publish() {

@@ -1,5 +1,7 @@
 #include "cooker/pipeline.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 
 #include "base/log.h"
@@ -114,6 +116,7 @@ absl::Status Pipeline::CheckCatalogFile() const {
 
 absl::Status Pipeline::Scan(const Hints& hints) {
   RETURN_IF_ERROR(CheckCatalogFile());
+  RETURN_IF_ERROR(catalog_->CheckIntegrity());
   ++epoch_;
   if (ReloadConfig() || hints.everything) {
     scanner_.ScanEverything();
@@ -343,8 +346,11 @@ absl::Status Pipeline::Commit(bool even_if_empty) {
   for (auto& [name, target] : targets_) {
     RETURN_IF_ERROR(target.publisher->Swap());
     const RootState& state = target.publisher->state();
-    if (state.generation == target.timeline->Newest()->generation()) continue;
-    target.timeline->Publish(target.publisher->MakeSnapshot(readers_, mounts_));
+    const std::shared_ptr<const Snapshot> last = target.timeline->Newest();
+    // A GUID can change with no new generation.
+    if (state.generation != last->generation() || target.publisher->keys() != last->source().keys)
+      target.timeline->Publish(target.publisher->MakeSnapshot(readers_, mounts_));
+    if (state.generation == last->generation()) continue;
     LogInfo(Cat("published generation ", state.generation.number, " of ", name, ": ",
                 Counted(state.asset_count, "asset")));
   }
@@ -371,11 +377,15 @@ absl::Status Pipeline::Tidy(bool frozen) {
   return catalog_->status();
 }
 
-absl::Status Pipeline::PrepareSpares() {
+absl::Status Pipeline::UseIdleTime() {
   for (auto& [name, target] : targets_) {
-    if (!target.publisher->NeedsSpare()) continue;
-    RETURN_IF_ERROR(target.publisher->PrepareSpare());
+    if (!target.publisher->NeedsSpare() && target.publisher->keys() != nullptr) continue;
+    target.publisher->PrepareKeys();
     RETURN_IF_ERROR(Commit(false));
+    if (target.publisher->NeedsSpare()) RETURN_IF_ERROR(target.publisher->PrepareSpare());
+    RETURN_IF_ERROR(Commit(false));
+    // Only a start or a large cook leads here, and either leaves much memory free.
+    malloc_trim(0);
   }
   return absl::OkStatus();
 }

@@ -88,7 +88,10 @@ class Pipeline {
   // Publish() follows, unless this left sources pending.
   absl::Status Tidy(bool frozen);
 
-  absl::Status PrepareSpares();
+  // Makes what a daemon needs to answer the next save, or the next large look-up, quickly.
+  absl::Status UseIdleTime();
+  // Whether the catalog is known to be undamaged.
+  bool is_checked() const { return catalog_->is_checked(); }
   // A failure of the move itself goes to `report`, and leaves the pipeline sound.
   absl::Status Move(const std::string& from, const std::string& to,
                     absl::StatusOr<MoveReport>& report);

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <cstring>
 
-#include "absl/strings/str_format.h"
 #include "base/hash.h"
 
 namespace content {
@@ -58,11 +57,12 @@ std::optional<AssetKey> AssetKey::FromBytes(std::string_view raw) {
 
 std::string AssetKey::ToString() const {
   constexpr char kDigits[] = "0123456789abcdef";
-  std::string text;
+  std::string text(36, '-');
+  size_t at = 0;
   for (const uint8_t byte : bytes) {
-    if (IsDashPosition(text.size())) text += '-';
-    text += kDigits[byte >> 4];
-    text += kDigits[byte & 15];
+    if (IsDashPosition(at)) ++at;
+    text[at++] = kDigits[byte >> 4];
+    text[at++] = kDigits[byte & 15];
   }
   return text;
 }
@@ -74,6 +74,11 @@ std::optional<Guid> Guid::Parse(std::string_view text) {
 
 Guid Guid::Derive(std::string_view seed) { return {std::max<uint64_t>(HashBytes64(seed), 1)}; }
 
-std::string Guid::ToString() const { return absl::StrFormat("%016X", value); }
+std::string Guid::ToString() const {
+  std::string text(16, '0');
+  for (size_t at = 0; at < text.size(); ++at)
+    text[at] = "0123456789ABCDEF"[value >> (60 - 4 * at) & 15];
+  return text;
+}
 
 }  // namespace content

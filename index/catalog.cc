@@ -35,12 +35,12 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const std::string& path, 
                                              ", and this contentd knows ", kCatalogVersion,
                                              "; upgrade contentd, or delete the file"));
   }
-  if (check && database->One<std::string>("PRAGMA integrity_check(1)") != "ok")
-    database->FailAsDamaged("it fails SQLite's integrity check");
+
   database->Execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768; PRAGMA "
       "journal_size_limit = 8388608; PRAGMA temp_store = MEMORY; BEGIN");
   std::unique_ptr<Catalog> catalog(new Catalog(std::move(database)));
+  catalog->checked_ = !check || version == 0;
   if (version == 0) {
     std::random_device random;
     catalog->database().Execute(kCatalogSchema);
@@ -51,13 +51,22 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const std::string& path, 
   return catalog;
 }
 
+absl::Status Catalog::CheckIntegrity() {
+  if (!std::exchange(checked_, true) &&
+      database_->One<std::string>("PRAGMA integrity_check(1)") != "ok")
+    database_->FailAsDamaged("it fails SQLite's integrity check");
+  return status();
+}
+
 absl::Status Catalog::Destroy(const std::string& path) {
   for (const char* suffix : {".closed", "-wal", "-shm", "", ".damaged"})
     RETURN_IF_ERROR(RemoveFile(path + suffix));
   return absl::OkStatus();
 }
 
-void Catalog::MarkDamaged(const std::string& path) { WriteFile(path + ".damaged", "").IgnoreError(); }
+void Catalog::MarkDamaged(const std::string& path) {
+  WriteFile(path + ".damaged", "").IgnoreError();
+}
 
 bool Catalog::IsMarkedDamaged(const std::string& path) { return Exists(path + ".damaged"); }
 

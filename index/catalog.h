@@ -23,8 +23,7 @@ struct Profile {
 
 class Catalog {
  public:
-  // Creates it if need be. Fails with DataLoss when it is damaged; it is checked in full unless
-  // it is just as its last user left it.
+  // Creates it if need be. Fails with DataLoss when it is plainly damaged.
   static absl::StatusOr<std::unique_ptr<Catalog>> Open(const std::string& path);
 
   // An empty one that leaves nothing on disk.
@@ -35,11 +34,15 @@ class Catalog {
   static void MarkDamaged(const std::string& path);
   static bool IsMarkedDamaged(const std::string& path);
 
-  // Spares the next Open() its check. Call after the last connection is closed.
+  // Spares the next user its check. Call after the last connection is closed.
   static void MarkCleanlyClosed(const std::string& path);
 
   Database& database() { return *database_; }
   const absl::Status& status() const { return database_->status(); }
+
+  // Reads all of it, once, unless it was just as its last user left it.
+  absl::Status CheckIntegrity();
+  bool is_checked() const { return checked_; }
 
   // Durable when it returns.
   absl::Status Commit();
@@ -58,6 +61,7 @@ class Catalog {
   static absl::StatusOr<std::unique_ptr<Catalog>> Open(const std::string& path, bool check);
 
   std::unique_ptr<Database> database_;
+  bool checked_ = false;
 };
 
 }  // namespace content

@@ -8,6 +8,7 @@
 #define CONTENT_INDEX_DATABASE_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -129,6 +130,14 @@ class Database {
     std::vector<T> rows;
     while (statement.Step()) statement.Read(rows.emplace_back());
     return rows;
+  }
+
+  // For rows too many to hold. `visit` may run other statements.
+  template <class T>
+  void Each(const std::function<void(T&)>& visit, const char* sql, const auto&... parameters) {
+    Statement statement(Prepare(sql), &status_);
+    statement.Bind(parameters...);
+    for (T row{}; statement.Step(); visit(row)) statement.Read(row);
   }
 
   int64_t last_row_id() const;

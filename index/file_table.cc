@@ -1,4 +1,5 @@
 #include "index/file_table.h"
+#include "base/path.h"
 
 namespace content {
 
@@ -26,8 +27,23 @@ std::vector<std::string> FileTable::RegularFiles() const {
 
 void FileTable::Put(const ScannedFile& file) {
   db_.Run("REPLACE INTO files VALUES (?,?,?,?,?,?,?,?,?,?,?)", file);
+  db_.Run("DELETE FROM listings WHERE folder = ?", file.folder);
 }
 
-void FileTable::Erase(std::string_view path) { db_.Run("DELETE FROM files WHERE path = ?", path); }
+void FileTable::Erase(std::string_view path) {
+  db_.Run("DELETE FROM files WHERE path = ?", path);
+  db_.Run("DELETE FROM listings WHERE folder = ? OR folder = ?", path, DirName(path));
+}
+
+std::vector<ListingRecord> FileTable::Listings() const {
+  return db_.All<ListingRecord>("SELECT * FROM listings");
+}
+
+void FileTable::PutListing(const ListingRecord& listing) {
+  db_.Run(
+      "INSERT INTO listings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET digest = ?2 WHERE digest != "
+      "?2",
+      listing);
+}
 
 }  // namespace content

@@ -39,6 +39,15 @@ struct ScannedFile {
   void Fields(auto& f) { f(path, folder, kind, stamp, trusted, polled, hash, error); }
 };
 
+// A digest of a folder whose every file is recorded and trusted. Any change to those records drops
+// it.
+struct ListingRecord {
+  std::string folder;
+  Hash128 digest;
+
+  void Fields(auto& f) { f(folder, digest); }
+};
+
 class FileTable {
  public:
   explicit FileTable(Database& database) : db_(database) {}
@@ -51,6 +60,9 @@ class FileTable {
 
   void Put(const ScannedFile& file);
   void Erase(std::string_view path);
+
+  std::vector<ListingRecord> Listings() const;
+  void PutListing(const ListingRecord& listing);
 
  private:
   Database& db_;

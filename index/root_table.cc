@@ -87,8 +87,13 @@ std::vector<AssetRecord> RootTable::RemovedSince(Generation since) const {
       profile_, at_, since);
 }
 
-std::vector<AssetRecord> RootTable::TouchedSince(Generation since) const {
-  return db_.All<AssetRecord>(ASSETS("assets_by_touch") "touched > ?3", profile_, at_, since);
+void RootTable::ForEachTouched(Generation since,
+                               const std::function<void(AssetRecord&)>& visit) const {
+  db_.Each(visit, ASSETS("assets_by_touch") "touched > ?3", profile_, at_, since);
+}
+
+void RootTable::ForEachIdentity(const std::function<void(AssetIdentity&)>& visit) const {
+  db_.Each(visit, "SELECT key, guid, type FROM assets NOT INDEXED WHERE " ALIVE, profile_, at_);
 }
 
 std::optional<AssetRecord> RootTable::AtSlot(uint32_t slot) const {
@@ -147,8 +152,13 @@ std::optional<RowRecord> RootTable::FindRow(const Hash128& identity) const {
 }
 
 std::vector<RowRecord> RootTable::AllRows(ResourceKind kind) const {
-  return db_.All<RowRecord>(ROWS("resources_by_number") "kind = ?3 ORDER BY number", profile_, at_,
-                            kind);
+  std::vector<RowRecord> rows;
+  ForEachRow(kind, [&](const RowRecord& row) { rows.push_back(row); });
+  return rows;
+}
+
+void RootTable::ForEachRow(ResourceKind kind, const std::function<void(RowRecord&)>& visit) const {
+  db_.Each(visit, ROWS("resources_by_number") "kind = ?3 ORDER BY number", profile_, at_, kind);
 }
 
 std::vector<RowId> RootTable::RowsChangedSince(Generation since) const {

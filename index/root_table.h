@@ -42,6 +42,14 @@ struct AssetRecord {
   }
 };
 
+struct AssetIdentity {
+  AssetKey key;
+  Guid guid;
+  AssetType type = AssetType::kNone;
+
+  void Fields(auto& f) { f(key, guid, type); }
+};
+
 struct RowRecord {
   uint32_t index = 0;
   Hash128 identity;
@@ -74,7 +82,9 @@ class RootTable {
   std::vector<AssetRecord> RemovedSince(Generation since) const;
 
   // These describe only the newest generation.
-  std::vector<AssetRecord> TouchedSince(Generation since) const;
+  void ForEachTouched(Generation since, const std::function<void(AssetRecord&)>& visit) const;
+
+  void ForEachIdentity(const std::function<void(AssetIdentity&)>& visit) const;
   std::optional<AssetRecord> AtSlot(uint32_t slot) const;
   std::vector<AssetRecord> Orphans() const;
   bool HasOwnedDependant(const AssetKey& key) const;
@@ -86,7 +96,8 @@ class RootTable {
 
   std::optional<RowRecord> FindRow(const RowId& id) const;
   std::optional<RowRecord> FindRow(const Hash128& identity) const;
-  std::vector<RowRecord> AllRows(ResourceKind kind) const;
+  std::vector<RowRecord> AllRows(ResourceKind kind) const;  // By number.
+  void ForEachRow(ResourceKind kind, const std::function<void(RowRecord&)>& visit) const;
   std::vector<RowId> RowsChangedSince(Generation since) const;
   void AddRow(const RowRecord& row);
   void SetUsers(const RowRecord& row);

@@ -16,6 +16,8 @@ CREATE INDEX files_by_folder ON files (folder);
 CREATE INDEX files_polled ON files (path) WHERE polled;
 CREATE INDEX files_failing ON files (path) WHERE error != '';
 
+CREATE TABLE listings (folder TEXT PRIMARY KEY, digest BLOB) WITHOUT ROWID;
+
 CREATE TABLE sources (
   path TEXT PRIMARY KEY, state INT, unsettled TEXT, importer TEXT, settings BLOB, hash BLOB,
   meta_hash BLOB, meta_suffix TEXT, meta_from TEXT, meta_owed INT, meta_error TEXT, own_guid INT,

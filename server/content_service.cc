@@ -75,6 +75,33 @@ void Describe(const AssetInfo& asset, const MountedSource& source, v1::Asset* me
   if (source.id != kFirstLooseSource) message->set_source_id(source.id);
 }
 
+// Paths of the project's own root are found in memory, and only the other names are looked up.
+absl::Status ResolvePacked(const Scope& scope, const Repeated<std::string>& names,
+                           v1::ResolveResponse& response) {
+  const KeyTable* table = scope.resolver.sources()[0].id == kFirstLooseSource
+                              ? scope.snapshot->source().keys.get()
+                              : nullptr;
+  std::vector<AssetIdentity> found(names.size());
+  std::vector<std::string> others;
+  if (table != nullptr) found = table->Find({names.begin(), names.end()});
+  for (int i = 0; i < names.size(); ++i) {
+    if (found[i].type == AssetType::kNone) others.push_back(names[i]);
+  }
+  ASSIGN_OR_RETURN(const auto matches, scope.resolver.Resolve(others));
+  auto match = matches.begin();
+  for (AssetIdentity& asset : found) {
+    if (asset.type == AssetType::kNone) {
+      const auto& other = *match++;
+      asset = other ? AssetIdentity{other->asset.key, other->asset.guid, other->asset.type}
+                    : AssetIdentity{};
+    }
+    response.mutable_keys()->append(asset.key.view());
+    response.add_guids(asset.guid.value);
+    response.add_types(static_cast<v1::AssetType>(asset.type));
+  }
+  return absl::OkStatus();
+}
+
 // Sends descriptors and payloads in chunks, so that memory does not grow with their size.
 template <class Response>
 class ChunkWriter {
@@ -98,8 +125,8 @@ class ChunkWriter {
       ASSIGN_OR_RETURN(const Bytes mapped, source_.container->ReadPayload(id));
       return SendBytes(mapped, offset, length);
     }
-    return SendRange(row.size, offset, length, [&](uint64_t at, uint64_t size) {
-      return snapshot_.ReadRange(row, at, size);
+    return SendRange(row.size, offset, length, [&](uint64_t at, uint64_t size, std::string& data) {
+      return snapshot_.ReadRange(row, at, size, data);
     });
   }
 
@@ -107,9 +134,11 @@ class ChunkWriter {
 
  private:
   absl::Status SendBytes(const Bytes& bytes, uint64_t offset, uint64_t length) {
-    return SendRange(bytes.size(), offset, length, [&](uint64_t at, uint64_t size) {
-      return absl::StatusOr<std::string>(bytes.view().substr(at, size));
-    });
+    return SendRange(bytes.size(), offset, length,
+                     [&](uint64_t at, uint64_t size, std::string& data) {
+                       data = bytes.view().substr(at, size);
+                       return absl::OkStatus();
+                     });
   }
 
   absl::Status SendRange(uint64_t total, uint64_t offset, uint64_t length, const auto& read) {
@@ -117,7 +146,7 @@ class ChunkWriter {
       return absl::OutOfRangeError(Cat("offset ", offset, " is past the end, at ", total));
     const uint64_t end = offset + std::min(length, total - offset);
     do {
-      ASSIGN_OR_RETURN(*message_.mutable_data(), read(offset, std::min(kChunkSize, end - offset)));
+      RETURN_IF_ERROR(read(offset, std::min(kChunkSize, end - offset), *message_.mutable_data()));
       message_.set_offset(offset);
       offset += message_.data().size();
       if (!leases_.WriteOrCancel([&] { return stream_.Write(message_); },
@@ -231,10 +260,13 @@ class ContentService final : public v1::ContentService::Service {
 
   absl::Status Answer(Context& context, const v1::ResolveRequest& request,
                       v1::ResolveResponse& response) {
-    const std::vector<std::string> names = FromWire(request.names());
-    ASSIGN_OR_RETURN(const Scope scope, ScopeFor(context, request.view(), names));
-    ASSIGN_OR_RETURN(const auto matches, scope.resolver.Resolve(names));
+    const bool hurries = request.view().wait() == v1::WAIT_NAMED;
+    ASSIGN_OR_RETURN(const Scope scope,
+                     ScopeFor(context, request.view(),
+                              hurries ? FromWire(request.names()) : std::vector<std::string>()));
     Name(*scope.snapshot, response.mutable_generation());
+    if (request.packed()) return ResolvePacked(scope, request.names(), response);
+    ASSIGN_OR_RETURN(const auto matches, scope.resolver.Resolve(FromWire(request.names())));
     for (const auto& match : matches) {
       v1::Asset* message = response.add_assets();
       if (match) Describe(match->asset, scope.resolver.sources()[match->source], message);

@@ -1,10 +1,9 @@
 #include "cooker/jobs/job_pool.h"
 
-#include <sched.h>
-
 #include <algorithm>
 
 #include "absl/strings/str_replace.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -136,8 +135,7 @@ JobPool::~JobPool() {
 }
 
 void JobPool::SetWidth(size_t width) {
-  cpu_set_t cores;
-  if (width == 0) width = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  if (width == 0) width = CoreCount();
   const std::lock_guard lock(mutex_);
   if (std::exchange(width_, width) != width) wake_.notify_all();
 }

@@ -82,6 +82,7 @@ bool Publisher::Audit() {
 }
 
 absl::Status Publisher::Prepare(Generation oldest, bool even_if_empty) {
+  const bool was_rebuilding = state_.rebuilding;
   const bool changed =
       editor_.DropUnneeded() || (even_if_empty && state_.generation == Generation{});
   if (changed || rewrite_) {
@@ -98,8 +99,21 @@ absl::Status Publisher::Prepare(Generation oldest, bool even_if_empty) {
     state_.rebuilding = false;
     CollectHistory(oldest);
   }
+  UpdateKeys(was_rebuilding);
   PublishedTable().SetState(Serialize(state_));
   return catalog_.status();
+}
+
+void Publisher::UpdateKeys(bool afresh) {
+  constexpr size_t kMostUpdates = 4096;
+  const std::set<AssetKey> touched = editor_.TakeTouched();
+  if (afresh || touched.size() > kMostUpdates) keys_ = nullptr;
+  if (keys_ != nullptr && !touched.empty())
+    keys_ = std::make_shared<const KeyTable>(*keys_, touched, PublishedTable());
+}
+
+void Publisher::PrepareKeys() {
+  if (keys_ == nullptr) keys_ = std::make_shared<const KeyTable>(PublishedTable());
 }
 
 bool Publisher::NeedsSpare() const { return spare_lags_ && !rewrite_ && !state_.stages.empty(); }
@@ -225,7 +239,8 @@ std::shared_ptr<const Snapshot> Publisher::MakeSnapshot(std::shared_ptr<CatalogR
                           .digest = state_.digest,
                           .asset_count = state_.asset_count,
                           .root = link_,
-                          .mounts = std::move(mounts)};
+                          .mounts = std::move(mounts),
+                          .keys = keys_};
   for (const ResourceKind kind : kResourceKinds) source.data[kind] = editor_.payloads(kind).file();
   return std::make_shared<const Snapshot>(std::move(source));
 }

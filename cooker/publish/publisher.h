@@ -47,6 +47,10 @@ class Publisher {
   // Gives up every retired stage that nobody holds. The same follow.
   void DropSpares();
 
+  // Makes the table of keys, unless it is there. Only right after a commit.
+  void PrepareKeys();
+  const std::shared_ptr<const KeyTable>& keys() const { return keys_; }
+
   RootEditor& editor() { return editor_; }
   RootState& state() { return state_; }
   const std::string& link() const { return link_; }
@@ -59,6 +63,7 @@ class Publisher {
   absl::StatusOr<Stage> WriteNewestStage(std::set<std::string> unsynced);
   absl::StatusOr<Stage> TakeRetiredStage(std::optional<File>& lock);
   absl::Status PointLinkAt(const Stage& stage);
+  void UpdateKeys(bool afresh);
   void CollectHistory(Generation oldest);
   void CollectFiles();
 
@@ -69,9 +74,10 @@ class Publisher {
   RootState state_;
   RootEditor editor_;
   StageAudit audit_;
-  bool rewrite_ = false;    // The live stage is not whole.
-  std::string unswapped_;   // The stage that Prepare() or PrepareSpare() wrote.
-  bool spare_lags_ = true;  // So far that catching up would delay a save.
+  std::shared_ptr<const KeyTable> keys_;  // Null until there is time to make it.
+  bool rewrite_ = false;                  // The live stage is not whole.
+  std::string unswapped_;                 // The stage that Prepare() or PrepareSpare() wrote.
+  bool spare_lags_ = true;                // So far that catching up would delay a save.
 };
 
 }  // namespace content

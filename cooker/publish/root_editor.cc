@@ -79,8 +79,10 @@ void RootEditor::Put(const LinkedAsset& linked, const std::string& source) {
   if (old && old->content == asset.content) {
     asset.id = old->id;
     if (old->stale || old->guid != asset.guid || old->source != source ||
-        old->is_main != asset.is_main)
+        old->is_main != asset.is_main) {
       next.SetOwner(asset);
+      touched_.insert(asset.key);
+    }
     return;
   }
 
@@ -104,6 +106,7 @@ void RootEditor::Put(const LinkedAsset& linked, const std::string& source) {
     state_.strings_used += EncodeEntryStrings(EntryOf(asset)).size();
   }
   next.Add(asset, descriptor, *DependenciesOf(linked.path, descriptor));
+  touched_.insert(asset.key);
   state_.digest += asset.content;
   changed_ = true;
 }
@@ -119,6 +122,7 @@ void RootEditor::Kill(const AssetRecord& asset) {
     next.SetUsers(*row);
   }
   next.Kill(asset);
+  touched_.insert(asset.key);
   state_.digest -= asset.content;
   changed_ = true;
 }
@@ -171,13 +175,24 @@ void RootEditor::LayOutIndex() {
   constexpr uint64_t kSpareStrings = 8192;
   RootTable next = table();
   state_.strings_used = 0;
-  std::vector<AssetRecord> assets = next.TouchedSince({});
-  std::sort(assets.begin(), assets.end(),
-            [](const AssetRecord& a, const AssetRecord& b) { return a.strings < b.strings; });
-  for (AssetRecord& asset : assets) {
-    const auto place = static_cast<uint32_t>(state_.strings_used);
-    if (std::exchange(asset.strings, place) != place) next.SetPlace(asset);
-    state_.strings_used += EncodeEntryStrings(EntryOf(asset)).size();
+  struct Place {
+    int64_t id;
+    uint32_t slot;
+    uint32_t strings;
+    size_t size;
+  };
+  std::vector<Place> places;
+  next.ForEachTouched({}, [&](const AssetRecord& asset) {
+    places.push_back(
+        {asset.id, asset.slot, asset.strings, EncodeEntryStrings(EntryOf(asset)).size()});
+  });
+  std::sort(places.begin(), places.end(),
+            [](const Place& a, const Place& b) { return a.strings < b.strings; });
+  for (const Place& place : places) {
+    const auto strings = static_cast<uint32_t>(state_.strings_used);
+    if (place.strings != strings)
+      next.SetPlace({.id = place.id, .slot = place.slot, .strings = strings});
+    state_.strings_used += place.size;
   }
   state_.slot_capacity = 2 * state_.asset_count + kSpareSlots;
   state_.strings_capacity = 2 * state_.strings_used + kSpareStrings;

@@ -34,6 +34,9 @@ class RootEditor {
   // Makes the next generation a new one, even with the same content.
   void MarkChanged() { changed_ = true; }
 
+  // Keys whose assets came, went or changed since the last call.
+  std::set<AssetKey> TakeTouched() { return std::exchange(touched_, {}); }
+
   // Forgets every asset, row and data file.
   void Clear();
 
@@ -54,6 +57,7 @@ class RootEditor {
   const ResultStore& store_;
   PerKind<PayloadFile> payloads_;
   std::set<RowId> maybe_unused_;
+  std::set<AssetKey> touched_;
   bool changed_ = false;
 };
 

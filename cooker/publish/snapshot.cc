@@ -125,26 +125,30 @@ absl::StatusOr<ResourceRow> Snapshot::ReadRow(const RowId& row) const {
 
 absl::StatusOr<Bytes> Snapshot::ReadPayload(const RowId& row) const {
   ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
-  ASSIGN_OR_RETURN(std::string bytes, ReadRange(fields, 0, fields.size));
+  std::string bytes;
+  RETURN_IF_ERROR(ReadRange(fields, 0, fields.size, bytes));
   return Bytes(std::move(bytes));
 }
 
 absl::Status Snapshot::StreamPayload(const RowId& row, const ChunkSink& sink) const {
   ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
   const std::shared_ptr<const File>& file = source_.data[row.kind];
-  return file == nullptr ? ReadRange(fields, 0, fields.size).status()
+  return file == nullptr ? ReadPayload(row).status()
                          : file->Stream(fields.offset, fields.size, sink);
 }
 
-absl::StatusOr<std::string> Snapshot::ReadRange(const ResourceRow& row, uint64_t offset,
-                                                uint64_t size) const {
+absl::Status Snapshot::ReadRange(const ResourceRow& row, uint64_t offset, uint64_t size,
+                                 std::string& bytes) const {
   const std::shared_ptr<const File>& file = source_.data[row.kind];
-  ASSIGN_OR_RETURN(std::string bytes,
-                   file == nullptr ? std::string() : file->ReadAt(row.offset + offset, size));
+  if (file == nullptr) {
+    bytes.clear();
+  } else {
+    RETURN_IF_ERROR(file->ReadInto(row.offset + offset, size, bytes));
+  }
   if (bytes.size() != size)
     return absl::UnavailableError(
         Cat(DataPath(row.kind), " is missing or cut off; contentctl cook repairs it"));
-  return bytes;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Snapshot::Changes> Snapshot::ChangesBetween(Generation since,

@@ -12,6 +12,7 @@
 
 #include "base/file_system.h"
 #include "container/container.h"
+#include "cooker/publish/key_table.h"
 #include "cooker/publish/mounts.h"
 #include "index/root_table.h"
 
@@ -48,6 +49,7 @@ class Snapshot : public Container {
     std::string root;
     PerKind<std::shared_ptr<const File>> data;
     std::shared_ptr<const Mounts> mounts;
+    std::shared_ptr<const KeyTable> keys;  // May be null.
   };
 
   struct Changes {
@@ -72,8 +74,8 @@ class Snapshot : public Container {
   absl::Status StreamPayload(const RowId& row, const ChunkSink& sink) const override;
 
   // Part of the payload of a row that ReadRow gave.
-  absl::StatusOr<std::string> ReadRange(const ResourceRow& row, uint64_t offset,
-                                        uint64_t size) const;
+  absl::Status ReadRange(const ResourceRow& row, uint64_t offset, uint64_t size,
+                         std::string& bytes) const;
 
   // What differs between `since` and `until`, which are within this snapshot's history.
   absl::StatusOr<Changes> ChangesBetween(Generation since, Generation until) const;

@@ -3,6 +3,7 @@
 #ifndef CONTENT_COOKER_PUBLISH_STAGE_AUDIT_H_
 #define CONTENT_COOKER_PUBLISH_STAGE_AUDIT_H_
 
+#include <atomic>
 #include <map>
 #include <optional>
 #include <set>
@@ -10,6 +11,7 @@
 
 #include "base/folder_events.h"
 #include "cooker/publish/root_state.h"
+#include "format/index_view.h"
 #include "index/root_table.h"
 
 namespace content {
@@ -19,14 +21,18 @@ class StageAudit {
   // With `watch`, a stage is checked in full once, and after that only where something happened.
   StageAudit(std::string folder, bool watch);
 
-  // `table` reads the stage's generation. Advances stage.verified_ns.
+  // `table` reads the stage's generation, and its index must be whole. Advances stage.verified_ns.
   bool IsWhole(Stage& stage, const RootTable& table);
   void Forget(const std::string& stage);
 
  private:
   void ReadEvents();
+  bool CheckAll(const Stage& stage);
   bool CheckBelow(const std::string& path, const Stage& stage, const RootTable& table);
   bool CheckDescriptor(const AssetRecord& asset, const Stage& stage);
+  bool CheckFile(const File& folder, const std::string& name, const IndexView::Entry& entry,
+                 const Stage& stage);
+  void WatchFoldersOf(std::string_view file, const Stage& stage);
 
   std::string folder_;
   std::optional<FolderEvents> events_;
@@ -35,7 +41,7 @@ class StageAudit {
 
   // For the audit in progress.
   std::set<std::string> watched_;
-  bool read_any_ = false;
+  std::atomic<bool> read_any_ = false;
 };
 
 }  // namespace content

@@ -8,27 +8,42 @@
 namespace content {
 namespace {
 
-// Past this many changes, one write of the whole file is quicker than a write for each.
-constexpr size_t kMostPatches = 512;
-
-// Collects writes to one file, to make them one by one or as a whole new file.
+// Writes to one file, joining pieces that lie together.
 class Patch {
  public:
-  void Put(uint64_t offset, std::string bytes) { pieces_.emplace_back(offset, std::move(bytes)); }
+  // A `whole` file starts as zeros.
+  static absl::StatusOr<Patch> Open(const std::string& path, uint64_t size, bool whole) {
+    ASSIGN_OR_RETURN(File file,
+                     File::Open(path, whole ? File::Mode::kTruncate : File::Mode::kUpdate));
+    if (whole) RETURN_IF_ERROR(file.Resize(size));
+    return Patch(std::move(file));
+  }
 
-  absl::Status Write(const std::string& path, uint64_t size, bool whole) const {
-    if (whole) {
-      std::string bytes(size, '\0');
-      for (const auto& [offset, piece] : pieces_) bytes.replace(offset, piece.size(), piece);
-      return WriteFile(path, bytes);
-    }
-    ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kUpdate));
-    for (const auto& [offset, piece] : pieces_) RETURN_IF_ERROR(file.WriteAt(offset, piece));
-    return absl::OkStatus();
+  // The pieces of one `run` mostly follow one another.
+  void Put(uint64_t offset, std::string_view bytes, size_t run = 0) {
+    constexpr size_t kLongestRun = 1 << 20;
+    auto& [start, pending] = runs_.at(run);
+    if (offset != start + pending.size() || pending.size() > kLongestRun) Flush(run);
+    if (pending.empty()) start = offset;
+    pending += bytes;
+  }
+
+  absl::Status Finish() {
+    for (size_t run = 0; run < runs_.size(); ++run) Flush(run);
+    return status_;
   }
 
  private:
-  std::vector<std::pair<uint64_t, std::string>> pieces_;
+  explicit Patch(File file) : file_(std::move(file)) {}
+
+  void Flush(size_t run) {
+    if (status_.ok()) status_ = file_.WriteAt(runs_[run].first, runs_[run].second);
+    runs_[run].second.clear();
+  }
+
+  File file_;
+  std::array<std::pair<uint64_t, std::string>, 2> runs_;
+  absl::Status status_;
 };
 
 class StageWriter {
@@ -42,15 +57,13 @@ class StageWriter {
     const std::vector<AssetRecord> removed =
         is_new() ? std::vector<AssetRecord>() : table_.RemovedSince(plan_.holds);
     for (const AssetRecord& asset : removed) RETURN_IF_ERROR(RemoveDescriptor(asset));
-    std::vector<AssetRecord> touched = table_.TouchedSince(plan_.holds);
-    for (const AssetRecord& asset : touched) {
-      if (asset.born > plan_.holds) RETURN_IF_ERROR(PutDescriptor(asset));
-    }
+    absl::Status status;
+    table_.ForEachTouched(plan_.holds, [&](const AssetRecord& asset) {
+      if (status.ok() && asset.born > plan_.holds) status = PutDescriptor(asset);
+    });
+    RETURN_IF_ERROR(status);
     for (const ResourceKind kind : kResourceKinds) RETURN_IF_ERROR(WriteResources(kind));
-    const bool whole =
-        state_.index_since > plan_.holds || touched.size() + removed.size() > kMostPatches;
-    if (whole && !is_new()) touched = table_.TouchedSince({});
-    return WriteIndex(touched, removed.size(), whole);
+    return WriteIndex(removed.size(), state_.index_since > plan_.holds);
   }
 
  private:
@@ -102,25 +115,30 @@ class StageWriter {
     }
 
     const size_t size = RowSize(kind);
-    const bool whole = other_file || changed.size() > kMostPatches;
-    Patch patch;
-    if (whole) {
-      std::string freed;
-      for (uint32_t index = 0; index < data.row_count; ++index)
-        freed += EncodeRow(RowZero(kind).row);
-      patch.Put(0, std::move(freed));
-      for (const RowRecord& row : table_.AllRows(kind))
-        patch.Put(row.index * size, EncodeRow(row.row));
+    ASSIGN_OR_RETURN(Patch patch,
+                     Patch::Open(PathOf(TablePath(kind)), data.row_count * size, other_file));
+    const std::string freed = EncodeRow(RowZero(kind).row);
+    if (other_file) {
+      uint32_t next = 0;
+      const auto free_up_to = [&](uint32_t end) {
+        for (; next < end; ++next) patch.Put(next * size, freed);
+      };
+      table_.ForEachRow(kind, [&](const RowRecord& row) {
+        free_up_to(row.index);
+        patch.Put(next++ * size, EncodeRow(row.row));
+      });
+      free_up_to(data.row_count);
     } else {
-      for (const RowId& id : changed)
-        patch.Put(id.index * size,
-                  EncodeRow(table_.FindRow(id).value_or(RowRecord{.row = RowZero(kind).row}).row));
+      for (const RowId& id : changed) {
+        const std::optional<RowRecord> row = table_.FindRow(id);
+        patch.Put(id.index * size, row ? EncodeRow(row->row) : freed);
+      }
     }
     unsynced_.insert(PathOf(TablePath(kind)));
-    return patch.Write(PathOf(TablePath(kind)), data.row_count * size, whole);
+    return patch.Finish();
   }
 
-  absl::Status WriteIndex(const std::vector<AssetRecord>& assets, size_t removed, bool whole) {
+  absl::Status WriteIndex(size_t removed, bool whole) {
     const std::vector<FileRecord> files = FileRecordsOf(state_);
     const std::string file_strings = EncodeFileStrings(files);
     IndexHeader header{.content_version = kLiveContentVersion,
@@ -132,22 +150,23 @@ class StageWriter {
     header.files_offset =
         AlignUp(header.entries_offset + state_.slot_capacity * kIndexEntrySize, 8);
 
-    Patch patch;
+    ASSIGN_OR_RETURN(Patch patch,
+                     Patch::Open(PathOf(kIndexFileName),
+                                 header.files_offset + files.size() * kFileRecordSize, whole));
     patch.Put(0, EncodeIndexHeader(header) + file_strings);
-    for (const AssetRecord& asset : assets) {
+    table_.ForEachTouched(whole ? Generation{} : plan_.holds, [&](const AssetRecord& asset) {
       const IndexEntry entry = EntryOf(asset);
       const auto strings = static_cast<uint32_t>(file_strings.size() + asset.strings);
       patch.Put(kIndexHeaderSize + strings, EncodeEntryStrings(entry));
       patch.Put(header.entries_offset + asset.slot * kIndexEntrySize,
-                EncodeIndexEntry(entry, strings));
-    }
+                EncodeIndexEntry(entry, strings), 1);
+    });
     const size_t vacated = std::min<size_t>(removed, state_.slot_capacity - state_.asset_count);
     patch.Put(header.entries_offset + state_.asset_count * kIndexEntrySize,
               std::string(vacated * kIndexEntrySize, '\0'));
     patch.Put(header.files_offset, EncodeFileRecords(files));
     unsynced_.insert(PathOf(kIndexFileName));
-    return patch.Write(PathOf(kIndexFileName), header.files_offset + files.size() * kFileRecordSize,
-                       whole);
+    return patch.Finish();
   }
 
   const StagePlan& plan_;

@@ -22,11 +22,6 @@ bool IsTrustworthy(const FileStat& stat) {
   return !is_fresh(stat.ctime_ns) && !is_fresh(stat.mtime_ns);
 }
 
-FileStamp StampOf(const FileStat& stat) {
-  if (stat.kind != FileKind::kRegular) return {.inode = stat.inode};
-  return {stat.size, stat.mtime_ns, stat.ctime_ns, stat.inode};
-}
-
 }  // namespace
 
 bool Scanner::IsSourceFolder(const std::string& path) const {
@@ -40,8 +35,13 @@ void Scanner::ScanEverything() {
   }
   for (const ScannedFile& file : files_.InFolder(kOutsideFolder))
     ScanPath(file.path, Trust::kStamps);
+  const std::vector<ListingRecord> listings = files_.Listings();
+  for (size_t i = 0; watch_ != nullptr && i < listings.size(); ++i)
+    watch_->Watch(listings[i].folder);
+  quiet_ = FindQuietFolders(project_, listings);
   for (const SourceFolder& folder : project_.config().sources)
     ScanPath(folder.path, Trust::kStamps);
+  quiet_.clear();
 }
 
 void Scanner::ScanHint(const std::string& path) { ScanPath(path, Trust::kNothing); }
@@ -113,13 +113,13 @@ void Scanner::ScanPath(std::string path, Trust trust) {
   Visit(path, stat.value_or(FileStat{}), files_.Find(path), trust);
 }
 
-void Scanner::Visit(const std::string& path, const FileStat& stat,
+bool Scanner::Visit(const std::string& path, const FileStat& stat,
                     const std::optional<ScannedFile>& old, Trust trust) {
   if (old && old->kind != stat.kind) Forget(*old);
-  if (!stat.exists()) return;
+  if (!stat.exists()) return true;
   const bool is_regular = stat.kind == FileKind::kRegular;
   if (is_regular && trust == Trust::kStamps && old && old->trusted && old->stamp == StampOf(stat))
-    return;
+    return true;
 
   ScannedFile file{.path = path,
                    .folder = IsSourceFolder(path) ? "" : DirName(path),
@@ -133,6 +133,7 @@ void Scanner::Visit(const std::string& path, const FileStat& stat,
   if (is_regular && project_.SourceOf(path)) Hash(file);
   if (is_regular || !old || old->kind != stat.kind) touched_.insert(path);
   if (old != file) files_.Put(file);
+  return !is_regular || file.trusted;
 }
 
 // No watch covers it, so it is polled for as long as a link depends on it.
@@ -159,6 +160,14 @@ void Scanner::VisitFolder(ScannedFile& folder, const FileStat& stat) {
     folder.error = "it leads back to a folder that holds it, so it is not followed";
     return ForgetContents(folder.path);
   }
+  if (const auto quiet = quiet_.extract(folder.path)) {
+    enclosing_.push_back(stat);
+    for (const FolderEntry& entry : quiet.mapped()) {
+      const std::string path = JoinPath(folder.path, entry.name);
+      Visit(path, entry.stat, files_.Find(path), Trust::kStamps);
+    }
+    return enclosing_.pop_back();
+  }
   if (watch_ != nullptr) watch_->Watch(folder.path);
   const auto entries = ListFolder(project_.Absolute(folder.path));
   if (!entries.ok()) {
@@ -170,14 +179,16 @@ void Scanner::VisitFolder(ScannedFile& folder, const FileStat& stat) {
   std::map<std::string, ScannedFile> known;
   for (ScannedFile& file : files_.InFolder(folder.path)) known.emplace(file.path, std::move(file));
   enclosing_.push_back(stat);
+  bool trusted = true;
   for (const FolderEntry& entry : *entries) {
     const std::string path = JoinPath(folder.path, entry.name);
     auto old = known.extract(path);
-    Visit(path, entry.stat, old ? std::optional(std::move(old.mapped())) : std::nullopt,
-          Trust::kStamps);
+    trusted &= Visit(path, entry.stat, old ? std::optional(std::move(old.mapped())) : std::nullopt,
+                     Trust::kStamps);
   }
   enclosing_.pop_back();
   for (const auto& [path, gone] : known) Forget(gone);
+  if (trusted) files_.PutListing({folder.path, ListingDigest(*entries)});
 }
 
 void Scanner::Forget(const ScannedFile& old) {
@@ -190,6 +201,7 @@ void Scanner::Forget(const ScannedFile& old) {
 }
 
 void Scanner::ForgetContents(const std::string& folder) {
+  quiet_.erase(folder);
   for (const ScannedFile& file : files_.InFolder(folder)) Forget(file);
 }
 

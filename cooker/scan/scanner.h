@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cooker/project/project.h"
+#include "cooker/scan/quiet_folders.h"
 #include "index/file_table.h"
 
 namespace content {
@@ -53,7 +54,8 @@ class Scanner {
   enum class Trust : uint8_t { kStamps, kNothing };
 
   void ScanPath(std::string path, Trust trust);
-  void Visit(const std::string& path, const FileStat& stat, const std::optional<ScannedFile>& old,
+  // Returns false for a file whose stamp will not do to tell whether it has changed.
+  bool Visit(const std::string& path, const FileStat& stat, const std::optional<ScannedFile>& old,
              Trust trust);
   void VisitOutside(const std::string& path, const std::optional<ScannedFile>& old);
   void VisitFolder(ScannedFile& folder, const FileStat& stat);
@@ -67,6 +69,7 @@ class Scanner {
   FileTable files_;
   FolderWatch* watch_;
   std::set<std::string> touched_;
+  QuietFolders quiet_;               // During a scan of everything.
   std::vector<FileStat> enclosing_;  // Folders that a link must not lead back into.
 };
 

@@ -32,6 +32,7 @@ Process::Process(const std::vector<std::string>& command, bool with_errors) {
 
 Process::~Process() {
   if (pid_ != 0) Stop(SIGKILL);
+  if (ignorer_.joinable()) ignorer_.join();
   std::fclose(output_);
 }
 
@@ -53,6 +54,13 @@ std::string Process::ReadRest() {
   std::string rest;
   for (int c = 0; (c = std::fgetc(output_)) != EOF;) rest += static_cast<char>(c);
   return rest;
+}
+
+void Process::IgnoreRest() {
+  ignorer_ = std::thread([this] {
+    while (std::fgetc(output_) != EOF) {
+    }
+  });
 }
 
 int Process::Wait() {

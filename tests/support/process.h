@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace content {
@@ -23,6 +24,8 @@ class Process {
   // Blocks for the next line that holds `text`; nothing if the output ends first.
   std::optional<std::string> ReadLineWith(const std::string& text);
   std::string ReadRest();
+  // Drops the rest as it comes, so that the process never waits on a full pipe.
+  void IgnoreRest();
 
   // The exit code, or 128 plus the signal.
   int Wait();
@@ -31,6 +34,7 @@ class Process {
  private:
   pid_t pid_ = 0;
   std::FILE* output_ = nullptr;
+  std::thread ignorer_;
 };
 
 struct Finished {

@@ -10,17 +10,14 @@
 
 namespace content {
 
-std::string MakePng(int seed) {
-  constexpr uint32_t kSide = 8;
-  std::vector<uint32_t> texels(size_t{kSide} * kSide);
+std::string MakePng(int seed, unsigned side) {
+  std::vector<uint32_t> texels(size_t{side} * side);
   for (uint32_t i = 0; i < texels.size(); ++i)
     texels[i] = (i * 2654435761U + seed * 40503U) | 0xFF000000U;
   spng_ctx* context = spng_ctx_new(SPNG_CTX_ENCODER);
   spng_set_option(context, SPNG_ENCODE_TO_BUFFER, 1);
-  spng_ihdr header{.width = kSide,
-                   .height = kSide,
-                   .bit_depth = 8,
-                   .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+  spng_ihdr header{
+      .width = side, .height = side, .bit_depth = 8, .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
   spng_set_ihdr(context, &header);
   spng_encode_image(context, texels.data(), texels.size() * sizeof texels[0], SPNG_FMT_PNG,
                     SPNG_ENCODE_FINALIZE);

@@ -8,7 +8,7 @@
 
 namespace content {
 
-std::string MakePng(int seed);
+std::string MakePng(int seed, unsigned side = 8);
 
 struct TestPart {
   std::string name;

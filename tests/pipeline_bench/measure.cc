@@ -1,0 +1,108 @@
+#include "tests/pipeline_bench/measure.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+#include "base/file_system.h"
+#include "base/path.h"
+#include "base/text.h"
+
+namespace content {
+
+void Require(const absl::Status& status) {
+  if (status.ok()) return;
+  std::fprintf(stderr, "bench: %s\n", status.ToString().c_str());
+  std::exit(1);
+}
+
+std::string RunOrDie(const std::vector<std::string>& command) {
+  const Finished finished = RunToEnd(command);
+  if (finished.exit_code != 0)
+    Require(absl::UnknownError(Cat(Join(command, " "), ": ", finished.output)));
+  return finished.output;
+}
+
+std::string Bench::Cook(const std::string& project, bool leniently) const {
+  const std::vector<std::string> command = {contentctl, "--project", project, "cook"};
+  if (!leniently) return RunOrDie(command);
+  const Finished finished = RunToEnd(command);
+  if (finished.exit_code > 1) Require(absl::UnknownError(finished.output));
+  return finished.output;
+}
+
+std::unique_ptr<Process> Bench::StartDaemon(const std::string& project) const {
+  auto daemon = std::make_unique<Process>(std::vector<std::string>{contentd, "--project", project});
+  if (!daemon->ReadLineWith("listening on")) Require(absl::UnknownError("contentd did not start"));
+  daemon->IgnoreRest();
+  return daemon;
+}
+
+void Save(const std::string& path, std::string_view bytes) {
+  Require(MakeFolders(DirName(path)));
+  Require(WriteFile(path, bytes));
+}
+
+void CopyInto(const std::string& from, const std::string& to) {
+  Require(MakeFolders(to));
+  RunOrDie({"cp", "-r", "--no-preserve=mode", from + "/.", to});
+}
+
+double Seconds(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double Percentile(std::vector<double> values, double share) {
+  std::sort(values.begin(), values.end());
+  return values.at(static_cast<size_t>(share * static_cast<double>(values.size())));
+}
+
+std::pair<double, double> Race(int runs, const std::function<double()>& ours,
+                               const std::function<double()>& peer) {
+  std::vector<double> our_times(runs);
+  std::vector<double> peer_times(runs);
+  for (int run = 0; run < runs; ++run) {
+    our_times[run] = ours();
+    peer_times[run] = peer();
+  }
+  return {Percentile(our_times, 0.5), Percentile(peer_times, 0.5)};
+}
+
+void WriteNinjaFile(const std::string& project, const std::vector<NinjaRule>& rules,
+                    bool as_built) {
+  std::string text;
+  for (size_t rule = 0; rule < rules.size(); ++rule) {
+    // A generator's outputs need no entry in Ninja's log, which also spares Ninja reading one.
+    text += Cat("rule r", rule, "\n  command = ", rules[rule].command,
+                as_built ? "\n  generator = 1\n" : "\n");
+    for (const std::string& source : rules[rule].sources) {
+      const std::string output = Cat("out/", source, ".glb");
+      text += absl::StrReplaceAll(Cat("build\t", output, ":\tr", rule, "\tassets/", source, "\n"),
+                                  {{" ", "$ "}, {"\t", " "}});
+      if (as_built) Save(JoinPath(project, output), "");
+    }
+  }
+  Save(JoinPath(project, "build.ninja"), text);
+}
+
+std::string Duration(double seconds) {
+  return seconds < 1 ? absl::StrFormat("%.3g ms", seconds * 1000)
+                     : absl::StrFormat("%.3g s", seconds);
+}
+
+void PrintRow(const std::string& work, const std::string& ours, const std::string& peer,
+              const std::string& ratio, const std::string& target) {
+  std::puts(Cat("| ", Join({work, ours, peer, ratio, target}, " | "), " |").c_str());
+  std::fflush(stdout);
+}
+
+void PrintTimes(const std::string& work, double ours, const std::string& peer, double theirs,
+                const std::string& target) {
+  PrintRow(work, Duration(ours), Cat(peer, ": ", Duration(theirs)),
+           absl::StrFormat("%.2f", ours / theirs), target);
+}
+
+}  // namespace content
