@@ -3,6 +3,7 @@
 #include <openssl/sha.h>
 #include <xxhash.h>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 
 namespace content {
@@ -33,6 +34,10 @@ Sha256Digest Sha256(std::string_view bytes) {
   Sha256Digest digest;
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
   return digest;
+}
+
+std::string ToHex(const Sha256Digest& digest) {
+  return absl::BytesToHexString({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 
 Hasher::Hasher() : state_(XXH3_createState(), XXH3_freeState) {

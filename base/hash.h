@@ -34,6 +34,7 @@ using Sha256Digest = std::array<uint8_t, 32>;
 Hash128 HashBytes(std::string_view bytes);
 uint64_t HashBytes64(std::string_view bytes);
 Sha256Digest Sha256(std::string_view bytes);
+std::string ToHex(const Sha256Digest& digest);
 
 // HashBytes of everything added, without holding it all.
 class Hasher {

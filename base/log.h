@@ -7,7 +7,8 @@
 
 namespace content {
 
-void EnableLog();
+// With `json`, each line is an object with time, level and message.
+void EnableLog(bool json = false);
 void LogInfo(std::string_view message);
 void LogWarning(std::string_view message);
 

@@ -1,13 +1,80 @@
 #include "client/channel.h"
 
+#include <grpc/grpc.h>
 #include <grpcpp/create_channel.h>
 #include <sys/socket.h>
 
+#include <sstream>
+
+#include "base/address.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "base/user_folders.h"
 
 namespace content {
+
+namespace {
+
+namespace hooks = grpc::experimental;
+
+// The file gives a token for each address, so a project cannot send one to a server of its choice.
+std::string UsersToken(const std::string& address) {
+  std::string token;
+  if (std::istringstream(EnvironmentVariable("CONTENT_TOKEN")) >> token) return token;
+  std::istringstream lines(DecodeText(
+      ReadFile(JoinPath(UserFolder("XDG_CONFIG_HOME", ".config"), "tokens")).value_or("")));
+  for (std::string line, server; std::getline(lines, line);) {
+    if (std::istringstream(line) >> server >> token && server == address) return token;
+  }
+  return "";
+}
+
+// gRPC's own call credentials do not go over plain text, even on loopback.
+class TokenSender final : public hooks::Interceptor {
+ public:
+  explicit TokenSender(const std::string& header) : header_(header) {}
+
+  void Intercept(hooks::InterceptorBatchMethods* methods) override {
+    if (methods->QueryInterceptionHookPoint(
+            hooks::InterceptionHookPoints::PRE_SEND_INITIAL_METADATA))
+      methods->GetSendInitialMetadata()->emplace("authorization", header_);
+    methods->Proceed();
+  }
+
+ private:
+  const std::string& header_;
+};
+
+class TokenSenders final : public hooks::ClientInterceptorFactoryInterface {
+ public:
+  explicit TokenSenders(const std::string& token) : header_("Bearer " + token) {
+    // gRPC ends the process for a header that is not printable ASCII.
+    std::replace_if(
+        header_.begin(), header_.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  }
+
+  hooks::Interceptor* CreateClientInterceptor(hooks::ClientRpcInfo* /*call*/) override {
+    return new TokenSender(header_);
+  }
+
+ private:
+  std::string header_;
+};
+
+using Senders = std::vector<std::unique_ptr<hooks::ClientInterceptorFactoryInterface>>;
+
+// Each call on it fails, with the reason.
+Channel Unusable(const std::string& address, const std::string& reason) {
+  const grpc::CompletionQueue starts_the_library;
+  auto channel = grpc::CreateChannelInternal(
+      "", grpc_lame_client_channel_create(address.c_str(), GRPC_STATUS_UNAVAILABLE, reason.c_str()),
+      Senders());
+  return {channel, address};
+}
+
+}  // namespace
 
 sockaddr_un SocketAddress(const File& project) {
   sockaddr_un address{.sun_family = AF_UNIX};
@@ -32,14 +99,37 @@ absl::StatusOr<Channel> ChannelToProject(const std::string& project) {
   return channel;
 }
 
-Channel ChannelToAddress(const std::string& address) {
+Channel ChannelToAddress(const std::string& address, ChannelCredentials credentials) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
-  return {grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments),
+  if (address.starts_with("unix:"))
+    return {grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments),
+            address};
+
+  if (credentials.token.empty()) credentials.token = UsersToken(address);
+  if (credentials.certificate.empty())
+    credentials.certificate = EnvironmentVariable("CONTENT_CERTIFICATE");
+  grpc::SslCredentialsOptions tls;
+  if (!credentials.certificate.empty()) {
+    const absl::StatusOr<std::string> trusted = ReadFile(credentials.certificate);
+    if (trusted.value_or("").find("BEGIN CERTIFICATE") == std::string::npos)
+      return Unusable(address, trusted.ok()
+                                   ? Cat(credentials.certificate, " holds no certificate in PEM")
+                                   : std::string(trusted.status().message()));
+    tls.pem_root_certs = *trusted;
+  }
+  const bool is_plain = credentials.certificate.empty() &&
+                        HostAndPort::Parse(address).value_or(HostAndPort{}).is_loopback();
+  Senders senders;
+  if (!credentials.token.empty())
+    senders.push_back(std::make_unique<TokenSenders>(credentials.token));
+  return {hooks::CreateCustomChannelWithInterceptors(
+              address, is_plain ? grpc::InsecureChannelCredentials() : grpc::SslCredentials(tls),
+              arguments, std::move(senders)),
           address};
 }
 

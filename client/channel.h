@@ -30,7 +30,15 @@ sockaddr_un SocketAddress(const File& project);
 
 // Unavailable when no daemon listens there.
 absl::StatusOr<Channel> ChannelToProject(const std::string& project);
-Channel ChannelToAddress(const std::string& address);
+
+// Each that is empty comes from the user's environment, as docs/team.md says.
+struct ChannelCredentials {
+  std::string token;
+  std::string certificate;  // A file.
+};
+
+// It uses TLS unless the address is loopback and there is no certificate.
+Channel ChannelToAddress(const std::string& address, ChannelCredentials credentials = {});
 
 }  // namespace content
 

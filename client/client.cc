@@ -60,7 +60,8 @@ absl::StatusOr<Client> Client::ConnectToProject(const std::string& folder, Clien
 }
 
 Client Client::Connect(const std::string& address, ClientOptions options) {
-  return {ChannelToAddress(address), std::move(options)};
+  const Channel channel = ChannelToAddress(address, {options.token, options.certificate});
+  return {channel, std::move(options)};
 }
 
 absl::StatusOr<std::unique_ptr<DaemonContent>> Client::Open(Wait wait) const {

@@ -37,6 +37,10 @@ struct ClientOptions {
   // none.
   uint64_t cache_bytes = uint64_t{1} << 30;
   std::string cache_folder;
+
+  // For an address. By default they come from CONTENT_TOKEN and CONTENT_CERTIFICATE.
+  std::string token;
+  std::string certificate;  // The server's, as a PEM file.
 };
 
 // A root or pak that the daemon's content.toml mounts.

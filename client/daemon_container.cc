@@ -1,11 +1,11 @@
 #include "client/daemon_container.h"
 
-#include <cstdlib>
 #include "base/archive.h"
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "base/user_folders.h"
 #include "client/wire.h"
 
 namespace content {
@@ -18,11 +18,9 @@ constexpr auto kRenewalInterval = 60s;
 constexpr auto kHousekeepingDeadline = 2s;
 
 std::string CacheFolder(const ClientOptions& options) {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
   if (!options.cache_folder.empty()) return options.cache_folder;
-  if (cache != nullptr && *cache == '/') return JoinPath(cache, "contentd/payloads");
-  return home != nullptr && *home == '/' ? JoinPath(home, ".cache/contentd/payloads") : "";
+  const std::string cache = UserFolder("XDG_CACHE_HOME", ".cache");
+  return cache.empty() ? "" : JoinPath(cache, "payloads");
 }
 
 // A data file's name is random, so one that opens is the daemon's own.

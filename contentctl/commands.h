@@ -24,6 +24,8 @@ struct Arguments {
   std::vector<std::string> errors;
   std::string output;
   std::string to;
+  std::string credentials;
+  std::string role = "read";
   unsigned jobs = 0;
   bool allow_commands = false;
   bool frozen = false;
@@ -56,6 +58,10 @@ Outcome RunResolve(const Arguments& arguments);
 Outcome RunDeps(const Arguments& arguments);
 Outcome RunInspect(const Arguments& arguments);
 Outcome RunCat(const Arguments& arguments);
+
+// credential_commands.cc
+Outcome RunToken(const Arguments& arguments);
+Outcome RunCertificate(const Arguments& arguments);
 
 // extract_command.cc
 Outcome RunExtract(const Arguments& arguments);

@@ -6,6 +6,7 @@
 #include "base/diagnostic.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "contentctl/commands.h"
 #include "cooker/jobs/worker_main.h"
 
@@ -22,6 +23,7 @@ class CommandLine {
     app_.require_subcommand(1)->fallthrough()->footer(
         "An ASSET is a virtual path, an AssetKey, a GUID or a source's path.\nExit codes: 0 "
         "success; 1 errors in the content, or no such asset; 2 could not run.");
+    app_.set_version_flag("--version", Cat("contentctl ", kVersion));
     app_.add_option("--project", args_.project,
                     "The project's folder; by default the nearest with content.toml or assets/")
         ->type_name("DIR");
@@ -37,6 +39,7 @@ class CommandLine {
     AddProjectCommands();
     AddReadingCommands();
     AddRootCommands();
+    AddCredentialCommands();
   }
 
   int Run(int argc, char** argv) {
@@ -156,6 +159,25 @@ class CommandLine {
       shipping->add_flag("--frozen", args_.frozen, "Write nothing in the source folders");
     }
     Add("diff", RunDiff, "Compare the content of two roots or paks: diff A B", "ROOTS", 2, 2);
+  }
+
+  void AddCredentialCommands() {
+    CLI::App* token =
+        Add("token", RunToken,
+            "Manage a server's tokens: token create NAME, token list, token revoke NAME",
+            "ACTION_AND_NAME", 1, -1);
+    token->add_option("--role", args_.role, "What a new token allows; read by default")
+        ->check(CLI::IsMember({"read", "cook"}));
+    CLI::App* certificate = Add(
+        "certificate", RunCertificate,
+        "Make a server's self-signed certificate, for the names that clients use", "HOST", 0, -1);
+    certificate->add_flag("--force", args_.force, "Replace the one that is there");
+    for (CLI::App* command : {token, certificate})
+      command
+          ->add_option("--credentials", args_.credentials,
+                       "The server's folder; by default .contentd in the project, or with no "
+                       "project that of a cook server")
+          ->type_name("DIR");
   }
 
   int Fail(const absl::Status& status) const {

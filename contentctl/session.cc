@@ -64,7 +64,8 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Open(const Arguments& argument
         Call(session->channel_, &api::ProjectService::Stub::GetProgress, {}).status();
     if (!reached.ok())
       return absl::UnavailableError(
-          Cat("no contentd answers at ", arguments.server, ": ", std::string(reached.message())));
+          Cat(absl::IsUnavailable(reached) ? "no contentd answers at " : "refused by ",
+              arguments.server, ": ", std::string(reached.message())));
     return session;
   }
   ASSIGN_OR_RETURN(session->project_, LocateProject(arguments.project));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/log.h"
+#include "base/metrics/metrics.h"
 #include "base/status.h"
 #include "base/text.h"
 
@@ -76,10 +77,15 @@ Cooker::~Cooker() {
   if (was_sound) Catalog::MarkCleanlyClosed(paths_.catalog_path());
 }
 
+void Cooker::CloseTimelines() {
+  const std::lock_guard lock(mutex_);
+  for (auto& [name, timeline] : timelines_) timeline.Close();
+}
+
 void Cooker::Stop() {
+  CloseTimelines();
   const std::lock_guard lock(mutex_);
   stop_ = true;
-  for (auto& [name, timeline] : timelines_) timeline.Close();
   wake_.notify_all();
 }
 
@@ -147,13 +153,32 @@ absl::StatusOr<CookReply> Cooker::Status(const std::string& profile) {
   return reply;
 }
 
-absl::StatusOr<Explanation> Cooker::Why(const std::string& profile, const std::string& name) {
+absl::StatusOr<Explanation> Cooker::Why(const std::string& profile, const std::string& name,
+                                        Look look) {
   ASSIGN_OR_RETURN(const std::string active, Activate(profile));
   absl::StatusOr<Explanation> explanation;
-  RETURN_IF_ERROR(Ask({.call = [&](Pipeline& pipeline) {
-                    return (explanation = pipeline.Why(active, name)).status();
-                  }}).status());
+  const auto call = [&](Pipeline& pipeline) {
+    return (explanation = pipeline.Why(active, name)).status();
+  };
+  RETURN_IF_ERROR(Ask({.call = call, .scans = look == Look::kAfresh}).status());
   return explanation;
+}
+
+absl::StatusOr<Overview> Cooker::Survey(const std::string& profile) {
+  ASSIGN_OR_RETURN(const std::string active, Activate(profile));
+  absl::StatusOr<Overview> overview;
+  const auto call = [&](Pipeline& pipeline) {
+    return (overview = pipeline.Survey(active)).status();
+  };
+  RETURN_IF_ERROR(Ask({.call = call, .scans = false}).status());
+  return overview;
+}
+
+std::vector<std::string> Cooker::ActiveProfiles() {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> names;
+  for (const auto& [name, timeline] : timelines_) names.push_back(name);
+  return names;
 }
 
 // The walk through the root is made on the caller's thread.
@@ -248,6 +273,7 @@ absl::Status Cooker::OpenPipeline() {
 absl::Status Cooker::Step() {
   if (pipeline_ == nullptr) RETURN_IF_ERROR(OpenPipeline());
   RETURN_IF_ERROR(ScanForRequests());
+  JoinTeam();
   RETURN_IF_ERROR(AnswerCalls());
   return cooking_ || options_.mode == Mode::kAutomatic ? CookSome() : absl::OkStatus();
 }
@@ -263,7 +289,10 @@ absl::Status Cooker::ScanForRequests() {
   hints.everything |= is_first;
   hints.polled = options_.watch != nullptr && (!fresh.empty() || Clock::now() >= poll_at_);
   if (hints.empty()) return absl::OkStatus();
+  const Clock::time_point seen = Clock::now();
   RETURN_IF_ERROR(pipeline_->Scan(hints));
+  if (!oldest_change_ && !hints.paths.empty())
+    oldest_change_ = {pipeline_->epoch(), seen, pipeline_->generations_made()};
   scanned_ = true;
   if (options_.watch != nullptr && (hints.polled || poll_at_ == kNever))
     poll_at_ = pipeline_->needs_polling() ? Clock::now() + kPollInterval : kNever;
@@ -281,6 +310,14 @@ absl::Status Cooker::ScanForRequests() {
   return absl::OkStatus();
 }
 
+void Cooker::JoinTeam() {
+  const TeamSettings& wanted = pipeline_->project().config().team;
+  if (options_.connect_team == nullptr || wanted == team_settings_) return;
+  team_settings_ = wanted;
+  team_ = wanted.servers.empty() ? nullptr : options_.connect_team(wanted, options_.root);
+  pool_->SetTeam(team_);
+}
+
 absl::Status Cooker::AnswerCalls() {
   for (auto request = requests_.begin(); request != requests_.end();) {
     if (!request->call) {
@@ -296,7 +333,7 @@ absl::Status Cooker::AnswerCalls() {
 
 absl::Status Cooker::CookSome() {
   ASSIGN_OR_RETURN(wake_at_, pipeline_->Advance(frozen_));
-  pending_count_ = pipeline_->PendingCount();
+  SetLevel(Level::kQueue, pending_count_ = pipeline_->PendingCount());
   std::vector<Request*> ready;
   for (Request& request : requests_) {
     const CookRequest& cook = request.cook;
@@ -331,7 +368,16 @@ absl::Status Cooker::Publish() {
   publish_at_ = kNever;
   RETURN_IF_ERROR(pipeline_->Publish(frozen_));
   last_publish_time_ = Clock::now() - start;
+  TimeChange();
   return absl::OkStatus();
+}
+
+void Cooker::TimeChange() {
+  if (!oldest_change_ || !pipeline_->IsLinkedUpTo(oldest_change_->epoch)) return;
+  if (pipeline_->generations_made() != oldest_change_->generations)
+    Observe(Timing::kSaveToPublish,
+            std::chrono::duration<double>(Clock::now() - oldest_change_->seen).count());
+  oldest_change_.reset();
 }
 
 absl::Status Cooker::AnswerCooks(const std::vector<Request*>& ready) {
@@ -351,6 +397,11 @@ absl::Status Cooker::AnswerCooks(const std::vector<Request*>& ready) {
       ASSIGN_OR_RETURN(reply.report, pipeline_->MakeReport(cook.profile, false));
       reply.report.imported.assign(imported_.begin(), imported_.end());
       imported_.clear();
+      if (const auto trouble = team_ == nullptr ? std::nullopt : team_->TakeTrouble()) {
+        Diagnostics warning = {{Severity::kWarning, "team-unavailable", kConfigFileName, *trouble}};
+        pipeline_->project().config().Regrade(warning);
+        reply.report.diagnostics.push_back(warning[0]);
+      }
     }
     {
       const std::lock_guard lock(mutex_);
@@ -367,6 +418,7 @@ absl::Status Cooker::AnswerCooks(const std::vector<Request*>& ready) {
 void Cooker::Recover(const absl::Status& failure) {
   pipeline_.reset();
   poll_at_ = publish_at_ = kNever;
+  oldest_change_.reset();
   ++failures_;
   const bool damaged = absl::IsDataLoss(failure) && options_.mode != Mode::kReadOnly;
   LogWarning(Cat(std::string(failure.message()),

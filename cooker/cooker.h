@@ -37,6 +37,9 @@ struct CookerOptions {
   SourceWatch* watch = nullptr;       // With none, each request scans everything.
   std::string worker_program = "/proc/self/exe";
   std::string content_folder;  // As for Project.
+  // With none, [team] in content.toml is not used.
+  std::shared_ptr<Team> (*connect_team)(const TeamSettings& settings,
+                                        const std::string& root) = nullptr;
 };
 
 struct CookRequest {
@@ -63,8 +66,13 @@ class Cooker {
   // Fails every request, now and from now on.
   void Stop();
 
+  // Ends the waits for new generations, now and from now on.
+  void CloseTimelines();
+
   // Says that the watch has hints that are due.
   void Wake();
+
+  std::vector<std::string> ActiveProfiles();
 
   // An empty profile means the first one, here and below.
   absl::StatusOr<Timeline*> TimelineOf(const std::string& profile);
@@ -74,11 +82,14 @@ class Cooker {
 
   // These see everything saved before the call, and cook nothing.
   absl::StatusOr<CookReply> Status(const std::string& profile);
-  absl::StatusOr<Explanation> Why(const std::string& profile, const std::string& name);
+  enum class Look : uint8_t { kAfresh, kAsLastScanned };
+  absl::StatusOr<Explanation> Why(const std::string& profile, const std::string& name,
+                                  Look look = Look::kAfresh);
   absl::StatusOr<CleanReport> Clean(const CleanRequest& request);
   absl::StatusOr<MoveReport> Move(const std::string& from, const std::string& to);
 
   // These are of the newest generation, and of content.toml as it was last read.
+  absl::StatusOr<Overview> Survey(const std::string& profile);
   absl::StatusOr<ContentStats> Measure(const std::string& profile);
   absl::StatusOr<Diagnostics> CheckSizes(const std::string& profile);
 
@@ -113,6 +124,8 @@ class Cooker {
   absl::Status OpenPipeline();
   absl::Status Step();
   absl::Status ScanForRequests();
+  void JoinTeam();
+  void TimeChange();
   absl::Status AnswerCalls();
   absl::Status CookSome();
   absl::Status Publish();
@@ -134,6 +147,8 @@ class Cooker {
   ResultStore store_;
   std::unique_ptr<JobPool> pool_;
   std::set<std::string> imported_;
+  TeamSettings team_settings_;
+  std::shared_ptr<Team> team_;
   std::unique_ptr<Pipeline> pipeline_;
   std::list<Request> requests_;
   bool scanned_ = false;
@@ -144,6 +159,12 @@ class Cooker {
   Clock::time_point poll_at_ = Clock::time_point::max();
   Clock::time_point publish_at_ = Clock::time_point::max();
   Clock::duration last_publish_time_{};
+  struct Unpublished {
+    Epoch epoch;
+    Clock::time_point seen;
+    uint64_t generations;  // The pipeline's count, then.
+  };
+  std::optional<Unpublished> oldest_change_;
 
   std::thread thread_;
 };

@@ -351,6 +351,7 @@ absl::Status Pipeline::Commit(bool even_if_empty) {
     if (state.generation != last->generation() || target.publisher->keys() != last->source().keys)
       target.timeline->Publish(target.publisher->MakeSnapshot(readers_, mounts_));
     if (state.generation == last->generation()) continue;
+    ++generations_made_;
     LogInfo(Cat("published generation ", state.generation.number, " of ", name, ": ",
                 Counted(state.asset_count, "asset")));
   }
@@ -447,6 +448,20 @@ absl::StatusOr<ProjectReport> Pipeline::MakeReport(const std::string& profile, b
   if (count_ignored) report.ignored = CountIgnored(*project_, database());
   RETURN_IF_ERROR(catalog_->status());
   return report;
+}
+
+absl::StatusOr<Overview> Pipeline::Survey(const std::string& profile) {
+  constexpr size_t kMostQueued = 100;
+  const Target& target = targets_.at(profile);
+  const TaskQueue& tasks = target.linker->tasks();
+  ProjectReport report =
+      Report(*project_, database(), target.id, *mounts_, config_diagnostics_, !tasks.empty());
+  RETURN_IF_ERROR(catalog_->status());
+  Overview overview{tasks.size() + report.pending.size(), tasks.Upcoming(kMostQueued),
+                    std::move(report.diagnostics), std::move(report.mounts)};
+  for (size_t i = 0; i < std::min(report.pending.size(), kMostQueued); ++i)
+    overview.queue.push_back(report.pending[i]);
+  return overview;
 }
 
 absl::Status Pipeline::FindSlowestImports(const std::string& profile,

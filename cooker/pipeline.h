@@ -64,6 +64,7 @@ class Pipeline {
   // Finds what changed, as a new epoch.
   absl::Status Scan(const Hints& hints);
   Epoch epoch() const { return epoch_; }
+  uint64_t generations_made() const { return generations_made_; }
   bool needs_polling() const { return needs_polling_; }
 
   // Gives another try to what failed for a reason that may have passed.
@@ -101,6 +102,7 @@ class Pipeline {
   absl::StatusOr<CleanReport> Clean(const CleanRequest& request);
 
   absl::StatusOr<ProjectReport> MakeReport(const std::string& profile, bool count_ignored);
+  absl::StatusOr<Overview> Survey(const std::string& profile);
   absl::StatusOr<Explanation> Why(const std::string& profile, const std::string& name);
   absl::Status FindSlowestImports(const std::string& profile, std::vector<Tallied>& imports);
   const Project& project() const { return *project_; }
@@ -147,6 +149,7 @@ class Pipeline {
 
   std::map<std::string, Target> targets_;
   Epoch epoch_ = 1;
+  uint64_t generations_made_ = 0;
   bool needs_polling_ = false;
   bool awaits_git_ = false;
   bool doubts_payloads_ = true;

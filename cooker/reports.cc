@@ -49,6 +49,16 @@ Diagnostic OwedMeta(const SourceRecord& source) {
           "its meta does not list the parts that it has now" + remedy};
 }
 
+std::vector<std::string> PendingSources(const SourceTable& sources, const LinkTable& links,
+                                        const FileTable& files) {
+  std::set<std::string> pending;
+  for (const std::string& path : sources.Unsettled()) {
+    if (files.Find(path) || links.Find(path)) pending.insert(path);
+  }
+  for (const LinkRecord& link : links.Pending()) pending.insert(link.source);
+  return {pending.begin(), pending.end()};
+}
+
 std::string WhyNoSource(const Project& project, Database& database, const std::string& name) {
   const std::string path = NormalizePath(name);
   if (!FileTable(database).Find(path))
@@ -63,17 +73,12 @@ std::string WhyNoSource(const Project& project, Database& database, const std::s
 }  // namespace
 
 ProjectReport Report(const Project& project, Database& database, ProfileId profile,
-                     const Mounts& mounts, Diagnostics general) {
+                     const Mounts& mounts, Diagnostics general, bool busy) {
   const SourceTable sources(database);
   const LinkTable links(database, profile);
   const FileTable files(database);
   ProjectReport report{.diagnostics = std::move(general), .mounts = project.config().sources};
-  std::set<std::string> pending;
-  for (const std::string& path : sources.Unsettled()) {
-    if (files.Find(path) || links.Find(path)) pending.insert(path);
-  }
-  for (const LinkRecord& link : links.Pending()) pending.insert(link.source);
-  report.pending.assign(pending.begin(), pending.end());
+  if (!busy) report.pending = PendingSources(sources, links, files);
 
   AddFileDiagnostics(project, files, report.diagnostics);
   std::set<std::string> failing;
@@ -84,7 +89,7 @@ ProjectReport Report(const Project& project, Database& database, ProfileId profi
   for (const SourceRecord& source : sources.WithDiagnostics())
     add(source.path, source.diagnostics());
   for (const LinkRecord& link : links.WithDiagnostics()) add(link.source, link.diagnostics);
-  for (const std::string& path : sources.Owed(true))
+  for (const std::string& path : busy ? std::vector<std::string>() : sources.Owed(true))
     report.diagnostics.push_back(OwedMeta(sources.Find(path).value_or(SourceRecord{})));
   report.failing.assign(failing.begin(), failing.end());
   project.config().Regrade(report.diagnostics);
@@ -124,6 +129,7 @@ Explanation Explain(const Project& project, Database& database, ProfileId profil
   const LinkRecord link = links.Find(*path).value_or(LinkRecord{});
   Explanation explanation{
       "cooked", *path, link.reason, link.generation, links.InputsOf(*path), source.diagnostics()};
+  explanation.settings = Settings::Unpack(source.settings).List();
   Append(explanation.diagnostics, link.diagnostics);
   project.config().Regrade(explanation.diagnostics);
   AddReferenceHints(NewestTable(database, profile), explanation.diagnostics);

@@ -23,9 +23,18 @@ struct ProjectReport {
   std::map<std::string, size_t> ignored;  // For a status: files that are not sources, by extension.
 };
 
-// `general` are diagnostics that the catalog does not hold.
+// What can be said often, even in the middle of a large cook.
+struct Overview {
+  size_t pending = 0;
+  std::vector<std::string> queue;  // Its head.
+  Diagnostics diagnostics;
+  std::vector<SourceFolder> folders;
+};
+
+// `general` are diagnostics that the catalog does not hold. While `busy`, it leaves out what is
+// pending, and the metas that are yet to be written.
 ProjectReport Report(const Project& project, Database& database, ProfileId profile,
-                     const Mounts& mounts, Diagnostics general);
+                     const Mounts& mounts, Diagnostics general, bool busy = false);
 std::map<std::string, size_t> CountIgnored(const Project& project, Database& database);
 
 // The source, present or not, that a virtual path, a key, a GUID or a source's path speaks of.
@@ -39,6 +48,7 @@ struct Explanation {
   Generation generation;  // That its last link went into.
   std::vector<std::string> inputs;
   Diagnostics diagnostics;
+  std::vector<std::array<std::string, 2>> settings;  // What its rules and its meta set.
 };
 
 Explanation Explain(const Project& project, Database& database, ProfileId profile,

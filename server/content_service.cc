@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/metrics/metrics.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "client/wire.h"
@@ -149,6 +150,7 @@ class ChunkWriter {
       RETURN_IF_ERROR(read(offset, std::min(kChunkSize, end - offset), *message_.mutable_data()));
       message_.set_offset(offset);
       offset += message_.data().size();
+      Count(Counter::kBytesSent, message_.data().size());
       if (!leases_.WriteOrCancel([&] { return stream_.Write(message_); },
                                  [&] { context_.TryCancel(); }))
         return absl::CancelledError("the client has gone");
@@ -166,7 +168,8 @@ class ChunkWriter {
 
 class ContentService final : public v1::ContentService::Service {
  public:
-  ContentService(Cooker& cooker, Leases& leases) : cooker_(cooker), leases_(leases) {}
+  ContentService(Cooker& cooker, Leases& leases, Guard& guard)
+      : cooker_(cooker), leases_(leases), guard_(guard) {}
 
   grpc::Status Resolve(Context* context, const v1::ResolveRequest* request,
                        v1::ResolveResponse* response) override {
@@ -247,12 +250,10 @@ class ContentService final : public v1::ContentService::Service {
                                  std::vector<std::string> names = {}) {
     Scope scope;
     ASSIGN_OR_RETURN(scope.snapshot, SnapshotFor(context, view, std::move(names)));
-    const auto add = [&](const MountedSource& source) {
+    const VirtualPathResolver all = scope.snapshot->Sources();
+    for (const MountedSource& source : all.sources()) {
       if (!view.has_source_id() || view.source_id() == source.id) scope.resolver.Add(source);
-    };
-    add({kFirstLooseSource, "", scope.snapshot->name(), scope.snapshot});
-    for (const MountedSource& mount : scope.snapshot->source().mounts->resolver.sources())
-      add(mount);
+    }
     if (scope.resolver.sources().empty())
       return absl::InvalidArgumentError(Cat("no source has the id ", view.source_id()));
     return scope;
@@ -469,6 +470,10 @@ class ContentService final : public v1::ContentService::Service {
       const v1::Generation known = notice.generation();
       SnapshotPointer newest = timeline->WaitForOtherThan(known.history(), {known.number()}, 1s);
       if (timeline->closed()) return absl::UnavailableError("contentd is stopping");
+      // A subscription has no end, so it must not outlast its token.
+      if (const auto token = context.client_metadata().find("authorization");
+          token != context.client_metadata().end())
+        RETURN_IF_ERROR(guard_.Admit({token->second.data(), token->second.size()}, Role::kRead));
       if (newest->generation().number == known.number() &&
           newest->source().history == known.history())
         continue;
@@ -480,12 +485,13 @@ class ContentService final : public v1::ContentService::Service {
 
   Cooker& cooker_;
   Leases& leases_;
+  Guard& guard_;
 };
 
 }  // namespace
 
-std::shared_ptr<grpc::Service> MakeContentService(Cooker& cooker, Leases& leases) {
-  return std::make_shared<ContentService>(cooker, leases);
+std::shared_ptr<grpc::Service> MakeContentService(Cooker& cooker, Leases& leases, Guard& guard) {
+  return std::make_shared<ContentService>(cooker, leases, guard);
 }
 
 }  // namespace content

@@ -11,18 +11,14 @@
 
 #include "client/channel.h"
 #include "cooker/cooker.h"
+#include "server/access/grpc_host.h"
 #include "server/leases.h"
-
-namespace grpc {
-class Server;
-class Service;
-}  // namespace grpc
 
 namespace content {
 
 struct ServerOptions {
   CookerOptions cooker;
-  std::vector<std::string> listen;  // Loopback addresses. Port 0 takes any that is free.
+  HostOptions host;
   // A client that reads nothing of a stream for this long is cut off.
   std::chrono::milliseconds longest_stall = std::chrono::seconds(60);
 };
@@ -31,7 +27,7 @@ class Server {
  public:
   static absl::StatusOr<std::unique_ptr<Server>> Start(ServerOptions options);
 
-  // Fails the calls that wait, and gives streams a moment to end.
+  // Ends subscriptions, and lets other calls finish.
   ~Server();
 
   Channel InProcessChannel();
@@ -40,18 +36,19 @@ class Server {
   void Adopt(Descriptor socket);
 
   // With the ports that were really taken.
-  const std::vector<std::string>& addresses() const { return addresses_; }
+  const std::vector<std::string>& addresses() const { return host_->addresses(); }
+  const Calls& calls() const { return host_->calls(); }
   Cooker& cooker() { return *cooker_; }
   Leases& leases() { return leases_; }
+  Guard& guard() { return guard_; }
 
  private:
-  Server(std::unique_ptr<Cooker> cooker, Leases::Clock::duration longest_stall);
+  explicit Server(const ServerOptions& options);
 
+  Guard guard_;
   std::unique_ptr<Cooker> cooker_;
   Leases leases_;
-  std::vector<std::shared_ptr<grpc::Service>> services_;
-  std::unique_ptr<grpc::Server> grpc_;
-  std::vector<std::string> addresses_;
+  std::unique_ptr<GrpcHost> host_;
 };
 
 }  // namespace content

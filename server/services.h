@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "cooker/cooker.h"
+#include "server/access/guard.h"
 #include "server/leases.h"
 
 namespace grpc {
@@ -14,7 +15,7 @@ class Service;
 
 namespace content {
 
-std::shared_ptr<grpc::Service> MakeContentService(Cooker& cooker, Leases& leases);
+std::shared_ptr<grpc::Service> MakeContentService(Cooker& cooker, Leases& leases, Guard& guard);
 std::shared_ptr<grpc::Service> MakeProjectService(Cooker& cooker);
 
 }  // namespace content

@@ -10,6 +10,8 @@ readonly BUILD_PACKAGES=(
   libassimp-dev
   libastcenc-dev
   libcli11-dev
+  libcpp-httplib-dev
+  libcurl4-openssl-dev
   libdeflate-dev
   libdraco-dev
   libglm-dev
@@ -30,8 +32,10 @@ readonly BUILD_PACKAGES=(
   libuv1-dev
   libwebp-dev
   libxxhash-dev
+  libzstd-dev
   nlohmann-json3-dev
   pkgconf
+  prometheus-cpp-dev
   protobuf-compiler
   protobuf-compiler-grpc
   python3
@@ -54,6 +58,8 @@ is_installed() {
 require_packages() {
   [[ -z ${CONTENT_SKIP_PACKAGES:-} ]] || return 0
   local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get)
+  # Debian's npm conflicts with others, so any will do.
+  command -v npm >/dev/null || missing+=(npm)
   for package in "${BUILD_PACKAGES[@]}" "$@"; do
     is_installed "$package" || missing+=("$package")
   done

@@ -31,6 +31,7 @@ absl::StatusOr<Scene> ReadModel(const Container& container, const AssetInfo& ass
 
 absl::StatusOr<Scene> ReadAsScene(const Container& container, const AssetInfo& asset) {
   if (asset.type == AssetType::kModel) return ReadModel(container, asset);
+  if (IsMaterial(asset.type)) return Scene{.nodes = {{}}, .details = {{}}};
   if (asset.type == AssetType::kMesh) {
     return Scene{.references = {.handles = {{asset.key, asset.type}}},
                  .meshes = {SceneMesh{}},
@@ -89,8 +90,10 @@ class SceneWriter {
   SceneWriter(const Container& container, const Scene& scene, const GlbOptions& options)
       : scene_(scene),
         materials_(container, options, output_),
-        meshes_(container, materials_, output_),
+        meshes_(container, materials_, output_, options.lod),
         animation_(container, scene, output_) {}
+
+  absl::Status AddMaterial(const AssetKey& key) { return materials_.Add(key).status(); }
 
   absl::StatusOr<std::string> Write(std::string_view name) {
     std::vector<std::string> roots;
@@ -153,7 +156,9 @@ class SceneWriter {
 absl::StatusOr<std::string> WriteGlb(const Container& container, const AssetInfo& asset,
                                      const GlbOptions& options) {
   ASSIGN_OR_RETURN(const Scene scene, ReadAsScene(container, asset));
-  return SceneWriter(container, scene, options).Write(WithoutExtension(BaseName(asset.path.str())));
+  SceneWriter writer(container, scene, options);
+  if (IsMaterial(asset.type)) RETURN_IF_ERROR(writer.AddMaterial(asset.key));
+  return writer.Write(WithoutExtension(BaseName(asset.path.str())));
 }
 
 }  // namespace content

@@ -13,10 +13,11 @@ struct GlbOptions {
   // If set, gives the URI, percent-encoded, by which to name a texture. That texture is not read,
   // so it need not be in the container. An empty answer has it embedded after all.
   std::function<std::string(const AssetKey& texture)> texture_uri;
+  size_t lod = 0;  // A mesh that has fewer levels gives its last.
 };
 
-// A model, scene or mesh as binary glTF. Node i of the asset is node i of the file. Of the
-// container it calls Resolve, with keys, for the names of parts, and the three Read methods.
+// A model, scene, mesh or lone material as binary glTF. Node i of the asset is node i of the file.
+// Of the container it calls Resolve, with keys, for the names of parts, and the three Read methods.
 absl::StatusOr<std::string> WriteGlb(const Container& container, const AssetInfo& asset,
                                      const GlbOptions& options = {});
 

@@ -70,12 +70,13 @@ uint32_t AddIndices(const Submesh& submesh, const std::vector<uint32_t>& indices
                             indices.size());
 }
 
-absl::StatusOr<JsonObject> AddPrimitive(const Submesh& submesh, std::span<const Bytes> payloads,
-                                        GltfOutput& output) {
+absl::StatusOr<JsonObject> AddPrimitive(const Submesh& submesh, size_t lod,
+                                        std::span<const Bytes> payloads, GltfOutput& output) {
   constexpr uint32_t kModes[] = {0, 1, 4};
   JsonObject primitive;
   if (submesh.index_count == 0) return primitive;
-  ASSIGN_OR_RETURN(const std::vector<uint32_t> indices, ReadIndices(submesh, 0, payloads));
+  ASSIGN_OR_RETURN(const std::vector<uint32_t> indices,
+                   ReadIndices(submesh, std::min(lod, submesh.lods.size()), payloads));
   ASSIGN_OR_RETURN(const JsonObject attributes,
                    AddAttributes(submesh, submesh.vertices, payloads, output));
   std::vector<std::string> targets;
@@ -99,7 +100,8 @@ absl::StatusOr<GltfMeshes::Geometry> GltfMeshes::AddGeometry(const AssetKey& key
   }
   Geometry geometry{.morph_count = static_cast<uint32_t>(mesh.value.targets.size())};
   for (const Submesh& submesh : mesh.value.submeshes) {
-    ASSIGN_OR_RETURN(geometry.primitives.emplace_back(), AddPrimitive(submesh, payloads, output_));
+    ASSIGN_OR_RETURN(geometry.primitives.emplace_back(),
+                     AddPrimitive(submesh, lod_, payloads, output_));
   }
   std::vector<float> weights;
   std::vector<std::string> names;

@@ -20,8 +20,8 @@ struct GltfMesh {
 // Writes a glTF mesh for each pairing of a mesh with materials, and each mesh's geometry once.
 class GltfMeshes {
  public:
-  GltfMeshes(const Container& container, GltfMaterials& materials, GltfOutput& output)
-      : container_(container), materials_(materials), output_(output) {}
+  GltfMeshes(const Container& container, GltfMaterials& materials, GltfOutput& output, size_t lod)
+      : container_(container), materials_(materials), output_(output), lod_(lod) {}
 
   // Gives nothing for a mesh that draws nothing.
   absl::StatusOr<std::optional<GltfMesh>> Add(const SceneMesh& use, const References& references);
@@ -38,6 +38,7 @@ class GltfMeshes {
   const Container& container_;
   GltfMaterials& materials_;
   GltfOutput& output_;
+  size_t lod_;
   std::map<AssetKey, Geometry> geometry_;
 };
 

@@ -141,13 +141,27 @@ std::vector<std::string> ExtensionsFor(TextureFormat format) {
 absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
                                        std::string_view extension) {
   const Texture& layout = texture.value;
+  if (extension == ".png") return WriteMipPng(texture, 0, "rgba");
   ASSIGN_OR_RETURN(const Bytes payload, texture.ReadPayload(0));
   if (layout.mips.empty()) return payload;
   if (extension == ".dds") return WriteDds(layout, payload.view());
-  const std::string_view largest =
-      payload.view().substr(layout.mips[0].offset, layout.mips[0].size);
-  if (extension == ".astc") return WriteAstc(layout, largest);
-  ASSIGN_OR_RETURN(const std::string texels, ToRgba8(largest, layout));
+  return WriteAstc(layout, payload.view().substr(layout.mips[0].offset, layout.mips[0].size));
+}
+
+absl::StatusOr<Bytes> WriteMipPng(const CheckedAsset<Texture>& texture, size_t mip,
+                                  std::string_view channels) {
+  const Mip& place = texture.value.mips.at(mip);
+  const Texture layout{{}, place.width, place.height, texture.value.format, texture.value.usage};
+  ASSIGN_OR_RETURN(const Bytes payload, texture.ReadPayload(0));
+  ASSIGN_OR_RETURN(std::string texels,
+                   ToRgba8(payload.view().substr(place.offset, place.size), layout));
+  const size_t only =
+      channels.size() == 1 ? std::string_view("rgba").find(channels) : std::string_view::npos;
+  const bool is_grey = only != std::string_view::npos;
+  for (size_t at = 0; (is_grey || channels == "rgb") && at < texels.size(); at += 4) {
+    if (is_grey) texels[at] = texels[at + 1] = texels[at + 2] = texels[at + only];
+    texels[at + 3] = '\xFF';
+  }
   return WritePng(layout, texels);
 }
 

@@ -20,6 +20,11 @@ std::vector<std::string> ExtensionsFor(TextureFormat format);
 absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
                                        std::string_view extension);
 
+// One of its mips. `channels` is "rgb" for an opaque picture, one letter of "rgba" for that channel
+// in grey, or anything else for all four.
+absl::StatusOr<Bytes> WriteMipPng(const CheckedAsset<Texture>& texture, size_t mip,
+                                  std::string_view channels);
+
 }  // namespace content
 
 #endif  // CONTENT_CONTAINER_EXTRACT_TEXTURE_FILE_H_

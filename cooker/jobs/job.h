@@ -65,7 +65,10 @@ struct CommandEnd {
   void Fields(auto& f) { f(stopped, wait_status, output); }
 };
 
-// Runs one job at a time, somewhere that a crash does not reach us from.
+// The answer for an input that is not within the source folders.
+absl::Status OutsideSources(const std::string& name);
+
+// Runs jobs somewhere that a crash does not reach us from.
 class JobRunner {
  public:
   virtual ~JobRunner() = default;

@@ -9,7 +9,8 @@
 #include "base/text.h"
 #include "cooker/importers/registry.h"
 #include "cooker/jobs/command_job.h"
-#include "cooker/jobs/worker_process.h"
+
+#include "base/metrics/metrics.h"
 
 namespace content {
 namespace {
@@ -53,10 +54,7 @@ class InputReader {
     const std::optional<std::string> path = Locate(name);
     if (!path) {
       inputs_[name] = kOutOfBounds;
-      return ContentError("input-outside-sources",
-                          Cat(name,
-                              " is outside the source folders, or in a folder whose name starts "
-                              "with a dot; move it beside the source"));
+      return OutsideSources(name);
     }
     absl::StatusOr<std::string> bytes = ReadWithinLimit(*request_.project, *path);
     const Hash128 hash = bytes.ok() ? HashBytes(*bytes) : Hash128{};
@@ -74,8 +72,32 @@ class InputReader {
   RecordedInputs inputs_;
 };
 
+// A small model imports in about the time of a round trip. A small image may hold a large texture.
+bool IsWorthAsking(const Job& job, std::string_view source) {
+  constexpr size_t kSmall = 16 << 10;
+  return job.importer == kImageImporter || source.size() > kSmall ||
+         source.find(".bin") != std::string_view::npos;
+}
+
+std::optional<absl::StatusOr<JobResult>> AskTeam(const JobRequest& request, std::string_view source,
+                                                 ResultStore& store, const std::atomic<bool>& stop,
+                                                 JobOutcome& outcome) {
+  // A look-up may read files that the result turns out not to depend on.
+  InputReader reader(request);
+  const std::optional<Team::Result> shared = request.team->Obtain(
+      outcome.job, source, [&](const std::string& name) { return reader.Read(name); },
+      request.project->config().limits, stop);
+  if (!shared) return std::nullopt;
+  RecordedInputs inputs;
+  for (const std::string& name : shared->inputs) inputs[name] = reader.inputs().at(name);
+  outcome.ran = shared->cooked;
+  outcome.from_team = true;
+  return store.Save(outcome.job, inputs, shared->imported);
+}
+
 absl::StatusOr<JobResult> FindOrRun(const JobRequest& request, ResultStore& store,
-                                    JobRunner& runner, InputReader& reader, JobOutcome& outcome) {
+                                    JobRunner& runner, const std::atomic<bool>& stop,
+                                    InputReader& reader, JobOutcome& outcome) {
   const auto find = [&] {
     return store.Find(outcome.job, [&](const std::string& name) { return reader.HashOf(name); });
   };
@@ -95,6 +117,9 @@ absl::StatusOr<JobResult> FindOrRun(const JobRequest& request, ResultStore& stor
     if (auto cached = outcome.job.source == request.job.source ? std::nullopt : find())
       return *std::move(cached);
   }
+  if (request.team != nullptr && IsWorthAsking(outcome.job, source)) {
+    if (auto shared = AskTeam(request, source, store, stop, outcome)) return *std::move(shared);
+  }
   outcome.ran = true;
   JobLimits limits = request.project->config().limits;
   limits.threads = request.threads;
@@ -105,13 +130,14 @@ absl::StatusOr<JobResult> FindOrRun(const JobRequest& request, ResultStore& stor
   return store.Save(outcome.job, reader.inputs(), imported);
 }
 
-JobOutcome SeeThrough(const JobRequest& request, ResultStore& store, JobRunner& runner) {
+JobOutcome SeeThrough(const JobRequest& request, ResultStore& store, JobRunner& runner,
+                      const std::atomic<bool>& stop) {
   JobOutcome outcome{.job = request.job};
   InputReader reader(request);
   const bool is_command = request.job.importer == kCommandImporter;
   absl::StatusOr<JobResult> result = is_command
                                          ? RunCommandJob(request, store, runner, outcome)
-                                         : FindOrRun(request, store, runner, reader, outcome);
+                                         : FindOrRun(request, store, runner, stop, reader, outcome);
   outcome.failure = absl::IsOutOfRange(result.status())
                         ? ContentError("limit-exceeded", std::string(result.status().message()))
                         : result.status();
@@ -121,6 +147,14 @@ JobOutcome SeeThrough(const JobRequest& request, ResultStore& store, JobRunner& 
   if (!request.path.empty()) outcome.files[request.path] = outcome.job.source;
   if (result.ok()) outcome.result = *std::move(result);
   return outcome;
+}
+
+void Record(const JobOutcome& outcome) {
+  if (!outcome.failure.ok()) return Count(Counter::kJobFailed);
+  if (!outcome.ran)
+    return Count(outcome.from_team ? Counter::kJobFromTeam : Counter::kJobFromStore);
+  Count(outcome.from_team ? Counter::kJobRunByTeam : Counter::kJobRun);
+  Observe(Timing::kJob, static_cast<double>(outcome.microseconds) / 1e6);
 }
 
 }  // namespace
@@ -136,19 +170,31 @@ JobPool::~JobPool() {
 
 void JobPool::SetWidth(size_t width) {
   if (width == 0) width = CoreCount();
+  workers_.SetWidth(width);
   const std::lock_guard lock(mutex_);
   if (std::exchange(width_, width) != width) wake_.notify_all();
 }
 
-size_t JobPool::width() const {
+void JobPool::SetTeam(std::shared_ptr<Team> team) {
   const std::lock_guard lock(mutex_);
-  return width_;
+  team_ = std::move(team);
+  wake_.notify_all();
+}
+
+size_t JobPool::CapacityLocked() const {
+  constexpr size_t kForTeam = 12;
+  return team_ == nullptr ? width_ : std::max(width_, kForTeam);
+}
+
+size_t JobPool::capacity() const {
+  const std::lock_guard lock(mutex_);
+  return CapacityLocked();
 }
 
 Ticket JobPool::Submit(JobRequest request) {
   const std::lock_guard lock(mutex_);
   queue_.emplace_back(++last_ticket_, std::move(request));
-  if (threads_.size() < std::min(width_, queue_.size() + running_))
+  if (threads_.size() < std::min(CapacityLocked(), queue_.size() + running_))
     threads_.emplace_back(&JobPool::Work, this, threads_.size());
   wake_.notify_all();
   return last_ticket_;
@@ -167,20 +213,21 @@ std::vector<std::pair<Ticket, JobOutcome>> JobPool::TakeFinished() {
 }
 
 void JobPool::Work(size_t index) {
-  WorkerProcess runner(worker_program_, stop_);
   std::unique_lock lock(mutex_);
   while (true) {
-    wake_.wait(lock, [&] { return stop_ || (index < width_ && !queue_.empty()); });
+    wake_.wait(lock, [&] { return stop_ || (index < CapacityLocked() && !queue_.empty()); });
     if (stop_) return;
     auto [ticket, request] = std::move(queue_.front());
     request.threads = static_cast<uint32_t>(width_);
+    request.team = team_;
     queue_.pop_front();
     ++running_;
     lock.unlock();
     const auto start = std::chrono::steady_clock::now();
-    JobOutcome outcome = SeeThrough(request, store_, runner);
+    JobOutcome outcome = SeeThrough(request, store_, workers_, stop_);
     outcome.microseconds =
         (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
+    Record(outcome);
     lock.lock();
     --running_;
     finished_.emplace_back(ticket, std::move(outcome));

@@ -11,9 +11,9 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "cooker/importers/registry.h"
+#include "cooker/jobs/result_check.h"
 #include "cooker/jobs/supervise.h"
 #include "cooker/jobs/worker_channel.h"
-#include "format/descriptor.h"
 
 namespace content {
 namespace {
@@ -26,24 +26,6 @@ absl::StatusOr<std::optional<std::string>> AskForInput(WorkerChannel& channel,
   if (answer.kind == Message::kBytes) return std::move(answer.body);
   const Diagnostic refusal = Deserialize<Diagnostic>(answer.body).value_or(Diagnostic{});
   return ContentError(refusal.code, refusal.message);
-}
-
-// Link relies on these, so an importer's mistake must stop here, where it costs one source.
-absl::Status CheckProduct(const ImportResult& result, const Product& product) {
-  ASSIGN_OR_RETURN(const References references, ReadReferences(product.descriptor));
-  std::vector<ResourceRow> rows;
-  for (const RowId& row : references.rows) {
-    CHECK(row.index < result.payloads.size());
-    rows.push_back(result.payloads[row.index].row);
-  }
-  for (const AssetHandle& handle : references.handles) {
-    const Symbol symbol = Symbol::FromKey(handle.key);
-    CHECK(symbol.index <
-          (symbol.kind == Symbol::Kind::kImage ? result.images.size() : result.products.size()));
-  }
-  if (!product.part.name.empty()) RETURN_IF_ERROR(CheckRelativePath(product.part.name));
-  if (!product.companion.empty()) RETURN_IF_ERROR(CheckDescriptor(product.companion, {}));
-  return CheckDescriptor(product.descriptor, rows);
 }
 
 absl::Status ServeJob(WorkerChannel& channel, const ImportFunction& import) {
@@ -63,9 +45,8 @@ absl::Status ServeJob(WorkerChannel& channel, const ImportFunction& import) {
       import(job, {source.body, job.settings,
                    [&](const std::string& path) { return AskForInput(channel, path); },
                    job.extension, threads});
-  absl::Status status = result.status();
-  for (size_t i = 0; status.ok() && i < result->products.size(); ++i)
-    status = CheckProduct(*result, result->products[i]);
+  // An importer's mistake must stop here, where it costs one source.
+  const absl::Status status = result.ok() ? CheckResult(*result) : result.status();
   if (absl::IsResourceExhausted(status)) throw std::bad_alloc();
   return channel.SendResult(status.ok() ? *std::move(result)
                                         : ImportResult{.diagnostics = {ToDiagnostic(status)}});

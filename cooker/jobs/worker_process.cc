@@ -7,9 +7,13 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <condition_variable>
 #include <csignal>
 #include <cstring>
+#include <deque>
 #include <fstream>
+#include <future>
+#include <thread>
 
 #include "base/archive.h"
 #include "base/status.h"
@@ -44,6 +48,30 @@ absl::Status Crashed(int wait_status) {
   return ContentError(
       "importer-crashed",
       Cat("the importer ", how, "; export the source again, and report it if that does not help"));
+}
+
+// A worker dies with the thread that started it, so all are started by one that never ends.
+int OnLastingThread(const std::function<int()>& work) {
+  struct Errands {
+    std::mutex mutex;
+    std::condition_variable added;
+    std::deque<std::packaged_task<int()>> queue;
+  };
+  static Errands* const errands = [] {
+    auto* made = new Errands;
+    std::thread([made] {
+      for (std::unique_lock lock(made->mutex);; made->queue.pop_front()) {
+        made->added.wait(lock, [&] { return !made->queue.empty(); });
+        made->queue.front()();
+      }
+    }).detach();
+    return made;
+  }();
+  std::unique_lock lock(errands->mutex);
+  std::future<int> done = errands->queue.emplace_back(work).get_future();
+  errands->added.notify_one();
+  lock.unlock();
+  return done.get();
 }
 
 absl::StatusOr<ImportResult> Converse(WorkerChannel& channel, const Job& job,
@@ -144,7 +172,9 @@ absl::Status WorkerProcess::Start() {
   std::string name = "contentd-worker";
   std::string flag(kWorkerFlag);
   char* arguments[] = {name.data(), flag.data(), nullptr};
-  const int error = posix_spawn(&pid_, program_.c_str(), &actions, &attributes, arguments, environ);
+  const int error = OnLastingThread([&] {
+    return posix_spawn(&pid_, program_.c_str(), &actions, &attributes, arguments, environ);
+  });
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error == 0) return absl::OkStatus();

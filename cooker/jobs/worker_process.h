@@ -13,7 +13,7 @@
 namespace content {
 
 // Runs jobs in a long-lived child process, started when first needed and again after any failure.
-// The child dies with the thread that started it, so use this from one thread that outlives it.
+// For one thread at a time.
 class WorkerProcess : public JobRunner {
  public:
   // `program` calls WorkerMain when given kWorkerFlag. Setting `stop` ends the job in progress.

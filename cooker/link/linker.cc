@@ -182,7 +182,7 @@ absl::StatusOr<Linker::Clock::time_point> Linker::Advance(Epoch now, Generation 
   const Clock::time_point end = Clock::now() + kTimeSlice;
   resumable_.insert(restarted_.begin(), restarted_.end());
   restarted_.clear();
-  const size_t window = 4 * services_.pool.width();
+  const size_t window = 4 * services_.pool.capacity();
   Clock::time_point wake = Clock::time_point::max();
   while (services_.database.status().ok()) {
     if (Clock::now() > end) return end;

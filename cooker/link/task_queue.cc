@@ -32,6 +32,18 @@ LinkTask* TaskQueue::Next() {
   return unstarted_.empty() ? nullptr : &tasks_.find(std::get<3>(*unstarted_.begin()))->second;
 }
 
+std::vector<std::string> TaskQueue::Upcoming(size_t count) const {
+  // Those that have started come first, where they are few enough to look for.
+  std::vector<std::string> sources;
+  for (auto task = tasks_.begin(); tasks_.size() <= count && task != tasks_.end(); ++task) {
+    if (task->second.started) sources.push_back(task->first);
+  }
+  for (auto place = unstarted_.begin(); place != unstarted_.end() && sources.size() < count;
+       ++place)
+    sources.emplace_back(std::get<3>(*place));
+  return sources;
+}
+
 void TaskQueue::Enter(const LinkTask& task) {
   epochs_.insert(task.epoch);
   if (!task.started) unstarted_.insert(PlaceOf(task));

@@ -52,6 +52,8 @@ class TaskQueue {
   // Of those not started: urgent ones, then the newest changes, with authored files after imported
   // ones and unused images last.
   LinkTask* Next();
+  // The sources of the first few in that order.
+  std::vector<std::string> Upcoming(size_t count) const;
 
  private:
   using Place = std::tuple<bool, Epoch, int, std::string_view>;

@@ -1,9 +1,6 @@
 #include "cooker/project/commands.h"
 
-#include <pwd.h>
 #include <unistd.h>
-
-#include <cstdlib>
 
 #include "absl/strings/str_replace.h"
 #include "base/archive.h"
@@ -11,29 +8,15 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "base/user_folders.h"
 
 namespace content {
 namespace {
 
-std::string Variable(const char* name) {
-  return std::getenv(name) == nullptr ? "" : std::getenv(name);
-}
-
 // Empty if the user has no folder.
 std::string LeavePath(const std::string& root, const std::vector<std::string>& command) {
-  std::string state = Variable("XDG_STATE_HOME");
-  if (!state.starts_with('/')) {
-    std::string home = Variable("HOME");
-    if (const passwd* user = home.starts_with('/') ? nullptr : getpwuid(getuid()))
-      home = user->pw_dir;
-    if (!home.starts_with('/')) return "";
-    state = JoinPath(home, ".local/state");
-  }
-  const Sha256Digest digest = Sha256(Serialize(root, command));
-  return JoinPath(state, "contentd/allowed/" +
-                             Deserialize<Hash128>(Serialize(digest).substr(0, sizeof(Hash128)))
-                                 .value_or(Hash128{})
-                                 .ToHex());
+  const std::string state = UserFolder("XDG_STATE_HOME", ".local/state");
+  return state.empty() ? "" : Cat(state, "/allowed/", ToHex(Sha256(Serialize(root, command))));
 }
 
 bool CanRun(const std::string& path) {
@@ -48,7 +31,8 @@ std::optional<std::string> FindProgram(const Project& project, const std::string
     const std::string path = NormalizePath(absl::StrReplaceAll(name, {{"{project}/", ""}}));
     return CanRun(project.Absolute(path)) ? std::optional(path) : std::nullopt;
   }
-  const std::string folders = Variable("PATH").empty() ? "/usr/bin:/bin" : Variable("PATH");
+  const std::string folders =
+      EnvironmentVariable("PATH").empty() ? "/usr/bin:/bin" : EnvironmentVariable("PATH");
   for (const std::string_view folder : Split(folders, ':')) {
     if (folder.starts_with('/') && CanRun(JoinPath(folder, name))) return JoinPath(folder, name);
   }

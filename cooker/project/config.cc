@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/address.h"
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -48,7 +49,7 @@ class ConfigReader {
       return config;
     }
     CheckKeys(root, {"version", "exclude", "source", "mount", "rule", "profile", "budget",
-                     "severity", "limits", "cache", "server"});
+                     "severity", "limits", "cache", "server", "team"});
     config.exclude = Texts(root, "exclude");
     if (const auto tables = Tables(root, "source"); !tables.empty())
       config.sources = ReadSources(tables);
@@ -74,8 +75,10 @@ class ConfigReader {
     CheckKeys(cache, {"size_mb"});
     config.cache_mb = Megabytes(cache, "size_mb", 0, config.cache_mb);
     const toml::table& server = Table(root, "server");
-    CheckKeys(server, {"listen"});
+    CheckKeys(server, {"listen", "http"});
     config.listen = Texts(server, "listen");
+    config.http = Text(server, "http").value_or("");
+    config.team = ReadTeam(Table(root, "team"));
     return config;
   }
 
@@ -171,6 +174,20 @@ class ConfigReader {
       folders.push_back(std::move(folder));
     }
     return folders;
+  }
+
+  TeamSettings ReadTeam(const toml::table& table) {
+    if (const toml::node* token = table.get("token"))
+      Report(*token,
+             "a token must not be kept here; revoke it, and put a new one in CONTENT_TOKEN");
+    CheckKeys(table, {"servers", "certificate", "token"});
+    TeamSettings team{Texts(table, "servers"), Text(table, "certificate").value_or("")};
+    for (const std::string& address : team.servers) {
+      if (!HostAndPort::Parse(address))
+        Report(*table.get("servers"),
+               Cat(address, " must be a host and a port, such as cook.lan:7470"));
+    }
+    return team;
   }
 
   Rule ReadRule(const toml::table& table) {
@@ -389,6 +406,12 @@ version = 1
 # Addresses that contentd serves beside the project's socket. Read when it starts.
 # [server]
 # listen = ["127.0.0.1:7460"]
+# http = "127.0.0.1:7461"
+
+# The team's cook servers. Each user's token goes in CONTENT_TOKEN, never here.
+# [team]
+# servers = ["cook.lan:7470"]
+# certificate = "cook-server.pem"
 )";
 }
 

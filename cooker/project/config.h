@@ -50,6 +50,14 @@ struct JobLimits {
   void Fields(auto& f) { f(seconds, memory_mb, threads); }
 };
 
+struct TeamSettings {
+  std::vector<std::string> servers;
+  std::string certificate;  // A file; relative to the project unless absolute.
+
+  bool operator==(const TeamSettings&) const = default;
+  void Fields(auto& f) { f(servers, certificate); }
+};
+
 struct Config {
   std::vector<SourceFolder> sources = {SourceFolder{}};
   std::vector<std::string> exclude;
@@ -62,12 +70,15 @@ struct Config {
   JobLimits limits;
   uint64_t cache_mb = 2048;  // For cached results that nothing uses at the moment.
   std::vector<std::string> listen;
+  std::string http;
+  TeamSettings team;
 
   // Applies [severity]. An error stays an error, since it means that something did not cook.
   void Regrade(Diagnostics& diagnostics) const;
 
   void Fields(auto& f) {
-    f(sources, exclude, rules, mounts, profiles, budgets, severities, limits, cache_mb, listen);
+    f(sources, exclude, rules, mounts, profiles, budgets, severities, limits, cache_mb, listen,
+      http, team);
   }
 };
 

@@ -24,10 +24,30 @@ absl::Status ReadBool(const Json& value, std::optional<bool>& setting) {
   return absl::OkStatus();
 }
 
-// `words` are in the order of the enumeration.
+// Each is in the order of its enumeration.
+std::vector<std::string> WordsFor(UpAxis /*kind*/) { return {"auto", "y", "z", "x"}; }
+std::vector<std::string> WordsFor(TextureUsage /*kind*/) { return {"color", "normal", "linear"}; }
+std::vector<std::string> WordsFor(Compression /*kind*/) {
+  return {"none", "auto", "bc1", "bc3", "bc7"};
+}
+std::vector<std::string> WordsFor(Quality /*kind*/) { return {"normal", "fast"}; }
+
+template <class T>
+std::string TextOf(const T& value) {
+  if constexpr (std::is_enum_v<T>) {
+    return WordsFor(value).at(static_cast<size_t>(value));
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return value ? "true" : "false";
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return Cat(value);
+  } else {
+    return Join(value, ", ");
+  }
+}
+
 template <class Enum>
-absl::Status ReadWord(const Json& value, const std::vector<std::string>& words,
-                      std::optional<Enum>& setting) {
+absl::Status ReadWord(const Json& value, std::optional<Enum>& setting) {
+  const std::vector<std::string> words = WordsFor(Enum{});
   const std::string word = value.string == "colour" ? "color" : AsciiLower(value.string);
   const auto found = std::find(words.begin(), words.end(), word);
   if (found == words.end()) return Needs(value, Cat("one of \"", Join(words, "\", \""), "\""));
@@ -98,30 +118,19 @@ using Reader = absl::Status (*)(const Json& value, Settings& settings);
 
 const std::pair<std::string_view, Reader> kReaders[] = {
     {"scale", ReadScale},
-    {"up_axis",
-     [](const Json& value, Settings& to) {
-       return ReadWord(value, {"auto", "y", "z", "x"}, to.up_axis);
-     }},
+    {"up_axis", [](const Json& value, Settings& to) { return ReadWord(value, to.up_axis); }},
     {"drop_degenerate",
      [](const Json& value, Settings& to) { return ReadBool(value, to.drop_degenerate); }},
     {"skip", ReadSkip},
     {"skip_nodes", [](const Json& value, Settings& to) { return ReadTexts(value, to.skip_nodes); }},
     {"materials", ReadMaterials},
-    {"usage",
-     [](const Json& value, Settings& to) {
-       return ReadWord(value, {"color", "normal", "linear"}, to.usage);
-     }},
+    {"usage", [](const Json& value, Settings& to) { return ReadWord(value, to.usage); }},
     {"mips", [](const Json& value, Settings& to) { return ReadBool(value, to.mips); }},
     {"max_size", [](const Json& value,
                     Settings& to) { return ReadWhole(value, 1, kMaxTextureSide, to.max_size); }},
     {"compression",
-     [](const Json& value, Settings& to) {
-       return ReadWord(value, {"none", "auto", "bc1", "bc3", "bc7"}, to.compression);
-     }},
-    {"quality",
-     [](const Json& value, Settings& to) {
-       return ReadWord(value, {"normal", "fast"}, to.quality);
-     }},
+     [](const Json& value, Settings& to) { return ReadWord(value, to.compression); }},
+    {"quality", [](const Json& value, Settings& to) { return ReadWord(value, to.quality); }},
     {"astc_block", ReadAstcBlock},
     {"alpha_cutoff", ReadAlphaCutoff},
     {"lods", [](const Json& value, Settings& to) { return ReadWhole(value, 0, 8, to.lods); }},
@@ -193,6 +202,33 @@ ImportSettings Settings::ForTexture(TextureUsage as, uint8_t alpha_threshold) co
     texture.alpha_threshold =
         alpha_cutoff ? AlphaThreshold(static_cast<float>(*alpha_cutoff)) : alpha_threshold;
   return {.texture = texture};
+}
+
+std::vector<std::array<std::string, 2>> Settings::List() const {
+  std::vector<std::array<std::string, 2>> lines;
+  const auto add = [&](const char* name, const auto& setting) {
+    if (setting) lines.push_back({name, TextOf(*setting)});
+  };
+  add("scale", scale);
+  add("up_axis", up_axis);
+  add("drop_degenerate", drop_degenerate);
+  add("skip", skip);
+  add("skip_nodes", skip_nodes);
+  add("lods", lods);
+  add("meshlets", meshlets);
+  add("quantise", quantise);
+  add("usage", usage);
+  add("mips", mips);
+  add("max_size", max_size);
+  add("directx_normals", directx_normals);
+  add("compression", compression);
+  add("quality", quality);
+  add("astc_block", astc_block);
+  add("alpha_cutoff", alpha_cutoff);
+
+  for (const auto& [name, reference] : materials) lines.push_back({"materials." + name, reference});
+  if (!command.empty()) lines.push_back({"command", Join(command, " ")});
+  return lines;
 }
 
 std::vector<char> Settings::Pack() const {

@@ -50,6 +50,9 @@ struct Settings {
   // `alpha_threshold` is what its materials have.
   ImportSettings ForTexture(TextureUsage as, uint8_t alpha_threshold) const;
 
+  // The name and the value of each that is set, for people.
+  std::vector<std::array<std::string, 2>> List() const;
+
   std::vector<char> Pack() const;
   static Settings Unpack(const std::vector<char>& packed);
 

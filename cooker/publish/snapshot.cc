@@ -67,6 +67,13 @@ absl::Status CatalogReaders::Read(const std::function<void(Database&)>& read) {
   return absl::OkStatus();
 }
 
+VirtualPathResolver Snapshot::Sources() const {
+  VirtualPathResolver sources;
+  sources.Add({kFirstLooseSource, "", name(), shared_from_this()});
+  for (const MountedSource& mount : source_.mounts->resolver.sources()) sources.Add(mount);
+  return sources;
+}
+
 absl::Status Snapshot::Read(const std::function<void(const RootTable&)>& read) const {
   if (generation() == Generation{}) return absl::OkStatus();
   return source_.readers->Read(

@@ -36,7 +36,7 @@ class CatalogReaders {
   std::vector<std::unique_ptr<Database>> idle_;
 };
 
-class Snapshot : public Container {
+class Snapshot : public Container, public std::enable_shared_from_this<Snapshot> {
  public:
   struct Source {
     std::shared_ptr<CatalogReaders> readers;
@@ -61,6 +61,9 @@ class Snapshot : public Container {
 
   const Source& source() const { return source_; }
   Generation generation() const { return source_.generation; }
+
+  // This root, and then what the project mounts.
+  VirtualPathResolver Sources() const;
 
   std::string name() const override { return source_.root; }
   absl::StatusOr<std::vector<std::optional<AssetInfo>>> Resolve(

@@ -5,11 +5,14 @@ _PKG_CONFIG = {
     "absl": "absl_status absl_statusor absl_strings absl_str_format absl_cord absl_time",
     "assimp": "assimp",
     "crypto": "libcrypto",
+    "curl": "libcurl",
     "deflate": "libdeflate",
     "draco": "draco",
     "gmock": "gmock",
     "grpc": "grpc++ protobuf",
     "gtest_main": "gmock_main",
+    "httplib": "cpp-httplib",
+    "prometheus": "prometheus-cpp-core",
     "spdlog": "spdlog",
     "spng": "spng",
     "sqlite": "sqlite3",
@@ -19,6 +22,7 @@ _PKG_CONFIG = {
     "uv": "libuv",
     "webp": "libwebp libwebpdemux",
     "xxhash": "libxxhash",
+    "zstd": "libzstd",
 }
 
 # Target in @system: linker flags, for libraries that have no pkg-config file.

@@ -1,0 +1,36 @@
+#include "base/address.h"
+
+#include <arpa/inet.h>
+
+#include <charconv>
+
+#include "base/text.h"
+
+namespace content {
+
+std::optional<HostAndPort> HostAndPort::Parse(std::string_view text) {
+  const size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  std::string_view host = text.substr(0, colon);
+  const bool bracketed = host.starts_with('[') && host.ends_with(']');
+  if (bracketed) host = host.substr(1, host.size() - 2);
+  HostAndPort address{std::string(host)};
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data() + colon + 1, end, address.port);
+  if (parsed.ec != std::errc() || parsed.ptr != end || host.empty() ||
+      host.find_first_of(bracketed ? "/ " : "/ :") != std::string_view::npos)
+    return std::nullopt;
+  return address;
+}
+
+bool HostAndPort::is_loopback() const {
+  in_addr ip{};
+  return AsciiLower(host) == "localhost" || host == "::1" ||
+         (inet_pton(AF_INET, host.c_str(), &ip) == 1 && ntohl(ip.s_addr) >> 24 == IN_LOOPBACKNET);
+}
+
+std::string HostAndPort::ToString() const {
+  return host.find(':') == std::string::npos ? Cat(host, ":", port) : Cat("[", host, "]:", port);
+}
+
+}  // namespace content

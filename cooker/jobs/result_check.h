@@ -1,0 +1,14 @@
+#ifndef CONTENT_COOKER_JOBS_RESULT_CHECK_H_
+#define CONTENT_COOKER_JOBS_RESULT_CHECK_H_
+
+#include "cooker/importers/importer.h"
+
+namespace content {
+
+// Whether link can rely on a result: each descriptor decodes, and whatever it names is there. Safe
+// on any result.
+absl::Status CheckResult(const ImportResult& result);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_JOBS_RESULT_CHECK_H_

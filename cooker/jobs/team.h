@@ -1,0 +1,37 @@
+// Results from a team's cook servers.
+
+#ifndef CONTENT_COOKER_JOBS_TEAM_H_
+#define CONTENT_COOKER_JOBS_TEAM_H_
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cooker/jobs/job.h"
+
+namespace content {
+
+// Thread-safe.
+class Team {
+ public:
+  struct Result {
+    ImportResult imported;
+    std::vector<std::string> inputs;  // Those of the files read that it depends on.
+    bool cooked = false;              // An importer ran: no server had the result.
+  };
+
+  virtual ~Team() = default;
+
+  // Gives nothing for any fault, and soon. Setting `stop` ends the wait.
+  virtual std::optional<Result> Obtain(const Job& job, std::string_view source,
+                                       const ReadInput& read_input, const JobLimits& limits,
+                                       const std::atomic<bool>& stop) = 0;
+
+  // The first fault since the last call, or nothing.
+  virtual std::optional<std::string> TakeTrouble() = 0;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_JOBS_TEAM_H_

@@ -1,0 +1,142 @@
+#include "server/team/team_client.h"
+
+#include <algorithm>
+#include <list>
+
+#include "base/archive.h"
+#include "base/log.h"
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "server/team/team_peer.h"
+
+namespace content {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// How long a server is left alone after a fault.
+constexpr std::chrono::seconds kRest(30);
+
+class TeamClient : public Team {
+ public:
+  TeamClient(const TeamSettings& settings, const std::string& project) {
+    for (const std::string& address : settings.servers)
+      members_.emplace_back(
+          address, ChannelToAddress(
+                       address, {.certificate = settings.certificate.empty()
+                                                    ? ""
+                                                    : JoinPath(project, settings.certificate)}));
+  }
+
+  std::optional<Result> Obtain(const Job& job, std::string_view source, const ReadInput& read_input,
+                               const JobLimits& limits, const std::atomic<bool>& stop) override {
+    TeamJob wanted(job, source, read_input, limits, stop);
+    for (Member* member : InOrderFor(wanted.key)) {
+      if (stop) break;
+      if (IsResting(member->down)) continue;
+      absl::StatusOr<Result> result = Find(*member, wanted);
+      Rest* rest = &member->down;
+      if (absl::IsNotFound(result.status())) {
+        if (IsResting(member->not_cooking)) continue;
+        result = Cook(*member, wanted);
+        // It may still have what others cooked.
+        if (absl::IsPermissionDenied(result.status()) || absl::IsResourceExhausted(result.status()))
+          rest = &member->not_cooking;
+      }
+      if (result.ok()) return *std::move(result);
+      // These are of this job alone, and would be the same anywhere.
+      if (stop || absl::IsAborted(result.status())) break;
+      const bool is_refusal =
+          absl::IsOutOfRange(result.status()) || absl::IsFailedPrecondition(result.status());
+      Note(*member, result.status(), is_refusal ? nullptr : rest);
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> TakeTrouble() override {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(trouble_, std::nullopt);
+  }
+
+ private:
+  struct Rest {
+    Clock::time_point until;
+    std::string reason;
+  };
+  struct Member {
+    Member(std::string named, Channel channel)
+        : address(std::move(named)), peer(std::move(channel)) {}
+
+    const std::string address;
+    TeamPeer peer;
+    Rest down;
+    Rest not_cooking;
+  };
+
+  // Rendezvous hashing: every workstation has the same order, and the loss of a server moves only
+  // that server's jobs.
+  std::vector<Member*> InOrderFor(const Sha256Digest& key) {
+    std::vector<Member*> order;
+    for (Member& member : members_) order.push_back(&member);
+    std::sort(order.begin(), order.end(), [&](const Member* a, const Member* b) {
+      return HashBytes(Serialize(key, a->address)) < HashBytes(Serialize(key, b->address));
+    });
+    return order;
+  }
+
+  static absl::StatusOr<Result> Accept(TeamJob& job, std::string_view blob, bool cooked) {
+    ASSIGN_OR_RETURN(SharedResult shared, job.Accept(blob));
+    Result result{std::move(shared.imported), {}, cooked};
+    for (const auto& [name, state] : shared.inputs) result.inputs.push_back(name);
+    return result;
+  }
+
+  static absl::StatusOr<Result> Find(Member& member, TeamJob& job) {
+    ASSIGN_OR_RETURN(const TeamPeer::Found first, member.peer.LookUp(job, {}));
+    std::string key = first.result_key;
+    for (size_t i = 0; key.empty() && i < first.candidates.size(); ++i) {
+      InputStates inputs;
+      for (const std::string& name : first.candidates[i]) {
+        ASSIGN_OR_RETURN(inputs[name], job.StateOf(name));
+      }
+      ASSIGN_OR_RETURN(const TeamPeer::Found second, member.peer.LookUp(job, inputs));
+      key = second.result_key;
+    }
+    if (key.empty()) return absl::NotFoundError("");
+    ASSIGN_OR_RETURN(const std::string blob, member.peer.Fetch(job, key));
+    return Accept(job, blob, false);
+  }
+
+  static absl::StatusOr<Result> Cook(Member& member, TeamJob& job) {
+    ASSIGN_OR_RETURN(const TeamPeer::Cooked cooked, member.peer.Cook(job));
+    return Accept(job, cooked.blob, cooked.ran);
+  }
+
+  bool IsResting(const Rest& rest) {
+    const std::lock_guard lock(mutex_);
+    if (Clock::now() >= rest.until) return false;
+    if (!trouble_) trouble_ = rest.reason;
+    return true;
+  }
+
+  void Note(const Member& member, const absl::Status& fault, Rest* rest) {
+    const std::string reason = Cat("the cook server ", member.address,
+                                   " was passed over: ", Printable(std::string(fault.message())));
+    const std::lock_guard lock(mutex_);
+    if (rest == nullptr ? !trouble_ : Clock::now() >= rest->until) LogWarning(reason);
+    if (rest != nullptr) *rest = {Clock::now() + kRest, reason};
+    if (!trouble_) trouble_ = reason;
+  }
+
+  std::list<Member> members_;
+  std::mutex mutex_;  // Guards the trouble, and each member's rests.
+  std::optional<std::string> trouble_;
+};
+}  // namespace
+
+std::shared_ptr<Team> ConnectTeam(const TeamSettings& settings, const std::string& project) {
+  return std::make_shared<TeamClient>(settings, project);
+}
+
+}  // namespace content

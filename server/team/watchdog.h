@@ -1,0 +1,44 @@
+// Cancels a streaming call whose other end has gone quiet, which a deadline for the whole call
+// cannot tell.
+
+#ifndef CONTENT_SERVER_TEAM_WATCHDOG_H_
+#define CONTENT_SERVER_TEAM_WATCHDOG_H_
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <set>
+#include <thread>
+
+namespace content {
+
+class Watchdog {
+ public:
+  // It calls `cancel`, once, when a guarded step takes longer than `patience` or `stop` is set.
+  Watchdog(std::chrono::milliseconds patience, const std::atomic<bool>& stop,
+           std::function<void()> cancel);
+  ~Watchdog();
+
+  // Runs a read or a write. Several threads may be in one at once.
+  bool Guarding(const std::function<bool()>& step);
+
+  bool timed_out() const { return timed_out_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  const std::chrono::milliseconds patience_;
+  std::atomic<bool> timed_out_ = false;
+  std::mutex mutex_;  // Guards this group.
+  std::condition_variable ending_;
+  std::multiset<Clock::time_point> deadlines_;
+  bool ended_ = false;
+
+  std::thread thread_;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_SERVER_TEAM_WATCHDOG_H_

@@ -1,0 +1,243 @@
+#include "server/web/browser.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "container/extract/glb_writer.h"
+#include "container/extract/texture_file.h"
+#include "server/web/asset_facts.h"
+#include "server/web/page_files.h"
+
+namespace content {
+namespace {
+
+using Reply = absl::StatusOr<HttpReply>;
+using Value = nlohmann::json;
+
+constexpr size_t kMostShown = 500;
+
+HttpReply AsReply(const Value& value) {
+  return {"application/json", Bytes(value.dump(-1, ' ', false, Value::error_handler_t::replace))};
+}
+
+Value ValueOf(const AssetInfo& asset) {
+  return {{"path", asset.path.str()},
+          {"key", asset.key.ToString()},
+          {"guid", asset.guid.empty() ? "" : asset.guid.ToString()},
+          {"type", AssetTypeName(asset.type)},
+          {"source", asset.source},
+          {"stale", asset.stale}};
+}
+
+Value ValueOf(const Diagnostic& found) {
+  return {{"severity", SeverityName(found.severity)},
+          {"code", found.code},
+          {"source", found.source},
+          {"message", found.message},
+          {"line", found.line}};
+}
+
+template <class T>
+Value Some(const std::vector<T>& items) {
+  Value shown = Value::array();
+  for (size_t i = 0; i < std::min(items.size(), kMostShown); ++i)
+    shown.push_back(ValueOf(items[i]));
+  return {{"items", shown}, {"count", items.size()}};
+}
+
+Value ValueOf(const Listing& listing) {
+  Value assets = Value::array();
+  for (const AssetInfo& asset : listing.assets) assets.push_back(ValueOf(asset));
+  return {{"assets", assets}, {"folders", listing.folders}, {"next", listing.next}};
+}
+
+// One request's view of the project.
+class Visit {
+ public:
+  Visit(Cooker& cooker, const Calls& calls, const HttpQuery& query)
+      : cooker_(cooker), calls_(calls), query_(query) {}
+
+  // To name another profile would have it cooked, and the page only reads.
+  absl::Status Open() {
+    const std::vector<std::string> profiles = cooker_.ActiveProfiles();
+    profile_ = std::count(profiles.begin(), profiles.end(), query_.Text("profile")) > 0
+                   ? query_.Text("profile")
+                   : cooker_.options().profiles[0];
+    ASSIGN_OR_RETURN(timeline_, cooker_.TimelineOf(profile_));
+    snapshot_ = timeline_->Newest();
+    sources_ = snapshot_->Sources();
+    return absl::OkStatus();
+  }
+
+  // Waits a moment for a generation other than the one given.
+  Reply State() {
+    if (query_.Text("generation") == Cat(snapshot_->generation().number))
+      snapshot_ = timeline_->WaitForOtherThan(snapshot_->source().history, snapshot_->generation(),
+                                              std::chrono::milliseconds(700));
+    ASSIGN_OR_RETURN(Overview overview, cooker_.Survey(profile_));
+    std::erase_if(overview.diagnostics,
+                  [](const Diagnostic& found) { return found.severity == Severity::kNote; });
+    const auto warnings = std::stable_partition(
+        overview.diagnostics.begin(), overview.diagnostics.end(),
+        [](const Diagnostic& found) { return found.severity == Severity::kError; });
+    Value mounts = Value::array();
+    for (const SourceFolder& folder : overview.folders)
+      mounts.push_back({{"id", kFirstLooseSource}, {"path", folder.path}, {"mount", folder.mount}});
+    for (const MountedSource& mount : snapshot_->source().mounts->resolver.sources())
+      mounts.push_back({{"id", mount.id}, {"path", mount.path}, {"mount", ""}});
+    return AsReply({{"project", BaseName(cooker_.options().root)},
+                    {"profile", profile_},
+                    {"profiles", cooker_.ActiveProfiles()},
+                    {"generation", snapshot_->generation().number},
+                    {"digest", snapshot_->source().digest.ToHex()},
+                    {"assets", snapshot_->source().asset_count},
+                    {"manual", cooker_.options().mode != CookerOptions::Mode::kAutomatic},
+                    {"queue", {{"items", overview.queue}, {"count", overview.pending}}},
+                    {"problems", Some(overview.diagnostics)},
+                    {"errors", warnings - overview.diagnostics.begin()},
+                    {"mounts", mounts},
+                    {"clients", calls_.Subscribers()}});
+  }
+
+  Reply List() {
+    ASSIGN_OR_RETURN(const Listing listing,
+                     sources_.List({query_.Text("folder"), false, query_.Text("after")}));
+    return AsReply(ValueOf(listing));
+  }
+
+  // It stops after a page of matches or a bounded stretch of paths, and says where to go on from.
+  Reply Search() {
+    constexpr int kMostPages = 25;
+    const std::string text = query_.Text("text");
+    const std::string type = query_.Text("type");
+    Listing found{.next = query_.Text("after")};
+    if (const auto named = sources_.Find(text); named.ok())
+      return AsReply(ValueOf(Listing{{named->asset}}));
+    const std::string folded = FoldCase(ToNfc(text));
+    const std::vector<std::string_view> words = Split(folded, ' ');
+    for (int page = 0; page < kMostPages && found.assets.size() < kMostShown &&
+                       (page == 0 || !found.next.empty());
+         ++page) {
+      ASSIGN_OR_RETURN(Listing stretch, sources_.List({.after = found.next, .limit = 2000}));
+      found.next = stretch.next;
+      for (AssetInfo& asset : stretch.assets) {
+        const std::string_view name = AssetTypeName(asset.type);
+        if (type.empty() ? asset.type == AssetType::kModelNodes
+                         : name != type && !(type == "material" && IsMaterial(asset.type)))
+          continue;
+        const std::string path = FoldCase(asset.path.str());
+        if (std::all_of(words.begin(), words.end(), [&](std::string_view word) {
+              return path.find(word) != std::string::npos;
+            }))
+          found.assets.push_back(std::move(asset));
+      }
+    }
+    return AsReply(ValueOf(found));
+  }
+
+  // A source that has never cooked has a story but no asset.
+  Reply Asset() {
+    std::string name = query_.Text("name");
+    if (!name.starts_with('/') && name.ends_with(kMetaExtension)) name = WithoutExtension(name);
+    const absl::StatusOr<VirtualPathResolver::Match> match = sources_.Find(name);
+    if (!absl::IsNotFound(match.status())) RETURN_IF_ERROR(match.status());
+    ASSIGN_OR_RETURN(const Explanation why,
+                     cooker_.Why(profile_, name, Cooker::Look::kAsLastScanned));
+    Value reply = {{"asset", nullptr},
+                   {"state", why.state},
+                   {"source", why.source},
+                   {"reason", why.reason},
+                   {"generation", why.generation.number},
+                   {"inputs", why.inputs},
+                   {"settings", why.settings},
+                   {"problems", Some(why.diagnostics)}};
+    if (!match.ok()) return AsReply(reply);
+    const MountedSource& source = sources_.sources()[match->source];
+    if (match->source != 0)
+      reply.update({{"state", "mounted"}, {"reason", Cat("it is served from ", source.path)}});
+    ASSIGN_OR_RETURN(const AssetFacts facts, FindFacts(*source.container, match->asset));
+    ASSIGN_OR_RETURN(const auto needs,
+                     source.container->Closure(match->asset.key, {.direct = true}));
+    ASSIGN_OR_RETURN(const auto users, source.container->Closure(
+                                           match->asset.key, {.reverse = true, .direct = true}));
+    reply["asset"] = ValueOf(match->asset);
+    reply["asset"].update({{"size", facts.size},
+                           {"totalSize", facts.total_size},
+                           {"version", facts.version.ToHex()},
+                           {"facts", facts.lines},
+                           {"lods", facts.lods},
+                           {"mips", facts.mips},
+                           {"text", facts.text},
+                           {"needs", Some(needs)},
+                           {"users", Some(users)}});
+    return AsReply(reply);
+  }
+
+  Reply Model() {
+    ASSIGN_OR_RETURN(const VirtualPathResolver::Match match, sources_.Find(query_.Text("name")));
+    const Container& container = *sources_.sources()[match.source].container;
+    const auto uri = [&](const AssetKey& key) {
+      return Cat("api/texture?profile=", profile_, "&side=", query_.Number("side"),
+                 "&name=", key.ToString());
+    };
+    ASSIGN_OR_RETURN(std::string glb,
+                     WriteGlb(container, match.asset, {uri, query_.Number("lod")}));
+    return HttpReply{"model/gltf-binary", Bytes(std::move(glb))};
+  }
+
+  // The mip that is named, or else the largest that fits the side.
+  Reply Picture() {
+    ASSIGN_OR_RETURN(const VirtualPathResolver::Match match, sources_.Find(query_.Text("name")));
+    ASSIGN_OR_RETURN(const auto texture, ReadChecked(*sources_.sources()[match.source].container,
+                                                     match.asset.key, DecodeTexture));
+    const std::vector<Mip>& mips = texture.value.mips;
+    size_t mip = query_.Number("mip");
+    if (mip >= mips.size()) return absl::NotFoundError("the texture has no such mip");
+    for (const uint64_t side = query_.Number("side");
+         side != 0 && mip + 1 < mips.size() && std::max(mips[mip].width, mips[mip].height) > side;)
+      ++mip;
+    ASSIGN_OR_RETURN(const Bytes png, WriteMipPng(texture, mip, query_.Text("channels")));
+    return HttpReply{"image/png", png};
+  }
+
+ private:
+  Cooker& cooker_;
+  const Calls& calls_;
+  const HttpQuery& query_;
+  std::string profile_;
+  const Timeline* timeline_ = nullptr;
+  std::shared_ptr<const Snapshot> snapshot_;
+  VirtualPathResolver sources_;
+};
+}  // namespace
+
+HttpRoutes BrowserRoutes(Cooker& cooker, const Calls& calls) {
+  HttpRoutes routes;
+  const auto add_file = [&](const char* path, const char* file, const char* type) {
+    routes[path] = [=](const HttpQuery& /*query*/) {
+      return HttpReply{type, Bytes(PageFile(file), nullptr)};
+    };
+  };
+  add_file("/", "index.html", "text/html; charset=utf-8");
+  add_file("/app.css", "app.css", "text/css; charset=utf-8");
+  add_file("/app.js", "app.js", "text/javascript; charset=utf-8");
+  add_file("/icon.svg", "icon.svg", "image/svg+xml");
+  const auto add = [&](const char* path, Reply (Visit::*answer)()) {
+    routes[path] = [&cooker, &calls, answer](const HttpQuery& query) -> Reply {
+      Visit visit(cooker, calls, query);
+      RETURN_IF_ERROR(visit.Open());
+      return (visit.*answer)();
+    };
+  };
+  add("/api/state", &Visit::State);
+  add("/api/list", &Visit::List);
+  add("/api/search", &Visit::Search);
+  add("/api/asset", &Visit::Asset);
+  add("/api/model", &Visit::Model);
+  add("/api/texture", &Visit::Picture);
+  return routes;
+}
+
+}  // namespace content

@@ -1,0 +1,176 @@
+#include "server/web/http_server.h"
+
+#include <httplib.h>
+
+#include <charconv>
+
+#include "base/metrics/metrics.h"
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+
+namespace content {
+namespace {
+
+constexpr char kHealthPath[] = "/healthz";
+constexpr char kPlainText[] = "text/plain; charset=utf-8";
+
+// Each open connection has one, and a browser opens six.
+constexpr size_t kThreads = 48;
+
+int HttpStatusOf(const absl::Status& status) {
+  switch (status.code()) {
+    case absl::StatusCode::kInvalidArgument:
+      return 400;
+    case absl::StatusCode::kUnauthenticated:
+      return 401;
+    case absl::StatusCode::kPermissionDenied:
+      return 403;
+    case absl::StatusCode::kNotFound:
+      return 404;
+    case absl::StatusCode::kUnimplemented:
+      return 405;
+    default:
+      return 503;
+  }
+}
+
+// Serves all through the hook that comes before routing, so that no request's body is ever read.
+class LibraryServer : public HttpServer {
+ public:
+  LibraryServer(Guard::Listening listening, Guard& guard, HttpRoutes routes)
+      : address_(std::move(listening.address)),
+        scheme_(listening.tls ? "https://" : "http://"),
+        guard_(guard),
+        routes_(std::move(routes)) {
+    if (listening.tls) {
+      server_ =
+          std::make_unique<httplib::SSLServer>(JoinPath(guard.folder(), kCertificateFile).c_str(),
+                                               JoinPath(guard.folder(), kKeyFile).c_str());
+    } else {
+      server_ = std::make_unique<httplib::Server>();
+    }
+    server_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
+    server_->set_tcp_nodelay(true).set_keep_alive_max_count(1000).set_keep_alive_timeout(1);
+    // The library's own choice would let two daemons share a port.
+    server_->set_socket_options([](int socket) {
+      const int on = 1;
+      setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    });
+    server_->set_default_headers(
+        {{"Content-Security-Policy",
+          "default-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob:; base-uri "
+          "'none'; form-action 'none'; frame-ancestors 'none'"},
+         {"Cross-Origin-Resource-Policy", "same-origin"},
+         {"X-Content-Type-Options", "nosniff"},
+         {"Referrer-Policy", "no-referrer"},
+         {"Cache-Control", "no-store"}});
+    server_->set_pre_routing_handler(
+        [this](const httplib::Request& request, httplib::Response& response) {
+          Respond(request, response);
+          return httplib::Server::HandlerResponse::Handled;
+        });
+  }
+
+  ~LibraryServer() override {
+    if (!thread_.joinable()) return;
+    // A stop before the library has begun to listen would be lost.
+    while (!server_->is_running() && !ended_) std::this_thread::yield();
+    server_->stop();
+    thread_.join();
+  }
+
+  absl::Status Listen() {
+    const int port = address_.port == 0 ? server_->bind_to_any_port(address_.host)
+                     : server_->bind_to_port(address_.host, address_.port) ? address_.port
+                                                                           : -1;
+    if (port <= 0)
+      return absl::UnavailableError(
+          Cat("cannot listen on ", address_.ToString(), "; is the port in use?"));
+    address_.port = port;
+    thread_ = std::thread([this] {
+      server_->listen_after_bind();
+      ended_ = true;
+    });
+    return absl::OkStatus();
+  }
+
+  std::string url() const override { return Cat(scheme_, address_.ToString(), "/"); }
+
+ private:
+  // A page from elsewhere can reach loopback through the user's browser, under a name of its own.
+  absl::Status CheckOrigin(const httplib::Request& request) const {
+    const std::string host = request.get_header_value("Host");
+    const HostAndPort named =
+        HostAndPort::Parse(host).value_or(HostAndPort::Parse(host + ":0").value_or(HostAndPort{}));
+    if (address_.is_loopback() && !named.is_loopback())
+      return absl::PermissionDeniedError("the Host header names another machine");
+    if (request.has_header("Origin") && request.get_header_value("Origin") != scheme_ + host)
+      return absl::PermissionDeniedError("the request is from a page of another origin");
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<HttpReply> Answer(const httplib::Request& request) const {
+    RETURN_IF_ERROR(CheckOrigin(request));
+    RETURN_IF_ERROR(guard_.Admit(request.get_header_value("Authorization"),
+                                 request.path == kHealthPath ? Role::kAnyone : Role::kRead));
+    if (request.method != "GET" && request.method != "HEAD")
+      return absl::UnimplementedError("this server only reads");
+    const auto route = routes_.find(request.path);
+    if (route == routes_.end()) return absl::NotFoundError("there is no such page");
+    return route->second({{request.params.begin(), request.params.end()}});
+  }
+
+  void Respond(const httplib::Request& request, httplib::Response& response) const {
+    // The library would compress text at Brotli's slowest setting, and it checks no range against a
+    // provider's length.
+    auto& mutable_request = const_cast<httplib::Request&>(request);
+    mutable_request.headers.erase("Accept-Encoding");
+    mutable_request.ranges.clear();
+    const absl::StatusOr<HttpReply> reply = Answer(request);
+    response.status = reply.ok() ? 200 : HttpStatusOf(reply.status());
+    if (reply.ok())
+      return response.set_content(reply->body.view().data(), reply->body.size(), reply->type);
+    if (response.status == 401)
+      response.set_header("WWW-Authenticate",
+                          R"(Basic realm="contentd: any name, and a token as the password")");
+    response.set_content(Cat(std::string(reply.status().message()), "\n"), kPlainText);
+  }
+
+  HostAndPort address_;
+  const std::string scheme_;
+  Guard& guard_;
+  const HttpRoutes routes_;
+  std::unique_ptr<httplib::Server> server_;
+  std::atomic<bool> ended_ = false;
+  std::thread thread_;
+};
+}  // namespace
+
+std::string HttpQuery::Text(const std::string& name) const {
+  const auto found = values.find(name);
+  return found == values.end() ? "" : found->second;
+}
+
+uint64_t HttpQuery::Number(const std::string& name) const {
+  const std::string text = Text(name);
+  uint64_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const std::string& address,
+                                                              Guard& guard, HttpRoutes routes) {
+  ASSIGN_OR_RETURN(Guard::Listening listening, guard.Permit(address));
+  routes[kHealthPath] = [](const HttpQuery& /*query*/) {
+    return HttpReply{kPlainText, Bytes("ok\n")};
+  };
+  routes["/metrics"] = [](const HttpQuery& /*query*/) {
+    return HttpReply{"text/plain; version=0.0.4", Bytes(MetricsText())};
+  };
+  auto server = std::make_unique<LibraryServer>(std::move(listening), guard, std::move(routes));
+  RETURN_IF_ERROR(server->Listen());
+  return server;
+}
+
+}  // namespace content

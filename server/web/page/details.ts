@@ -1,0 +1,64 @@
+// An asset's names, sizes, settings, and why it last cooked.
+
+import type { CookedAsset, Story } from "./api";
+import { badge, baseName, el, notice } from "./dom";
+
+type Line = [string, ...(Node | string)[]];
+
+function bytes(size: number): string {
+  if (size < 1024) return `${size} bytes`;
+  return size < 1024 ** 2 ? `${(size / 1024).toFixed(1)} KiB` : `${(size / 1024 ** 2).toFixed(1)} MiB`;
+}
+
+function copyable(label: string, text: string): Line {
+  const code = el("code", {}, text);
+  const button = el("button", { ariaLabel: `Copy ${label}` }, "Copy");
+  button.onclick = () =>
+    navigator.clipboard.writeText(text).then(
+      () => (button.textContent = "Copied"),
+      () => getSelection()?.selectAllChildren(code),
+    );
+  button.onblur = () => (button.textContent = "Copy");
+  return [label, code, button];
+}
+
+function table(lines: Line[]): HTMLElement {
+  return el("dl", {}, ...lines.flatMap(([label, ...value]) => [el("dt", {}, label), el("dd", {}, ...value)]));
+}
+
+function section(title: string, ...content: (Node | false)[]): HTMLElement {
+  return el("section", {}, el("h2", {}, title), ...content);
+}
+
+function describe(asset: CookedAsset): HTMLElement[] {
+  const names = Object.entries({ Path: asset.path, Key: asset.key, GUID: asset.guid, Source: asset.source });
+  const total = asset.totalSize > asset.size ? `; ${bytes(asset.totalSize)} with all that it needs` : "";
+  return [
+    section("Names", table(names.filter(([, text]) => text).map(([label, text]) => copyable(label, text)))),
+    section("Cooked", table([["Size", bytes(asset.size) + total], ...asset.facts])),
+  ];
+}
+
+export function showDetails(view: HTMLElement, name: string, story: Story | null): void {
+  if (!story) return view.replaceChildren(notice("", "An asset's names, settings and history show here."));
+  const { asset, problems, settings } = story;
+  const heading = el(
+    "section",
+    {},
+    el("h1", {}, baseName(asset?.path ?? name)),
+    asset !== null && badge(asset.type, "faint"),
+    badge(story.state, story.state),
+    asset?.stale === true && badge("stale", "warning"),
+    asset?.stale === true && el("p", { className: "warning" }, "Its source no longer cooks. This is the last good version."),
+    ...problems.items.map(({ severity, line, message, code }) => el("p", { className: severity }, `${line > 0 ? `Line ${line}: ` : ""}${message} [${code}]`)),
+  );
+  const why: Line[] = [["Because", story.reason]];
+  if (story.generation > 0) why.push(["Generation", String(story.generation)]);
+  if (story.inputs.length > 0) why.push(["It read", el("div", {}, ...story.inputs.map((path) => el("div", {}, el("code", {}, path))))]);
+  view.replaceChildren(
+    heading,
+    ...(asset ? describe(asset) : []),
+    story.source ? section("Settings", settings.length > 0 ? table(settings) : el("span", { className: "faint" }, "All are the defaults.")) : "",
+    section(/^(cooked|failing)$/.test(story.state) ? "Why it last cooked" : `Why it is ${story.state}`, table(why)),
+  );
+}
