@@ -9,6 +9,7 @@
 #include "base/version.h"
 #include "contentctl/commands.h"
 #include "cooker/jobs/worker_main.h"
+#include "server/access/grpc_host.h"
 
 namespace content {
 namespace {
@@ -211,5 +212,6 @@ class CommandLine {
 int main(int argc, char** argv) {
   if (argc == 2 && argv[1] == content::kWorkerFlag) return content::WorkerMain();
   std::signal(SIGXFSZ, SIG_IGN);
+  content::TakeOverGrpcLog();
   return content::CommandLine().Run(argc, argv);
 }

@@ -291,7 +291,7 @@ absl::Status Cooker::ScanForRequests() {
   if (hints.empty()) return absl::OkStatus();
   const Clock::time_point seen = Clock::now();
   RETURN_IF_ERROR(pipeline_->Scan(hints));
-  if (!oldest_change_ && !hints.paths.empty())
+  if (!oldest_change_ && !is_first && !hints.paths.empty())
     oldest_change_ = {pipeline_->epoch(), seen, pipeline_->generations_made()};
   scanned_ = true;
   if (options_.watch != nullptr && (hints.polled || poll_at_ == kNever))

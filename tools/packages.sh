@@ -77,3 +77,8 @@ again with CONTENT_SKIP_PACKAGES=1:
   "${apt[@]}" update -qq >&2
   "${apt[@]}" install -qq --yes --no-install-recommends "${missing[@]}" >&2
 }
+
+# The linters of the web page, and the tests' outside judges. Bazel installs what the build needs.
+require_node_modules() {
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --prefer-offline >&2
+}

@@ -6,8 +6,10 @@
 
 #include <thread>
 
+#include "base/log.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "base/user_folders.h"
 
 namespace content {
 namespace {
@@ -66,14 +68,24 @@ class GuardedCredentials final : public grpc::ServerCredentials {
 // Lives as long as its call.
 class CallWitness final : public hooks::Interceptor {
  public:
-  CallWitness(Calls& calls, std::string subscriber)
-      : calls_(calls), entry_(calls.Begin(std::move(subscriber))) {}
-  ~CallWitness() override { calls_.End(entry_); }
-  void Intercept(hooks::InterceptorBatchMethods* methods) override { methods->Proceed(); }
+  CallWitness(Calls& calls, hooks::ServerRpcInfo& call) : calls_(calls), call_(call) {}
+  ~CallWitness() override {
+    if (entry_) calls_.End(*entry_);
+  }
+
+  // The peer is not known before this.
+  void Intercept(hooks::InterceptorBatchMethods* methods) override {
+    if (!entry_)
+      entry_ = calls_.Begin(std::string_view(call_.method()).ends_with("/Subscribe")
+                                ? call_.server_context()->peer()
+                                : "");
+    methods->Proceed();
+  }
 
  private:
   Calls& calls_;
-  Calls::Entry entry_;
+  hooks::ServerRpcInfo& call_;
+  std::optional<Calls::Entry> entry_;
 };
 
 class CallWitnesses final : public hooks::ServerInterceptorFactoryInterface {
@@ -81,17 +93,21 @@ class CallWitnesses final : public hooks::ServerInterceptorFactoryInterface {
   explicit CallWitnesses(Calls& calls) : calls_(calls) {}
 
   hooks::Interceptor* CreateServerInterceptor(hooks::ServerRpcInfo* call) override {
-    const std::string_view method = call->method();
     // Health and reflection have streams that never end.
-    if (!method.starts_with("/content.")) return nullptr;
-    return new CallWitness(calls_,
-                           method.ends_with("/Subscribe") ? call->server_context()->peer() : "");
+    return std::string_view(call->method()).starts_with("/content.")
+               ? new CallWitness(calls_, *call)
+               : nullptr;
   }
 
  private:
   Calls& calls_;
 };
 }  // namespace
+
+void TakeOverGrpcLog() {
+  if (EnvironmentVariable("GRPC_VERBOSITY").empty())
+    gpr_set_log_function([](gpr_log_func_args* line) { LogWarning(Cat("gRPC: ", line->message)); });
+}
 
 GrpcHost::GrpcHost(Hosted hosted, std::chrono::milliseconds drain)
     : hosted_(std::move(hosted)), drain_(drain) {}

@@ -27,6 +27,9 @@ struct HostOptions {
   std::chrono::milliseconds drain = std::chrono::seconds(20);  // How long a stop waits for calls.
 };
 
+// Sends gRPC's own messages to our log, unless GRPC_VERBOSITY asks for them.
+void TakeOverGrpcLog();
+
 struct Hosted {
   std::vector<std::shared_ptr<grpc::Service>> services;
   std::string health_name;        // With one, health and reflection are offered too.

@@ -55,7 +55,7 @@ absl::StatusOr<NamedBytes> UnpackBlob(std::string_view packed, uint64_t limit) {
   if (size > kMostGain * frame.size()) return damaged();
   if (size > limit)
     return absl::ResourceExhaustedError(Cat("a blob of ", size, " bytes is too large"));
-  Blob blob{LoadAt<Sha256Digest>(packed, 0), std::string(size, '\0')};
+  NamedBytes blob{LoadAt<Sha256Digest>(packed, 0), std::string(size, '\0')};
   if (ZSTD_decompress(blob.bytes.data(), size, frame.data(), frame.size()) != size ||
       Sha256(blob.bytes) != blob.name)
     return damaged();

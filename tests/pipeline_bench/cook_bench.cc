@@ -122,4 +122,22 @@ void BenchCorpus(const Bench& bench) {
            absl::StrFormat("%.2f", cooked / exported), "≤ 2.5");
 }
 
+void BenchTeam(const Bench& bench) {
+  Process server({bench.contentd, "--cook-server", "--listen", "127.0.0.1:0", "--store",
+                  bench.scratch + "/store", "--credentials", bench.scratch + "/none"});
+  const std::string line = server.ReadLineWith("listening on").value_or("");
+  server.IgnoreRest();
+  const std::string alone = bench.scratch + "/alone";
+  const std::string member = bench.scratch + "/member";
+  for (const std::string& project : {alone, member})
+    CopyInto(bench.corpus + "/khronos", project + "/assets");
+  Save(member + "/content.toml",
+       Cat("[team]\nservers = [\"", line.substr(line.rfind(' ') + 1), "\"]\n"));
+  ColdCook(bench, member);
+  const auto [shared, local] = Race(
+      5, [&] { return ColdCook(bench, member); }, [&] { return ColdCook(bench, alone); });
+  PrintTimes("A second checkout of `khronos`, with a cook server", shared, "a cold local cook",
+             local, "≤ 0.2");
+}
+
 }  // namespace content

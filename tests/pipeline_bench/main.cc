@@ -16,6 +16,7 @@ int main(int argc, char** argv) {
       {"kits", content::BenchKits},
       {"growth", content::BenchGrowth},
       {"disk", content::BenchCorpus},
+      {"team", content::BenchTeam},
       {"saves", content::BenchSaves},
       {"scale", [](const Bench& bench) { content::BenchScale(bench, false); }},
       {"flat", [](const Bench& bench) { content::BenchScale(bench, true); }},

@@ -63,6 +63,7 @@ void PrintTimes(const std::string& work, double ours, const std::string& peer, d
 void BenchKits(const Bench& bench);
 void BenchGrowth(const Bench& bench);
 void BenchCorpus(const Bench& bench);
+void BenchTeam(const Bench& bench);
 void BenchSaves(const Bench& bench);
 void BenchLoad(const Bench& bench);
 void BenchScale(const Bench& bench, bool one_folder);

@@ -26,7 +26,7 @@ struct LaneMath : Lanes {
 
 // The texels of one tile in each lane, from 0 to 255.
 template <class Lanes>
-using Channel = typename Lanes::Floats[16];
+using TileChannel = typename Lanes::Floats[16];
 
 // Sums over some texels, from which follow their mean and how they spread about it.
 template <class Lanes, int kChannels>
@@ -39,7 +39,7 @@ struct Moments {
   Floats sums[kCount];
 
   // The texel counts where `weight` is 1, and not where it is 0.
-  void Add(const Channel<Lanes>* channels, int texel, Floats weight) {
+  void Add(const TileChannel<Lanes>* channels, int texel, Floats weight) {
     int at = kChannels;
 #pragma GCC unroll 8
     for (int a = 0; a < kChannels; ++a) {

@@ -32,7 +32,7 @@ class LineFit : LaneMath<Lanes> {
 
  public:
   // Bit i of `members` is set if texel i is in the subset.
-  LineFit(const Channel<Lanes>* channels, Ints members) : channels_(channels) {
+  LineFit(const TileChannel<Lanes>* channels, Ints members) : channels_(channels) {
     Moments<Lanes, kChannels> moments{};
     for (int i = 0; i < 16; ++i) {
       member_[i] = Math::ToFloats(members >> i & 1);
@@ -239,7 +239,7 @@ class LineFit : LaneMath<Lanes> {
     return ideal;
   }
 
-  const Channel<Lanes>* channels_;
+  const TileChannel<Lanes>* channels_;
   Floats member_[16];  // 1 or 0.
   Floats count_{};
   Floats sum_[kChannels];

@@ -21,7 +21,7 @@ class PartitionEstimates : LaneMath<Lanes> {
   using Sums = Moments<Lanes, kChannels>;
 
  public:
-  PartitionEstimates(const Channel<Lanes>* channels, int subsets) {
+  PartitionEstimates(const TileChannel<Lanes>* channels, int subsets) {
     // The sums for every choice of texels from each row, so that a subset's take three additions.
     Sums rows[4][16];
     for (int row = 0; row < 4; ++row) {

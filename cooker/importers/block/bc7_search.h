@@ -138,7 +138,7 @@ class Bc7Batch : LaneMath<Lanes> {
 
   void TrySeparateChannel() {
     const Ints rotation = BestRotation();
-    Channel<Lanes> rotated[4];
+    TileChannel<Lanes> rotated[4];
     for (int i = 0; i < 16; ++i) {
       rotated[3][i] = channels_[3][i];
 #pragma GCC unroll 8
@@ -195,7 +195,7 @@ class Bc7Batch : LaneMath<Lanes> {
 
   Bc7Task* const* tasks_;
   const Bc7Effort& effort_;
-  Channel<Lanes> channels_[4];
+  TileChannel<Lanes> channels_[4];
 };
 
 // A Bc7SearchFunction.

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Usage: ci.sh PAK [CONTENTCTL OPTION...]
+# A game's CI job, run in its checkout. It fails on any error or warning, and writes no meta. To use
+# the team's cook server, give the job the secret CONTENT_TOKEN.
+
+set -eu
+pak=${1:?give the pak to write}
+shift
+
+contentctl "$@" --allow-commands cook --frozen
+contentctl "$@" validate --strict
+contentctl "$@" pack --frozen "$pak"

@@ -1,0 +1,6 @@
+#!/bin/sh
+
+set -e
+if [ "$1" = remove ] && [ -d /run/systemd/system ]; then
+  systemctl disable --now contentd-cook-server.service || true
+fi
