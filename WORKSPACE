@@ -11,7 +11,7 @@ npm_packages(
     name = "npm",
     files = [
         "//:.npmrc",
-        "//:package-lock.json",
         "//:package.json",
+        "//:package-lock.json",
     ],
 )

@@ -16,6 +16,7 @@ using Mode = CookerOptions::Mode;
 constexpr auto kNever = Linker::Clock::time_point::max();
 constexpr auto kPollInterval = 1s;
 constexpr auto kLeastPublishInterval = 500ms;
+constexpr auto kLeastPublishIntervalWithoutDaemon = 5s;
 constexpr int kMostRepairs = 3;
 
 absl::Status CheckProfile(const std::string& root, const std::string& profile) {
@@ -289,6 +290,10 @@ absl::Status Cooker::ScanForRequests() {
   hints.everything |= is_first;
   hints.polled = options_.watch != nullptr && (!fresh.empty() || Clock::now() >= poll_at_);
   if (hints.empty()) return absl::OkStatus();
+  // A project's first cook is sure to need workers.
+  if (is_first && pipeline_->is_new() && !fresh.empty() && !fresh[0]->call &&
+      fresh[0]->cook.jobs == 0)
+    pool_->WarmUp();
   const Clock::time_point seen = Clock::now();
   RETURN_IF_ERROR(pipeline_->Scan(hints));
   if (!oldest_change_ && !is_first && !hints.paths.empty())
@@ -349,8 +354,10 @@ absl::Status Cooker::CookSome() {
   // A long cook publishes as it goes, and spends at most a tenth of its time on that.
   const bool idle = pending_count_ == 0;
   if (!idle && publish_at_ == kNever)
-    publish_at_ =
-        Clock::now() + std::max<Clock::duration>(kLeastPublishInterval, 9 * last_publish_time_);
+    publish_at_ = Clock::now() + std::max<Clock::duration>(options_.watch != nullptr
+                                                               ? kLeastPublishInterval
+                                                               : kLeastPublishIntervalWithoutDaemon,
+                                                           9 * last_publish_time_);
   if (!idle && ready.empty() && Clock::now() < publish_at_) return absl::OkStatus();
   RETURN_IF_ERROR(Publish());
   RETURN_IF_ERROR(AnswerCooks(ready));

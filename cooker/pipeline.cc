@@ -371,11 +371,15 @@ absl::Status Pipeline::Tidy(bool frozen) {
   }
   SourceTable(database()).ForgetDeparted(FileClockNow() - kDepartedNanoseconds);
   RETURN_IF_ERROR(MakeIgnoredFolder(project_->content_folder()));
+  AuditRoots(StageAudit::Depth::kUsual);
+  return catalog_->status();
+}
+
+void Pipeline::AuditRoots(StageAudit::Depth depth) {
   for (auto& [name, target] : targets_) {
-    if (!target.publisher->Audit())
+    if (!target.publisher->Audit(depth))
       LogWarning(Cat("files of the root ", name, " were deleted or changed; writing it again"));
   }
-  return catalog_->status();
 }
 
 absl::Status Pipeline::UseIdleTime() {
@@ -437,6 +441,7 @@ absl::StatusOr<CleanReport> Pipeline::Clean(const CleanRequest& request) {
   Rescan(report.trashed);
   Settle(false);
   if (!CanPublish()) return report;
+  AuditRoots(StageAudit::Depth::kEveryFile);
   for (auto& [name, target] : targets_) target.publisher->DropSpares();
   RETURN_IF_ERROR(Commit(false));
   return report;

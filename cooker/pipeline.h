@@ -64,6 +64,7 @@ class Pipeline {
   // Finds what changed, as a new epoch.
   absl::Status Scan(const Hints& hints);
   Epoch epoch() const { return epoch_; }
+  bool is_new() const { return targets_.begin()->second.publisher->state().stages.empty(); }
   uint64_t generations_made() const { return generations_made_; }
   bool needs_polling() const { return needs_polling_; }
 
@@ -133,6 +134,7 @@ class Pipeline {
   void MarkPending(ProfileId profile, const std::string& source, const std::string& reason);
   void MarkAllPending(ProfileId profile, const std::string& reason);
   void CheckPayloads();
+  void AuditRoots(StageAudit::Depth depth);
   absl::Status Commit(bool even_if_empty);
 
   Surroundings surroundings_;

@@ -38,7 +38,8 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const std::string& path, 
 
   database->Execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768; PRAGMA "
-      "journal_size_limit = 8388608; PRAGMA temp_store = MEMORY; BEGIN");
+      "journal_size_limit = 8388608; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = OFF; "
+      "BEGIN");
   std::unique_ptr<Catalog> catalog(new Catalog(std::move(database)));
   catalog->checked_ = !check || version == 0;
   if (version == 0) {

@@ -68,6 +68,8 @@ void Statement::FailAsDamaged() {
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& path, bool create) {
   constexpr int kBusyMilliseconds = 10'000;
+  // Otherwise every allocation of every connection takes one lock, and readers wait for the cooker.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* connection = nullptr;
   const int result = sqlite3_open_v2(
       path.c_str(), &connection,

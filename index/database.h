@@ -2,7 +2,8 @@
 // parameters or columns; a list, map or hash is one blob.
 //
 // The first failure sticks: from then on statements do nothing and queries find nothing. So callers
-// check status() once, before they act on what they read or commit. For one thread at a time.
+// check status() once, before they act on what they read or commit. That is also why inserts say OR
+// FAIL, which spares SQLite a journal for each statement. For one thread at a time.
 
 #ifndef CONTENT_INDEX_DATABASE_H_
 #define CONTENT_INDEX_DATABASE_H_

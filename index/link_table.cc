@@ -42,7 +42,8 @@ void LinkTable::Erase(std::string_view source) {
 
 void LinkTable::MarkPending(std::string_view source, std::string_view reason) {
   db_.Run(
-      "INSERT INTO links (profile, source, pending) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET "
+      "INSERT OR FAIL INTO links (profile, source, pending) VALUES (?1, ?2, ?3) ON CONFLICT DO "
+      "UPDATE SET "
       "pending = ?3 WHERE pending = ''",
       profile_, source, reason);
 }
@@ -55,13 +56,13 @@ std::vector<std::string> LinkTable::InputsOf(std::string_view source) const {
 void LinkTable::SetInputs(std::string_view source, const std::map<std::string, Hash128>& inputs) {
   db_.Run("DELETE FROM inputs WHERE profile = ? AND source = ?", profile_, source);
   for (const auto& [path, hash] : inputs)
-    db_.Run("INSERT INTO inputs VALUES (?,?,?,?)", profile_, source, path, hash);
+    db_.Run("INSERT OR FAIL INTO inputs VALUES (?,?,?,?)", profile_, source, path, hash);
 }
 
 void LinkTable::SetMentions(std::string_view source, const std::set<std::string>& topics) {
   db_.Run("DELETE FROM mentions WHERE profile = ? AND source = ?", profile_, source);
   for (const std::string& topic : topics)
-    db_.Run("INSERT INTO mentions VALUES (?,?,?)", profile_, source, topic);
+    db_.Run("INSERT OR FAIL INTO mentions VALUES (?,?,?)", profile_, source, topic);
 }
 
 std::vector<ImageUseRecord> LinkTable::UsesBy(std::string_view source) const {
@@ -73,7 +74,7 @@ std::vector<ImageUseRecord> LinkTable::UsesBy(std::string_view source) const {
 void LinkTable::SetUses(std::string_view source, const std::set<ImageUseRecord>& uses) {
   db_.Run("DELETE FROM image_uses WHERE profile = ? AND source = ?", profile_, source);
   for (const ImageUseRecord& use : uses)
-    db_.Run("INSERT INTO image_uses VALUES (?,?,?,?,?)", profile_, source, use);
+    db_.Run("INSERT OR FAIL INTO image_uses VALUES (?,?,?,?,?)", profile_, source, use);
 }
 
 std::map<TextureUsage, uint8_t> LinkTable::UsagesOf(std::string_view image) const {

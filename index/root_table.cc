@@ -120,12 +120,12 @@ void RootTable::Add(AssetRecord asset, std::string_view descriptor,
                     const std::vector<AssetHandle>& needs) {
   asset.born = asset.touched = at_;
   asset.died = kForever;
-  db_.Run("INSERT INTO assets VALUES (NULLIF(?1, ?1),?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", asset,
-          profile_);
+  db_.Run("INSERT OR FAIL INTO assets VALUES (NULLIF(?1, ?1),?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
+          asset, profile_);
   const int64_t id = db_.last_row_id();
-  db_.Run("INSERT INTO descriptors VALUES (?, ?)", id, SqlBlob{descriptor});
+  db_.Run("INSERT OR FAIL INTO descriptors VALUES (?, ?)", id, SqlBlob{descriptor});
   for (const AssetHandle& handle : needs)
-    db_.Run("INSERT INTO edges VALUES (?, ?)", id, handle.key);
+    db_.Run("INSERT OR FAIL INTO edges VALUES (?, ?)", id, handle.key);
 }
 
 void RootTable::SetOwner(const AssetRecord& asset) {
@@ -170,8 +170,8 @@ std::vector<RowId> RootTable::RowsChangedSince(Generation since) const {
 }
 
 void RootTable::AddRow(const RowRecord& row) {
-  db_.Run("INSERT INTO resources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", profile_, row, at_,
-          kForever);
+  db_.Run("INSERT OR FAIL INTO resources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", profile_, row,
+          at_, kForever);
 }
 
 void RootTable::SetUsers(const RowRecord& row) {
@@ -189,7 +189,7 @@ void RootTable::KillRow(const RowId& id) {
 }
 
 void RootTable::FreeRow(const RowId& id) {
-  db_.Run("INSERT INTO free_resources VALUES (?,?,?)", profile_, id);
+  db_.Run("INSERT OR FAIL INTO free_resources VALUES (?,?,?)", profile_, id);
 }
 
 std::optional<uint32_t> RootTable::TakeFreeRow(ResourceKind kind) {

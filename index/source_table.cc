@@ -24,7 +24,8 @@ void SourceTable::Erase(std::string_view path) {
 
 void SourceTable::MarkUnsettled(std::string_view path, std::string_view reason) {
   db_.Run(
-      "INSERT INTO sources (path, state, unsettled) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET "
+      "INSERT OR FAIL INTO sources (path, state, unsettled) VALUES (?1, ?2, ?3) ON CONFLICT DO "
+      "UPDATE SET "
       "unsettled = ?3 WHERE unsettled = ''",
       path, SourceState::kDeparted, reason);
 }
@@ -92,7 +93,7 @@ std::set<Guid> SourceTable::SetGuids(std::string_view source, const std::set<Gui
     if (changed.erase(held) == 0) changed.insert(held);
   }
   for (const Guid guid : changed)
-    db_.Run(guids.contains(guid) ? "INSERT INTO guids VALUES (?, ?, 0)"
+    db_.Run(guids.contains(guid) ? "INSERT OR FAIL INTO guids VALUES (?, ?, 0)"
                                  : "DELETE FROM guids WHERE guid = ? AND source = ?",
             guid, source);
   return changed;

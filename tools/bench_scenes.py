@@ -53,12 +53,13 @@ def cook(contentctl: str, files: dict[str, object], exit_code: int) -> tuple[flo
 
 def main(contentctl: str) -> None:
     print("| `contentctl cook` of | Seconds | Peak MB |\n| --- | --- | --- |")
-    for title, files, exit_code in [
+    cases: list[tuple[str, dict[str, object], int]] = [
         ("Nothing new", {}, 0),
         ("A scene of 10,000 nodes", large_scene(10_000), 0),
         ("A scene of 100,000 nodes", large_scene(100_000), 0),
         ("Prototypes that would expand to a billion nodes", billion_nodes(), 1),
-    ]:
+    ]
+    for title, files, exit_code in cases:
         seconds, megabytes = zip(*(cook(contentctl, files, exit_code) for _ in range(RUNS)))
         print(f"| {title} | {statistics.median(seconds):.2f} | {max(megabytes):.0f} |")
 

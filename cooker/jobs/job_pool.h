@@ -54,6 +54,7 @@ class JobPool {
 
   // 0 means one for each core.
   void SetWidth(size_t width);
+  void WarmUp() { workers_.WarmUp(); }
   // Null for none.
   void SetTeam(std::shared_ptr<Team> team);
   // How many jobs it sees through at once: more than its width while it mostly waits for a team.

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <new>
 
@@ -60,7 +61,15 @@ absl::StatusOr<ImportResult> ImportWithRegistry(const Job& job, const ImportRequ
   return importer->import(request);
 }
 
+void ReuseFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_TOP_PAD, 1 << 20);
+}
+
 int WorkerMain(const ImportFunction& import) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kLongJob(50);
   constexpr int kNiceness = 10;
   // If the parent died before this, the first Receive() fails.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -69,9 +78,13 @@ int WorkerMain(const ImportFunction& import) {
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
 
+  ReuseFreedMemory();
   WorkerChannel channel(STDIN_FILENO);
   try {
-    while (ServeJob(channel, import).ok()) malloc_trim(size_t{16} << 20);
+    for (auto start = Clock::now(); ServeJob(channel, import).ok();) {
+      // Only a long job can have taken much memory, and the next short one would take it back.
+      if (Clock::now() - std::exchange(start, Clock::now()) > kLongJob) malloc_trim(0);
+    }
   } catch (const std::bad_alloc&) {
     channel.Send(Message::kOutOfMemory, "").IgnoreError();
   }

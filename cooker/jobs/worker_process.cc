@@ -135,8 +135,10 @@ absl::StatusOr<CommandEnd> WorkerProcess::RunCommand(const CommandRun& run) {
 absl::Status WorkerProcess::StartIfNeeded(const JobLimits& limits) {
   // An idle worker says nothing, so anything to read means that it was killed between jobs.
   if (pollfd idle{socket_.get(), POLLIN, 0};
-      pid_ != 0 && (poll(&idle, 1, 0) != 0 || !CheckMemory(limits).ok()))
+      pid_ != 0 &&
+      (poll(&idle, 1, 0) != 0 || (limits.memory_mb < memory_mb_ && !CheckMemory(limits).ok())))
     End();
+  memory_mb_ = limits.memory_mb;
   return pid_ == 0 ? Start() : absl::OkStatus();
 }
 

@@ -27,8 +27,9 @@ class WorkerProcess : public JobRunner {
 
   absl::StatusOr<CommandEnd> RunCommand(const CommandRun& run) override;
 
- private:
   absl::Status StartIfNeeded(const JobLimits& limits);
+
+ private:
   absl::Status Start();
   // Returns the child's wait status.
   int End();
@@ -37,6 +38,7 @@ class WorkerProcess : public JobRunner {
   std::string program_;
   const std::atomic<bool>& stop_;
   pid_t pid_ = 0;
+  uint64_t memory_mb_ = 0;  // The limit that it is known to be within.
   Descriptor socket_;
 };
 

@@ -10,6 +10,15 @@ void WorkerSet::SetWidth(size_t width) {
   if (std::exchange(width_, width) != width) freed_.notify_all();
 }
 
+void WorkerSet::WarmUp() {
+  constexpr size_t kFew = 4;
+  const std::lock_guard lock(mutex_);
+  while (busy_ + idle_.size() < std::min(width_, kFew))
+    idle_.emplace_back(std::make_unique<WorkerProcess>(program_, stop_))
+        ->StartIfNeeded({})
+        .IgnoreError();
+}
+
 absl::StatusOr<std::shared_ptr<WorkerProcess>> WorkerSet::Borrow() {
   std::unique_lock lock(mutex_);
   if (!freed_.wait_for(lock, patience_, [&] { return busy_ < width_; }))

@@ -21,6 +21,8 @@ class WorkerSet : public JobRunner {
       : program_(std::move(program)), stop_(stop), patience_(patience) {}
 
   void SetWidth(size_t width);
+  // Starts a few workers ahead of their jobs, so that they load while the caller does other work.
+  void WarmUp();
 
   absl::StatusOr<ImportResult> Run(const Job& job, std::string_view source,
                                    const ReadInput& read_input, const JobLimits& limits) override;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/file_system.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -80,20 +81,29 @@ void RecordFailure(const PreparedMeta& meta, const absl::Status& status) {
 
 std::vector<std::string> WriteMetas(const Project& project, std::vector<SourceRecord>& sources) {
   std::vector<std::string> changed;
+  std::vector<PreparedMeta> all;
+  std::vector<absl::Status> outcomes;
+  for (SourceRecord& source : sources) {
+    all.push_back({&source, project.Absolute(MetaPath(source.path))});
+    changed.push_back(MetaPath(source.path));
+    outcomes.push_back(source.meta_from.empty() ? absl::OkStatus()
+                                                : BringMeta(project, source, changed));
+  }
+  constexpr size_t kWorthAThread = 32;
+  InParallel(all.size(), kWorthAThread, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      if (outcomes[i].ok()) outcomes[i] = Prepare(all[i]);
+    }
+  });
   std::vector<PreparedMeta> prepared;
   std::set<std::string> temporaries;
-  for (SourceRecord& source : sources) {
-    PreparedMeta meta{&source, project.Absolute(MetaPath(source.path))};
-    changed.push_back(MetaPath(source.path));
-    absl::Status status =
-        source.meta_from.empty() ? absl::OkStatus() : BringMeta(project, source, changed);
-    if (status.ok()) status = Prepare(meta);
-    if (!status.ok()) {
-      RecordFailure(meta, status);
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (!outcomes[i].ok()) {
+      RecordFailure(all[i], outcomes[i]);
       continue;
     }
-    if (!meta.temporary.empty()) temporaries.insert(meta.temporary);
-    prepared.push_back(std::move(meta));
+    if (!all[i].temporary.empty()) temporaries.insert(all[i].temporary);
+    prepared.push_back(std::move(all[i]));
   }
   const absl::Status synced = SyncPaths(temporaries);
   for (const PreparedMeta& meta : prepared) {

@@ -72,12 +72,12 @@ bool Publisher::PayloadsAreSound() {
                      [&](ResourceKind kind) { return editor_.payloads(kind).IsSound(table); });
 }
 
-bool Publisher::Audit() {
+bool Publisher::Audit(StageAudit::Depth depth) {
   if (state_.stages.empty()) return true;
   Stage& live = state_.stages[0];
   rewrite_ |= BaseName(ReadSymlink(link_).value_or("")) != live.name ||
               StageStamps(PathOf(live.name)) != live.stamps ||
-              !audit_.IsWhole(live, PublishedTable());
+              !audit_.IsWhole(live, PublishedTable(), depth);
   return !rewrite_;
 }
 
@@ -144,6 +144,7 @@ absl::StatusOr<Stage> Publisher::WriteNewestStage(std::set<std::string> unsynced
   RETURN_IF_ERROR(WriteStage(plan, PublishedTable(), state_, unsynced));
   RETURN_IF_ERROR(catalog_.status());
   if (state_.stages.empty()) stage.verified_ns = FileClockNow();
+  if (plan.holds == Generation{}) stage.listed_ns = FileClockNow();
   RETURN_IF_ERROR(SyncPaths(unsynced));
   spare_lags_ = state_.stages.empty() || unsynced.size() > kLargePublish ||
                 std::max({state_.index_since, state_.data.values[0].since,

@@ -32,7 +32,7 @@ class Publisher {
   bool PayloadsAreSound();
 
   // Whether the live root is whole. If not, the next publish writes one afresh.
-  bool Audit();
+  bool Audit(StageAudit::Depth depth);
 
   // `oldest` is the oldest generation that anyone may still read. A first generation with no
   // assets is made only `even_if_empty`.

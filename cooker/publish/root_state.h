@@ -34,8 +34,9 @@ struct Stage {
   Generation generation;
   Hash128 stamps;           // Of its index and tables, after our last write.
   int64_t verified_ns = 0;  // Its descriptors older than this are known to be right.
+  int64_t listed_ns = 0;    // Its folders unchanged since before this are known to lack nothing.
 
-  void Fields(auto& f) { f(name, generation, stamps, verified_ns); }
+  void Fields(auto& f) { f(name, generation, stamps, verified_ns, listed_ns); }
 };
 
 struct RootState {

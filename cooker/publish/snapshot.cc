@@ -41,6 +41,7 @@ absl::StatusOr<std::unique_ptr<Database>> CatalogReaders::Borrow() {
     return database;
   }
   ASSIGN_OR_RETURN(std::unique_ptr<Database> database, Database::Open(path_, false));
+  database->Execute("PRAGMA cache_size = -8192");
   if (database->One<std::string>("SELECT value FROM properties WHERE name = 'history'") !=
           Serialize(history_) &&
       !absl::IsDataLoss(database->status())) {

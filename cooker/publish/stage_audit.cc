@@ -44,8 +44,7 @@ void StageAudit::ReadEvents() {
   }
 }
 
-bool StageAudit::IsWhole(Stage& stage, const RootTable& table) {
-  const int64_t started = FileClockNow();
+bool StageAudit::IsWhole(Stage& stage, const RootTable& table, Depth depth) {
   std::set<std::string> paths = {""};
   if (events_) {
     ReadEvents();
@@ -54,47 +53,71 @@ bool StageAudit::IsWhole(Stage& stage, const RootTable& table) {
   }
   watched_.clear();
   read_any_ = false;
-  if (paths.contains("") || paths.contains("assets")) {
-    if (!CheckAll(stage)) return false;
-    paths.clear();
-  }
+  if (depth == Depth::kEveryFile || paths.contains("") || paths.contains("assets"))
+    return CheckAll(stage, depth);
   for (const std::string& file : paths) {
     for (const std::string& path : VirtualPathsOf(file)) {
       if (!CheckBelow(path, stage, table)) return false;
     }
   }
-  watched_.clear();
-  if (read_any_) stage.verified_ns = started;
+
   return true;
 }
 
-bool StageAudit::CheckAll(const Stage& stage) {
+bool StageAudit::CheckAll(Stage& stage, Depth depth) {
+  constexpr size_t kLargeRoot = 10'000;
   constexpr size_t kFilesAtOnce = 2048;
-  const std::string top = JoinPath(folder_, stage.name);
-  const absl::StatusOr<File> file = File::Open(JoinPath(top, kIndexFileName), File::Mode::kRead);
+  const int64_t started = FileClockNow();
+  const absl::StatusOr<File> file =
+      File::Open(Cat(folder_, "/", stage.name, "/", kIndexFileName), File::Mode::kRead);
   const Bytes bytes = file.ok() ? file->Map().value_or(Bytes()) : Bytes();
   const std::optional<IndexView> index = IndexView::Of(bytes.view());
   if (!index) return false;
   for (size_t i = 0; i < index->size() && suspects_.contains(stage.name); ++i)
     WatchFoldersOf((*index)[i].file, stage);
+  watched_.clear();
 
+  const bool by_folder = depth == Depth::kUsual && index->size() > kLargeRoot;
   std::atomic<bool> whole = true;
   InParallel(index->size(), kFilesAtOnce, [&](size_t begin, size_t end) {
-    // Neighbours in the index mostly share a folder, and short paths are quicker to follow.
-    std::string_view open_path;
-    absl::StatusOr<File> open;
-    std::string name;
-    for (size_t i = begin; i < end && whole; ++i) {
-      const IndexView::Entry entry = (*index)[i];
-      const std::string_view path =
-          entry.file.substr(0, entry.file.rfind('/', entry.file.rfind(".parts/")) + 1);
-      if (std::exchange(open_path, path) != path)
-        open = File::Open(JoinPath(top, path), File::Mode::kFolder);
-      name = entry.file.substr(path.size());
-      if (!open.ok() || !CheckFile(*open, name, entry, stage)) whole = false;
-    }
+    if (whole && !CheckEntries(*index, begin, end, stage, by_folder)) whole = false;
   });
+  if (whole && read_any_) (by_folder ? stage.listed_ns : stage.verified_ns) = started;
   return whole;
+}
+
+bool StageAudit::CheckEntries(const IndexView& index, size_t begin, size_t end, const Stage& stage,
+                              bool by_folder) {
+  // Neighbours in the index mostly share a folder, and short paths are quicker to follow.
+  std::string_view open_path;
+  absl::StatusOr<File> open;
+  std::array<std::string_view, 2> unchanged;  // The open folder, and the parts of a model in it.
+  for (size_t i = begin; i < end; ++i) {
+    const IndexView::Entry entry = index[i];
+    const std::string_view folder = entry.file.substr(0, entry.file.rfind('/') + 1);
+    const std::string_view path = folder.ends_with(".parts/")
+                                      ? folder.substr(0, folder.rfind('/', folder.size() - 2) + 1)
+                                      : folder;
+    std::string_view& known = unchanged[folder == path ? 0 : 1];
+    if (!folder.empty() && folder == known) continue;
+    if (std::exchange(open_path, path) != path)
+      open = File::Open(Cat(folder_, "/", stage.name, "/", path), File::Mode::kFolder);
+    if (!open.ok()) return false;
+    if (by_folder) {
+      const FileStat stat =
+          (folder == path ? open->Stat() : open->StatBelow(std::string(folder.substr(path.size()))))
+              .value_or(FileStat{});
+      if (stat.exists() && stat.ctime_ns < stage.listed_ns) {
+        known = folder;
+        continue;
+      }
+      read_any_ = true;
+    }
+    if (!CheckFile(*open, std::string(entry.file.substr(path.size())), entry,
+                   std::max(stage.verified_ns, by_folder ? stage.listed_ns : 0)))
+      return false;
+  }
+  return true;
 }
 
 bool StageAudit::CheckBelow(const std::string& path, const Stage& stage, const RootTable& table) {
@@ -117,14 +140,14 @@ bool StageAudit::CheckDescriptor(const AssetRecord& asset, const Stage& stage) {
   const std::string file = asset.path.DescriptorPath();
   WatchFoldersOf(file, stage);
   const absl::StatusOr<File> top = File::Open(JoinPath(folder_, stage.name), File::Mode::kFolder);
-  return top.ok() && CheckFile(*top, file, {file, asset.size, asset.digest}, stage);
+  return top.ok() && CheckFile(*top, file, {file, asset.size, asset.digest}, stage.verified_ns);
 }
 
 bool StageAudit::CheckFile(const File& folder, const std::string& name,
-                           const IndexView::Entry& entry, const Stage& stage) {
+                           const IndexView::Entry& entry, int64_t trusted_ns) {
   const FileStat stat = folder.StatBelow(name).value_or(FileStat{});
   if (stat.kind != FileKind::kRegular || stat.size != entry.size) return false;
-  if (stat.mtime_ns < stage.verified_ns) return true;
+  if (stat.mtime_ns < trusted_ns) return true;
   read_any_ = true;
   return Sha256(ReadFile(JoinPath(folder.path(), name)).value_or("")) == entry.digest;
 }

@@ -21,17 +21,23 @@ class StageAudit {
   // With `watch`, a stage is checked in full once, and after that only where something happened.
   StageAudit(std::string folder, bool watch);
 
-  // `table` reads the stage's generation, and its index must be whole. Advances stage.verified_ns.
-  bool IsWhole(Stage& stage, const RootTable& table);
+  // In a large root, a usual audit looks only into folders whose entries have changed. So it finds
+  // any file that was deleted or replaced, but not one that was written in place.
+  enum class Depth : uint8_t { kUsual, kEveryFile };
+
+  // `table` reads the stage's generation, and its index must be whole. Advances the stage's times.
+  bool IsWhole(Stage& stage, const RootTable& table, Depth depth);
   void Forget(const std::string& stage);
 
  private:
   void ReadEvents();
-  bool CheckAll(const Stage& stage);
+  bool CheckAll(Stage& stage, Depth depth);
+  bool CheckEntries(const IndexView& index, size_t begin, size_t end, const Stage& stage,
+                    bool by_folder);
   bool CheckBelow(const std::string& path, const Stage& stage, const RootTable& table);
   bool CheckDescriptor(const AssetRecord& asset, const Stage& stage);
   bool CheckFile(const File& folder, const std::string& name, const IndexView::Entry& entry,
-                 const Stage& stage);
+                 int64_t trusted_ns);
   void WatchFoldersOf(std::string_view file, const Stage& stage);
 
   std::string folder_;

@@ -1,12 +1,15 @@
 #include "cooker/publish/stage_writer.h"
 
 #include "base/file_system.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "cooker/publish/root_editor.h"
 
 namespace content {
 namespace {
+
+constexpr size_t kMostSyncedOneByOne = 1024;
 
 // Writes to one file, joining pieces that lie together.
 class Patch {
@@ -53,15 +56,23 @@ class StageWriter {
       : plan_(plan), table_(table), state_(state), unsynced_(unsynced) {}
 
   absl::Status Write() {
-    if (is_new()) RETURN_IF_ERROR(MakeFolder(PathOf("resources")));
+    if (is_new()) {
+      RETURN_IF_ERROR(MakeFolders(PathOf("resources")));
+      unsynced_.insert({plan_.folder, DirName(plan_.folder)});
+    }
     const std::vector<AssetRecord> removed =
         is_new() ? std::vector<AssetRecord>() : table_.RemovedSince(plan_.holds);
     for (const AssetRecord& asset : removed) RETURN_IF_ERROR(RemoveDescriptor(asset));
+    constexpr size_t kBatch = 4096;
     absl::Status status;
+    std::vector<Placed> batch;
     table_.ForEachTouched(plan_.holds, [&](const AssetRecord& asset) {
-      if (status.ok() && asset.born > plan_.holds) status = PutDescriptor(asset);
+      if (!status.ok() || asset.born <= plan_.holds) return;
+      batch.push_back(Place(asset));
+      if (batch.size() == kBatch) status = PutDescriptors(std::exchange(batch, {}));
     });
     RETURN_IF_ERROR(status);
+    RETURN_IF_ERROR(PutDescriptors(std::move(batch)));
     for (const ResourceKind kind : kResourceKinds) RETURN_IF_ERROR(WriteResources(kind));
     return WriteIndex(removed.size(), state_.index_since > plan_.holds);
   }
@@ -69,13 +80,6 @@ class StageWriter {
  private:
   bool is_new() const { return plan_.holds == Generation{}; }
   std::string PathOf(std::string_view file) const { return JoinPath(plan_.folder, file); }
-
-  absl::Status MakeFolder(const std::string& folder) {
-    if (!folders_.insert(folder).second || (!is_new() && Exists(folder))) return absl::OkStatus();
-    if (folder != plan_.folder) RETURN_IF_ERROR(MakeFolder(DirName(folder)));
-    unsynced_.insert({folder, DirName(folder)});
-    return MakeFolders(folder);
-  }
 
   absl::Status RemoveDescriptor(const AssetRecord& asset) {
     const std::string path = PathOf(asset.path.DescriptorPath());
@@ -87,16 +91,53 @@ class StageWriter {
     return absl::OkStatus();
   }
 
-  absl::Status PutDescriptor(const AssetRecord& asset) {
-    const std::string path = PathOf(asset.path.DescriptorPath());
-    RETURN_IF_ERROR(MakeFolder(DirName(path)));
+  // A descriptor on its way into the stage. Without bytes it is linked from the live one.
+  struct Placed {
+    AssetRecord asset;
+    std::string file;
+    std::optional<std::string> bytes;
+    absl::Status status;
+  };
+
+  Placed Place(const AssetRecord& asset) const {
+    Placed placed{asset, asset.path.DescriptorPath()};
+    if (plan_.live_folder.empty() || asset.born > plan_.live)
+      placed.bytes = table_.Descriptor(asset).value_or("");
+    return placed;
+  }
+
+  // From any thread.
+  absl::Status Put(const Placed& placed) const {
+    const std::string path = PathOf(placed.file);
+    const auto put = [&] {
+      return placed.bytes ? WriteFile(path, *placed.bytes)
+                          : MakeHardLink(JoinPath(plan_.live_folder, placed.file), path);
+    };
     if (!is_new()) RETURN_IF_ERROR(RemoveFile(path));
-    unsynced_.insert(DirName(path));
-    if (!plan_.live_folder.empty() && asset.born <= plan_.live &&
-        MakeHardLink(JoinPath(plan_.live_folder, asset.path.DescriptorPath()), path).ok())
-      return absl::OkStatus();
-    unsynced_.insert(path);
-    return WriteFile(path, table_.Descriptor(asset).value_or(""));
+    absl::Status status = put();
+    if (!absl::IsNotFound(status)) return status;
+    RETURN_IF_ERROR(MakeFolders(DirName(path)));
+    return put();
+  }
+
+  absl::Status PutDescriptors(std::vector<Placed> batch) {
+    constexpr size_t kWorthAThread = 64;
+    InParallel(batch.size(), kWorthAThread, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) batch[i].status = Put(batch[i]);
+    });
+    for (Placed& placed : batch) {
+      if (!placed.status.ok() && !placed.bytes) {
+        placed.bytes = table_.Descriptor(placed.asset).value_or("");
+        placed.status = Put(placed);
+      }
+      RETURN_IF_ERROR(placed.status);
+      // Past so many the whole file system is synced, and more names would only take memory.
+      if (unsynced_.size() > kMostSyncedOneByOne) continue;
+      if (placed.bytes) unsynced_.insert(PathOf(placed.file));
+      for (std::string above = placed.file; !above.empty();)
+        unsynced_.insert(PathOf(above = DirName(above)));
+    }
+    return absl::OkStatus();
   }
 
   absl::Status WriteResources(ResourceKind kind) {
@@ -173,7 +214,6 @@ class StageWriter {
   const RootTable& table_;
   const RootState& state_;
   std::set<std::string>& unsynced_;
-  std::set<std::string> folders_;
 };
 
 }  // namespace

@@ -57,13 +57,13 @@ class Download {
 };
 }  // namespace
 
-TeamJob::TeamJob(const Job& wanted, std::string_view source, const ReadInput& read_input,
-                 const JobLimits& allowed, const std::atomic<bool>& stopped)
-    : job(wanted),
+TeamJob::TeamJob(const Job& job, std::string_view source, const ReadInput& read_input,
+                 const JobLimits& limits, const std::atomic<bool>& stop)
+    : job(job),
       source_digest(Sha256(source)),
-      key(JobKey(wanted, source_digest)),
-      limits(allowed),
-      stop(stopped),
+      key(JobKey(job, source_digest)),
+      limits(limits),
+      stop(stop),
       source_(source),
       read_input_(read_input) {}
 

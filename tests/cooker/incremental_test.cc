@@ -1,9 +1,11 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "container/loose_root.h"
 #include "format/texture.h"
+#include "index/file_table.h"
 #include "tests/support/scratch_project.h"
 
 namespace content {
@@ -254,5 +256,36 @@ TEST_F(IncrementalTest, NamesThatCannotBeOrMayConfuseAreReported) {
 }
 
 }  // namespace
+
+TEST_F(IncrementalTest, AFolderThatWasFoundUnchangedHidesNoLaterChange) {
+  const std::vector<std::function<void()>> changes = {
+      [&] { Write("assets/deep/er/a.gltf", MakeGltf(2)); },
+      [&] { Write("assets/deep/er/b.gltf", MakeGltf(3)); },
+      [&] { Move("assets/deep/er/b.gltf", "assets/deep/er/c.gltf"); },
+      [&] { Move("assets/deep/er", "assets/deep/est"); },
+      [&] { Write("assets/deep/est/new/d.gltf", MakeGltf(4)); },
+      [&] { Remove("assets/deep/est/a.gltf"); }};
+  // Stamps are trusted only once the clock has moved on, so this may take a few cooks.
+  const auto is_all_quiet = [&] {
+    const auto catalog = Must(Catalog::Open(Path("content/catalog.db")));
+    std::set<std::string> folders;
+    for (const std::string& file : FileTable(catalog->database()).RegularFiles())
+      folders.insert(DirName(file));
+    for (const ListingRecord& listing : FileTable(catalog->database()).Listings())
+      folders.erase(listing.folder);
+    return folders.empty();
+  };
+  Write("assets/deep/er/a.gltf", MakeGltf(1));
+  for (const auto& change : changes) {
+    do {
+      Cook();
+    } while (!is_all_quiet());
+    const Hash128 before = Digest();
+    change();
+    Cook();
+    EXPECT_NE(Digest(), before);
+    ExpectSameAsCleanCook();
+  }
+}
 
 }  // namespace content

@@ -251,4 +251,20 @@ TEST_F(DamageTest, AStageThatAReaderHoldsIsNotReusedAndItsPayloadsOutliveIt) {
 
 }  // namespace
 
+TEST(LargeRootTest, CookFindsADeletedDescriptorAndCleanOneThatWasOverwritten) {
+  const ScratchProject project(ScratchProject::Place::kMemoryIfAny);
+  TestModel model;
+  for (int i = 0; i < 1000; ++i) model.parts.push_back({Cat("Part", i)});
+  for (int i = 0; i < 11; ++i) project.Write(Cat("assets/", i, ".gltf"), MakeGltf(model));
+  project.Cook();
+  const std::string file = "content/cooked/desktop/assets/7.parts/Part500.mesh";
+  const std::string bytes = project.Read(file);
+  project.Remove(file);
+  project.Cook();
+  EXPECT_EQ(project.Read(file), bytes);
+  MustBeOk(Must(File::Open(project.Path(file), File::Mode::kUpdate)).WriteAt(0, "?"));
+  Must(project.StartCooker()->Clean({}));
+  EXPECT_EQ(project.Read(file), bytes);
+}
+
 }  // namespace content

@@ -168,7 +168,7 @@ TEST(CommandLineTest, ListenServesLoopbackAndRefusesAnythingElse) {
   const ScratchProject project;
   project.Write("assets/a.gltf", MakeGltf(1));
   EXPECT_THAT(RunToEnd({kContentd, "--project", project.root(), "--listen", "0.0.0.0:0"}).output,
-              HasSubstr("only loopback"));
+              HasSubstr("needs TLS and tokens"));
   Process daemon({kContentd, "--project", project.root(), "--listen", "127.0.0.1:0"});
   const std::string line = daemon.ReadLineWith("serving on").value_or(" ");
   EXPECT_EQ(RunToEnd({ContentctlPath(), "validate", "--server", line.substr(line.rfind(' ') + 1)})

@@ -285,4 +285,44 @@ TEST_F(ServingTest, KillingADaemonWhileItCooksLeavesAWholeRoot) {
 
 }  // namespace
 
+TEST_F(ServingTest, APackedResolveAgreesWithAFullOneThroughEveryKindOfChange) {
+  RunningDaemon daemon(*this);
+  const Channel channel = Must(ChannelToProject(root()));
+  v1::ContentService::Stub stub(channel.grpc);
+  const auto resolve = [&](bool packed) {
+    v1::ResolveRequest request;
+    for (const char* name : {"/Content/a.model", "/Content/None", "/Content/b.model",
+                             "assets/a.gltf", "/Content/a.parts/Body.mesh"})
+      request.add_names(name);
+    request.set_packed(packed);
+    grpc::ClientContext context;
+    v1::ResolveResponse response;
+    EXPECT_TRUE(stub.Resolve(&context, request, &response).ok());
+    return response;
+  };
+  const std::vector<std::function<void()>> changes = {
+      [] {}, [&] { Write("assets/b.gltf", MakeGltf(2)); },
+      [&] { Write("assets/a.gltf.meta", R"({"guid": "00000000000000AA"})"); },
+      [&] {
+        Write("assets/a.gltf", MakeGltf({.parts = {{"Lid", 1}}}));
+      },
+      [&] { Remove("assets/b.gltf"); }};
+  for (const auto& change : changes) {
+    change();
+    daemon.CatchUp();
+    // The table is made when the cooker is next idle, which is before it answers anything else.
+    Must(daemon.server().cooker().Status(""));
+    ASSERT_NE(Must(daemon.server().cooker().TimelineOf(""))->Newest()->source().keys, nullptr);
+    const v1::ResolveResponse full = resolve(false);
+    const v1::ResolveResponse packed = resolve(true);
+    ASSERT_EQ(packed.guids_size(), 5);
+    for (int i = 0; i < 5; ++i) {
+      EXPECT_EQ(packed.keys().substr(16 * i, 16),
+                AssetKey::Parse(full.assets(i).key()).value_or(AssetKey{}).view());
+      EXPECT_EQ(packed.guids(i), Guid::Parse(full.assets(i).guid()).value_or(Guid{}).value);
+      EXPECT_EQ(packed.types(i), full.assets(i).type());
+    }
+  }
+}
+
 }  // namespace content

@@ -179,8 +179,15 @@ class ScaleBench {
         request.set_packed(packed);
         return TimeCall(stub, &Stub::Resolve, request);
       };
-      const auto [ours, empty] =
-          Race(501, resolve, [&] { return TimeCall(*bare.stub, &Stub::Unpin, {}); });
+      // Each is timed among its own kind, since an empty call is slower just after a full one.
+      const auto median = [](const auto& call) {
+        std::vector<double> times(100);
+        std::generate(times.begin(), times.end(), call);
+        return Percentile(times, 0.5);
+      };
+      const auto [ours, empty] = Race(
+          5, [&] { return median(resolve); },
+          [&] { return median([&] { return TimeCall(*bare.stub, &Stub::Unpin, {}); }); });
       PrintTimes(packed ? "Resolving 1,000 random paths to key, GUID and type, at " + size_
                         : "The same, with every field as text",
                  ours, "an empty call", empty, packed ? "≤ 8" : "");

@@ -250,6 +250,20 @@ TEST_F(KitchenTest, AModelThatNamesAFileOnTheServerGetsAnErrorAndNoneOfItsBytes)
   }
 }
 
+TEST_F(KitchenTest, NoCutOrChangedByteOfAResultGetsPastItsReaders) {
+  const std::string blob =
+      Must(Cook(JobFor("gltf"), MakeGltf({.embedded_image = MakePng(1)}))).blob;
+  const std::string bytes = Must(UnpackBlob(blob, kMostResultBytes)).bytes;
+  for (size_t at = 0; at < blob.size(); ++at) {
+    std::string changed = blob;
+    changed[at] ^= 0x55;
+    EXPECT_FALSE(UnpackBlob(blob.substr(0, at), kMostResultBytes).ok());
+    EXPECT_EQ(UnpackBlob(changed, kMostResultBytes).value_or(NamedBytes{{}, bytes}).bytes, bytes);
+  }
+  for (size_t size = 0; size < bytes.size(); ++size)
+    EXPECT_FALSE(DecodeResult(bytes.substr(0, size)).ok()) << size;
+}
+
 TEST_F(KitchenTest, CommandsAndOtherVersionsAreRefused) {
   Job command = JobFor("command");
   command.settings.command.arguments = {"touch", home_.Path("ran")};

@@ -37,6 +37,8 @@ _PLAIN = {
     "tinyexr": ["-ltinyexr"],
 }
 
+_STATIC = ("-labsl_", "-laddress_sorting", "-lgpr", "-lgrpc", "-lprotobuf", "-lre2", "-lsqlite3", "-lupb")
+
 def _pkg_config(ctx, flag, modules):
     result = ctx.execute(["pkg-config", flag] + modules.split(" "))
     if result.return_code != 0:
@@ -50,6 +52,16 @@ def _library(name, defines, linkopts):
         repr(linkopts),
     )
 
+def _static_linkopts(ctx):
+    """Flags that link gRPC, Protocol Buffers, Abseil and SQLite statically, where they can be."""
+    flags = _pkg_config(ctx, "--libs", "--static grpc++ protobuf sqlite3 " + _PKG_CONFIG["absl"])
+    names = [flag[2:] for flag in flags + _PLAIN["grpc_reflection"] if flag.startswith(_STATIC)]
+    found = [ctx.execute(["g++", "-print-file-name=lib{}.a".format(name)]).stdout for name in names]
+    if not all([path.startswith("/") for path in found]):
+        return []
+    archives = {"-l:lib{}.a".format(name): None for name in names}
+    return ["-Wl,--start-group"] + archives.keys() + ["-Wl,--end-group"]
+
 def _system_impl(ctx):
     lines = ['package(default_visibility = ["//visibility:public"])']
     for name, modules in _PKG_CONFIG.items():
@@ -58,6 +70,7 @@ def _system_impl(ctx):
     for name, linkopts in _PLAIN.items():
         lines.append(_library(name, [], linkopts))
     ctx.file("BUILD.bazel", "\n".join(lines) + "\n")
+    ctx.file("static.bzl", "STATIC_LINKOPTS = {}\n".format(repr(_static_linkopts(ctx))))
 
 _system = repository_rule(implementation = _system_impl, local = True)
 

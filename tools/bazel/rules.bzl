@@ -18,8 +18,8 @@ def content_library(name, **kwargs):
     kwargs.setdefault("hdrs", native.glob(["*.h"]))
     cc_library(name = name, copts = _WARNINGS, linkstatic = True, **kwargs)
 
-def content_binary(name, **kwargs):
-    cc_binary(name = name, copts = _WARNINGS, **kwargs)
+def content_binary(name, linkopts = [], **kwargs):
+    cc_binary(name = name, copts = _WARNINGS, linkopts = ["-Wl,--as-needed"] + linkopts, **kwargs)
 
 def content_test(name, deps, **kwargs):
     """One program of every test file in the package, unless `srcs` names others."""

@@ -6,7 +6,9 @@ export interface Row {
   path: string;
   depth: number;
   asset?: Asset;
-  /** For a folder that is open. */
+  /** What it opens: itself, or a model's parts. */
+  folder?: string;
+  /** That folder, while it is open. */
   branch?: Branch;
   parent: Branch;
   /** It stands for the pages that are not loaded yet. */
@@ -83,10 +85,15 @@ export class Branch {
     // Folders go first only if no later page can add one above what is in view.
     const sorts = this.pages === 1 && this.complete;
     const entries = sorts ? [...this.entries.filter(isPlainFolder), ...this.entries.filter((entry) => !isPlainFolder(entry))] : this.entries;
+    const paths = new Set(this.route === "list" ? entries.map((entry) => entry.path) : []);
     for (const { path, asset } of entries) {
-      if (this.route === "list" && asset && path.endsWith(".model.nodes")) continue;
-      const branch = this.open.get(path);
-      rows.push({ path, asset, depth, branch, parent: this });
+      // A model's row stands for its companion and its parts too.
+      const owner = path.replace(/\.(parts\/|model\.nodes)$/, ".model");
+      if (owner !== path && paths.has(owner)) continue;
+      const parts = path.replace(/\.model$/, ".parts/");
+      const folder = !asset ? path : parts !== path && paths.has(parts) ? parts : undefined;
+      const branch = this.open.get(folder ?? "");
+      rows.push({ path, asset, depth, folder, branch, parent: this });
       branch?.flatten(rows, depth + 1);
     }
     if (!this.complete) rows.push({ path: `more ${this.query.folder} ${this.pages}`, depth, parent: this, more: true });

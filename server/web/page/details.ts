@@ -10,8 +10,13 @@ function bytes(size: number): string {
   return size < 1024 ** 2 ? `${(size / 1024).toFixed(1)} KiB` : `${(size / 1024 ** 2).toFixed(1)} MiB`;
 }
 
+/** It wraps after its slashes. */
+function pathText(path: string): HTMLElement {
+  return el("code", {}, ...path.split(/(?<=\/)/).flatMap((step) => [step, el("wbr")]));
+}
+
 function copyable(label: string, text: string): Line {
-  const code = el("code", {}, text);
+  const code = pathText(text);
   const button = el("button", { ariaLabel: `Copy ${label}` }, "Copy");
   button.onclick = () =>
     navigator.clipboard.writeText(text).then(
@@ -54,7 +59,7 @@ export function showDetails(view: HTMLElement, name: string, story: Story | null
   );
   const why: Line[] = [["Because", story.reason]];
   if (story.generation > 0) why.push(["Generation", String(story.generation)]);
-  if (story.inputs.length > 0) why.push(["It read", el("div", {}, ...story.inputs.map((path) => el("div", {}, el("code", {}, path))))]);
+  if (story.inputs.length > 0) why.push(["It read", el("div", {}, ...story.inputs.map((path) => el("div", {}, pathText(path))))]);
   view.replaceChildren(
     heading,
     ...(asset ? describe(asset) : []),

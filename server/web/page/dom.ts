@@ -27,6 +27,7 @@ export function drawing(path: string): SVGSVGElement {
 const SPHERE = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M7 11a5 5 0 0 1 4-4";
 const FILE = "M6 3h8l4 4v14H6zM14 3v4h4";
 const ICONS: Record<string, string> = {
+  twist: "M10 7l5 5-5 5",
   folder: "M3 6h6l2 2h10v11H3z",
   open: "M3 19V6h6l2 2h8v3M3 19l3-8h16l-3 8z",
   model: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",

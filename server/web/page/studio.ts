@@ -1,7 +1,7 @@
-// A canvas, a camera and neutral light.
+// A canvas, a camera and neutral light. It has no surroundings to reflect, since filtering those takes
+// seconds without a GPU.
 
-import { Box3, NeutralToneMapping, PerspectiveCamera, PMREMGenerator, Scene, Sphere, Vector3, WebGLRenderer, type Object3D } from "three";
-import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
+import { Box3, DirectionalLight, HemisphereLight, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer, type Object3D } from "three";
 
 export class Studio {
   readonly scene = new Scene();
@@ -12,7 +12,11 @@ export class Studio {
 
   constructor() {
     this.renderer.toneMapping = NeutralToneMapping;
-    this.scene.environment = new PMREMGenerator(this.renderer).fromScene(new RoomEnvironment(), 0.04, 0.1, 100, { size: 64 }).texture;
+    this.scene.add(new HemisphereLight(0xffffff, 0x777777, 1.9));
+    // It goes with the camera, so that no side is ever in the dark.
+    const key = new DirectionalLight(0xffffff, 2);
+    key.position.set(-0.6, 0.9, 0.7);
+    this.scene.add(this.camera.add(key, key.target));
   }
 
   resize(width: number, height: number): void {

@@ -20,8 +20,10 @@ const COLOR = /^(albedo|base_?colou?r|diffuse|tint|colou?r)/i;
 /** A studio's own shader is not known here, so its colour is guessed from the names. */
 async function approximate(material: Material, file: GLTF): Promise<void> {
   const { shader, parameters = {} } = material.userData as Extras;
-  if (!shader || !(material instanceof MeshStandardMaterial)) return;
-  for (const [name, value] of Object.entries(parameters)) {
+  if (!(material instanceof MeshStandardMaterial)) return;
+  // With nothing to reflect, a pure metal would be black.
+  material.metalness *= 0.7;
+  for (const [name, value] of Object.entries(shader ? parameters : {})) {
     if (!COLOR.test(name)) continue;
     material.metalness = 0;
     if (Array.isArray(value)) {

@@ -1,5 +1,6 @@
 // Small pictures of the assets in view, made one at a time.
 
+import type { Object3D } from "three";
 import { request, type Asset } from "./api";
 import { el } from "./dom";
 import { dispose, loadSubject } from "./subject";
@@ -14,6 +15,7 @@ export class Thumbnails {
   private readonly made = new Map<string, { version: string; url: string }>();
   private readonly wanted = new Map<Element, Asset>();
   private studio?: Studio;
+  private last?: Object3D;
   private working = false;
 
   fill(frame: Element, asset: Asset): void {
@@ -54,10 +56,12 @@ export class Thumbnails {
     const { object } = await loadSubject(asset, 0, 2 * SIDE);
     studio.resize(SIDE, SIDE);
     studio.scene.add(object);
-    studio.frame(object, 0.85);
+    studio.frame(object, 1);
     studio.render();
     const picture = new Promise<Blob | null>((done) => studio.canvas.toBlob(done));
-    dispose(object);
+    // Only now, so that the shaders that the two share are not compiled again.
+    if (this.last) dispose(this.last);
+    this.last = object.removeFromParent();
     return picture;
   }
 }

@@ -61,7 +61,10 @@ export class Tree {
     }
     this.update();
     const index = this.rows.findIndex((row) => row.path === this.selected);
-    if (index >= 0) this.moveTo(index);
+    if (index < 0) return;
+    const before = this.view.scrollTop;
+    this.moveTo(index);
+    if (this.view.scrollTop !== before) this.view.scrollTop = index * ROW_HEIGHT - this.view.clientHeight / 2;
   }
 
   private update(): void {
@@ -84,7 +87,7 @@ export class Tree {
     const rows = this.rows.slice(first, first + Math.ceil(this.view.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
     const unseen = new Set(this.drawn.keys());
     for (const [offset, row] of rows.entries()) {
-      const look = JSON.stringify([row.path, row.parent.route, row.parent.query, row.asset, !row.branch]);
+      const look = JSON.stringify([row.path, row.parent.route, row.parent.query, row.asset, row.folder, !row.branch]);
       const element = this.drawn.get(look) ?? this.sheet.appendChild(this.make(row));
       this.drawn.set(look, element);
       unseen.delete(look);
@@ -97,9 +100,11 @@ export class Tree {
         event.preventDefault();
         this.view.focus();
         this.active = first + offset;
-        this.use(row);
+        if (row.folder && (event.target as Element).closest(".twist")) this.toggle(row);
+        else this.use(row);
       };
-      if (row.asset && element.firstElementChild) this.thumbnails.fill(element.firstElementChild, row.asset);
+      const frame = element.querySelector(".thumb");
+      if (row.asset && frame) this.thumbnails.fill(frame, row.asset);
     }
     for (const look of unseen) {
       this.drawn.get(look)?.remove();
@@ -120,13 +125,14 @@ export class Tree {
     }
     element.title = row.path;
     if (asset) element.href = linkTo(row.path);
-    else element.ariaExpanded = String(row.branch !== undefined);
+    if (row.folder) element.ariaExpanded = String(row.branch !== undefined);
     const folder = row.path.slice(0, row.path.lastIndexOf("/"));
     element.append(
+      row.parent.route === "list" ? el("span", { className: "twist" }, row.folder ? icon("twist") : "") : "",
       el("span", { className: "thumb" }, icon(asset?.type ?? (row.branch ? "open" : "folder"))),
       el(
         "span",
-        { className: `names clipped ${row.path.endsWith(".parts/") ? "faint" : ""}` },
+        { className: "names clipped" },
         baseName(row.path),
         row.parent.route === "search" && el("small", { className: "clipped" }, folder),
       ),
@@ -137,8 +143,12 @@ export class Tree {
 
   private use(row: Row): void {
     if (row.asset) location.assign(linkTo(row.path));
-    else if (row.branch) row.parent.open.delete(row.path);
-    else if (!row.more) row.parent.open.set(row.path, Branch.folder(row.path));
+    else this.toggle(row);
+    this.draw();
+  }
+
+  private toggle({ parent, folder }: Row): void {
+    if (folder && !parent.open.delete(folder)) parent.open.set(folder, Branch.folder(folder));
     this.update();
   }
 
@@ -156,7 +166,8 @@ export class Tree {
     const steps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity };
     const step = steps[event.key];
     if (step) this.moveTo(this.active + step);
-    else if (event.key === "Enter" || event.key === " " || event.key === (row.branch ? "ArrowLeft" : "ArrowRight")) this.use(row);
+    else if (event.key === "Enter" || event.key === " ") this.use(row);
+    else if (row.folder && event.key === (row.branch ? "ArrowLeft" : "ArrowRight")) this.toggle(row);
     else if (event.key === "ArrowLeft") this.moveTo(this.rows.findIndex((above) => above.branch === row.parent));
     else if (event.key === "ArrowRight") this.moveTo(this.active + 1);
     else return;
