@@ -25,10 +25,10 @@ std::string UsersToken(const std::string& address) {
   if (std::istringstream(EnvironmentVariable("CONTENT_TOKEN")) >> token) return token;
   std::istringstream lines(DecodeText(
       ReadFile(JoinPath(UserFolder("XDG_CONFIG_HOME", ".config"), "tokens")).value_or("")));
-  for (std::string line, server; std::getline(lines, line);) {
-    if (std::istringstream(line) >> server >> token && server == address) return token;
+  for (std::string line, server, word; std::getline(lines, line);) {
+    if (std::istringstream(line) >> server >> word && server == address) token = word;
   }
-  return "";
+  return token;
 }
 
 // gRPC's own call credentials do not go over plain text, even on loopback.
@@ -131,6 +131,16 @@ Channel ChannelToAddress(const std::string& address, ChannelCredentials credenti
               address, is_plain ? grpc::InsecureChannelCredentials() : grpc::SslCredentials(tls),
               arguments, std::move(senders)),
           address};
+}
+
+std::string ExplainFailure(const absl::Status& failure) {
+  std::string message(failure.message());
+  const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
+  if (says("Socket closed") || says("Ssl handshake failed") || says("peer certificate"))
+    message +=
+        "; if it uses TLS, name its certificate in [team] or in CONTENT_CERTIFICATE, and call it "
+        "by a name that is in that";
+  return message;
 }
 
 }  // namespace content

@@ -40,6 +40,9 @@ struct ChannelCredentials {
 // It uses TLS unless the address is loopback and there is no certificate.
 Channel ChannelToAddress(const std::string& address, ChannelCredentials credentials = {});
 
+// The message of a failed call, with the likely cause if it looks like a mismatch over TLS.
+std::string ExplainFailure(const absl::Status& failure);
+
 }  // namespace content
 
 #endif  // CONTENT_CLIENT_CHANNEL_H_

@@ -40,7 +40,9 @@ Outcome RunList(const Arguments& arguments) {
   const std::string prefix = arguments.operands.empty() ? "/" : arguments.operands[0];
   if (!prefix.starts_with('/'))
     return absl::InvalidArgumentError(
-        Cat("a prefix is the start of a virtual path, such as /Content/", prefix));
+        prefix.ends_with(".pak")
+            ? "to look into a pak, give it with --from"
+            : "a prefix is the start of a virtual path, such as /Content/props");
   ASSIGN_OR_RETURN(Listing listing,
                    ListAll(content, {.prefix = prefix, .recursive = arguments.recursive}));
   // With one mount, its contents are what is wanted.

@@ -44,7 +44,9 @@ Outcome RunToken(const Arguments& arguments) {
   if (words[0] == "list" && words.size() == 1) return List(folder, arguments.json);
   if (words[0] == "revoke" && words.size() == 2) {
     RETURN_IF_ERROR(RevokeToken(folder, words[1]));
-    return List(folder, arguments.json);
+    if (arguments.json) return List(folder, true);
+    PrintLine(Cat("revoked ", words[1]));
+    return Exit::kSuccess;
   }
   const std::optional<Role> role = RoleNamed(arguments.role);
   if (words[0] != "create" || words.size() != 2 || !role)

@@ -180,6 +180,10 @@ Outcome RunWatch(const Arguments& arguments) {
 
 Outcome RunMove(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kWriting));
+  if (arguments.operands[0].starts_with("/Content/") && !Exists(arguments.operands[0]))
+    return absl::InvalidArgumentError(
+        "mv takes the paths of sources, such as assets/props/Crate.glb; contentctl resolve gives "
+        "an asset's");
   const std::string from = NormalizePath(session->Relative(arguments.operands[0], true));
   ASSIGN_OR_RETURN(MoveReport moved,
                    session->Move(from, session->Relative(arguments.operands[1], true)));

@@ -65,7 +65,7 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Open(const Arguments& argument
     if (!reached.ok())
       return absl::UnavailableError(
           Cat(absl::IsUnavailable(reached) ? "no contentd answers at " : "refused by ",
-              arguments.server, ": ", std::string(reached.message())));
+              arguments.server, ": ", ExplainFailure(reached)));
     return session;
   }
   ASSIGN_OR_RETURN(session->project_, LocateProject(arguments.project));
@@ -235,6 +235,7 @@ absl::StatusOr<Content::Found> Content::Find(const std::string& name) const {
     }
     hint = DidYouMean(name, paths);
   }
+  if (name.ends_with(".pak")) hint = "; to look into a pak, give it with --from";
   if (hint.empty() && session != nullptr) hint = "; contentctl why tells more";
   return absl::NotFoundError(Cat("no asset ", name, hint));
 }

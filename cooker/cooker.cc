@@ -161,7 +161,9 @@ absl::StatusOr<Explanation> Cooker::Why(const std::string& profile, const std::s
   const auto call = [&](Pipeline& pipeline) {
     return (explanation = pipeline.Why(active, name)).status();
   };
-  RETURN_IF_ERROR(Ask({.call = call, .scans = look == Look::kAfresh}).status());
+  RETURN_IF_ERROR(
+      Ask({.call = call, .scans = look == Look::kAfresh, .is_glance = look != Look::kAfresh})
+          .status());
   return explanation;
 }
 
@@ -171,7 +173,7 @@ absl::StatusOr<Overview> Cooker::Survey(const std::string& profile) {
   const auto call = [&](Pipeline& pipeline) {
     return (overview = pipeline.Survey(active)).status();
   };
-  RETURN_IF_ERROR(Ask({.call = call, .scans = false}).status());
+  RETURN_IF_ERROR(Ask({.call = call, .scans = false, .is_glance = true}).status());
   return overview;
 }
 
@@ -248,8 +250,14 @@ void Cooker::Run() {
     requests_.splice(requests_.end(), inbox_);
     if (stop_) break;
     woken_ = false;
-    // After a failure only a request, or the time for another try, opens the pipeline again.
-    if (pipeline_ == nullptr && requests_.empty() && Clock::now() < wake_at_) continue;
+    // After a failure only a command, or the time for another try, opens the pipeline again.
+    if (pipeline_ == nullptr && Clock::now() < wake_at_) {
+      requests_.remove_if([&](Request& request) {
+        if (request.is_glance) request.answer.set_value(last_failure_);
+        return request.is_glance;
+      });
+      if (requests_.empty()) continue;
+    }
     lock.unlock();
     wake_at_ = kNever;
     if (const absl::Status status = Step(); !status.ok()) Recover(status);
@@ -427,6 +435,7 @@ void Cooker::Recover(const absl::Status& failure) {
   poll_at_ = publish_at_ = kNever;
   oldest_change_.reset();
   ++failures_;
+  last_failure_ = absl::UnavailableError(failure.message());
   const bool damaged = absl::IsDataLoss(failure) && options_.mode != Mode::kReadOnly;
   LogWarning(Cat(std::string(failure.message()),
                  damaged ? "; rebuilding the catalog" : "; the last generation stays"));
@@ -435,8 +444,7 @@ void Cooker::Recover(const absl::Status& failure) {
     wake_at_ = Clock::now();
     return;
   }
-  for (Request& request : requests_)
-    request.answer.set_value(absl::UnavailableError(failure.message()));
+  for (Request& request : requests_) request.answer.set_value(last_failure_);
   requests_.clear();
   cooking_ = frozen_ = false;
   wake_at_ = options_.mode == Mode::kAutomatic

@@ -108,6 +108,7 @@ class Cooker {
   struct Request {
     std::function<absl::Status(Pipeline&)> call;
     bool scans = true;
+    bool is_glance = false;  // Of a page that polls.
     CookRequest cook;
     Epoch epoch = 0;  // Zero until its scan is done.
     int tidied = 0;
@@ -155,6 +156,7 @@ class Cooker {
   bool cooking_ = false;  // From a request until nothing is pending.
   bool frozen_ = false;
   int failures_ = 0;  // In a row.
+  absl::Status last_failure_;
   Clock::time_point wake_at_ = Clock::time_point::max();
   Clock::time_point poll_at_ = Clock::time_point::max();
   Clock::time_point publish_at_ = Clock::time_point::max();

@@ -100,7 +100,14 @@ absl::Status Pipeline::Activate(const std::string& profile, Timeline& timeline) 
                                  return editor.Apply(delta);
                                });
   RETURN_IF_ERROR(catalog_->status());
-  timeline.Publish(target.publisher->MakeSnapshot(readers_, mounts_));
+  // Those who followed a lost catalog must not be told that everything is gone.
+  RootState& state = target.publisher->state();
+  if (const auto last = timeline.Newest();
+      last != nullptr && last->source().asset_count > 0 && state.generation == Generation{}) {
+    state.rebuilding = true;
+  } else {
+    timeline.Publish(target.publisher->MakeSnapshot(readers_, mounts_));
+  }
   targets_.emplace(profile, std::move(target));
   return absl::OkStatus();
 }
@@ -347,10 +354,13 @@ absl::Status Pipeline::Commit(bool even_if_empty) {
     RETURN_IF_ERROR(target.publisher->Swap());
     const RootState& state = target.publisher->state();
     const std::shared_ptr<const Snapshot> last = target.timeline->Newest();
+    if (state.generation == Generation{}) continue;
+    const bool is_new =
+        state.generation != last->generation() || catalog_->history() != last->source().history;
     // A GUID can change with no new generation.
-    if (state.generation != last->generation() || target.publisher->keys() != last->source().keys)
+    if (is_new || target.publisher->keys() != last->source().keys)
       target.timeline->Publish(target.publisher->MakeSnapshot(readers_, mounts_));
-    if (state.generation == last->generation()) continue;
+    if (!is_new) continue;
     ++generations_made_;
     LogInfo(Cat("published generation ", state.generation.number, " of ", name, ": ",
                 Counted(state.asset_count, "asset")));
@@ -413,6 +423,11 @@ absl::Status Pipeline::Move(const std::string& from, const std::string& to,
   Settle(false);
   RETURN_IF_ERROR(catalog_->status());
   report = references->Rewrite(*project_, sources, *moved);
+  if (project_->Classify(from) && !project_->Classify(*moved) &&
+      !Exists(project_->Absolute(*moved) + "/"))
+    report->diagnostics.push_back({Severity::kWarning, "no-longer-a-source", *moved,
+                                   "under this name it is not cooked, so its assets go; check its "
+                                   "extension, or move it back"});
   return Scan({.paths = {report->rewritten.begin(), report->rewritten.end()}});
 }
 

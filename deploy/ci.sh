@@ -1,7 +1,8 @@
 #!/bin/sh
 # Usage: ci.sh PAK [CONTENTCTL OPTION...]
-# A game's CI job, run in its checkout. It fails on any error or warning, and writes no meta. To use
-# the team's cook server, give the job the secret CONTENT_TOKEN.
+# A game's CI job, run in its checkout. It fails on any error or warning in the content, and writes no
+# meta. To use the team's cook server, give the job the secret CONTENT_TOKEN; if that server is down,
+# the job only takes longer.
 
 set -eu
 pak=${1:?give the pak to write}

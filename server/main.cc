@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "cooker/jobs/confinement.h"
 #include "cooker/jobs/worker_main.h"
 #include "cooker/project/commands.h"
 #include "server/daemon.h"
@@ -67,6 +68,7 @@ absl::Status ServeTeam(Flags flags) {
   sigaddset(&stopping, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &stopping, nullptr);
 
+  ConfineWorkers();
   flags.s3.url = flags.store;
   ASSIGN_OR_RETURN(auto store, flags.store.starts_with("s3://")
                                    ? OpenS3Store(flags.s3)

@@ -85,8 +85,7 @@ std::optional<absl::StatusOr<JobResult>> AskTeam(const JobRequest& request, std:
   // A look-up may read files that the result turns out not to depend on.
   InputReader reader(request);
   const std::optional<Team::Result> shared = request.team->Obtain(
-      outcome.job, source, [&](const std::string& name) { return reader.Read(name); },
-      request.project->config().limits, stop);
+      outcome.job, source, [&](const std::string& name) { return reader.Read(name); }, stop);
   if (!shared) return std::nullopt;
   RecordedInputs inputs;
   for (const std::string& name : shared->inputs) inputs[name] = reader.inputs().at(name);

@@ -25,10 +25,10 @@ class Team {
 
   // Gives nothing for any fault, and soon. Setting `stop` ends the wait.
   virtual std::optional<Result> Obtain(const Job& job, std::string_view source,
-                                       const ReadInput& read_input, const JobLimits& limits,
+                                       const ReadInput& read_input,
                                        const std::atomic<bool>& stop) = 0;
 
-  // The first fault since the last call, or nothing.
+  // The first fault since the last call, or nothing. Servers that failed quickly get another try.
   virtual std::optional<std::string> TakeTrouble() = 0;
 };
 

@@ -12,6 +12,7 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "cooker/importers/registry.h"
+#include "cooker/jobs/confinement.h"
 #include "cooker/jobs/result_check.h"
 #include "cooker/jobs/supervise.h"
 #include "cooker/jobs/worker_channel.h"
@@ -78,6 +79,7 @@ int WorkerMain(const ImportFunction& import) {
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
 
+  ConfineIfAsked();
   ReuseFreedMemory();
   WorkerChannel channel(STDIN_FILENO);
   try {

@@ -28,10 +28,10 @@ class WorkerSet : public JobRunner {
                                    const ReadInput& read_input, const JobLimits& limits) override;
   absl::StatusOr<CommandEnd> RunCommand(const CommandRun& run) override;
 
- private:
   // It goes back to the set when the pointer goes.
   absl::StatusOr<std::shared_ptr<WorkerProcess>> Borrow();
 
+ private:
   const std::string program_;
   const std::atomic<bool>& stop_;
   const std::chrono::seconds patience_;

@@ -179,7 +179,8 @@ class ConfigReader {
   TeamSettings ReadTeam(const toml::table& table) {
     if (const toml::node* token = table.get("token"))
       Report(*token,
-             "a token must not be kept here; revoke it, and put a new one in CONTENT_TOKEN");
+             "a token must not be kept here; revoke it, and put a new one in "
+             "~/.config/contentd/tokens");
     CheckKeys(table, {"servers", "certificate", "token"});
     TeamSettings team{Texts(table, "servers"), Text(table, "certificate").value_or("")};
     for (const std::string& address : team.servers) {
@@ -408,7 +409,7 @@ version = 1
 # listen = ["127.0.0.1:7460"]
 # http = "127.0.0.1:7461"
 
-# The team's cook servers. Each user's token goes in CONTENT_TOKEN, never here.
+# The team's cook servers. Each user's token goes in ~/.config/contentd/tokens, never here.
 # [team]
 # servers = ["cook.lan:7470"]
 # certificate = "cook-server.pem"

@@ -9,6 +9,7 @@
 namespace content {
 namespace {
 
+// Well past the count at which SyncPaths syncs the whole file system.
 constexpr size_t kMostSyncedOneByOne = 1024;
 
 // Writes to one file, joining pieces that lie together.

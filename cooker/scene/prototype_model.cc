@@ -35,7 +35,7 @@ std::pair<Model, ModelNodes> SplitIntoModel(Scene scene, Guid added_root) {
     for (const uint32_t material : mesh.materials)
       model.material_slots.push_back(handles[material]);
   }
-  return {std::move(model), {std::move(scene.references), std::move(scene.details)}};
+  return {std::move(model), ModelNodes{std::move(scene.references), std::move(scene.details)}};
 }
 
 Scene JoinModel(const Model& model, ModelNodes companion, Guid added_root) {

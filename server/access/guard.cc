@@ -80,8 +80,10 @@ absl::Status Guard::Admit(std::string_view authorization, Role needed) {
         "the server cannot read its tokens; contentctl token list, on its machine, says why");
   if (*held == Role::kRead)
     return absl::PermissionDeniedError("the token has the role read, and this needs cook");
-  return absl::UnauthenticatedError(token.empty() ? "this needs a token; set CONTENT_TOKEN"
-                                                  : "the token is wrong, or was revoked");
+  return absl::UnauthenticatedError(token.empty()
+                                        ? "this needs a token; add a line ADDRESS TOKEN to "
+                                          "~/.config/contentd/tokens, or in CI set CONTENT_TOKEN"
+                                        : "the token is wrong, or was revoked");
 }
 
 Role RoleForMethod(std::string_view method) {

@@ -15,7 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kHeartbeat = 1s;
-constexpr auto kPatienceWithClients = 30s;
+constexpr auto kPatienceWithClients = 15s;
 constexpr int kMostQuestions = 256;
 
 absl::Status Gone() { return absl::CancelledError("the client has gone"); }
@@ -63,7 +63,11 @@ class StreamOwner : public JobOwner {
 
   absl::StatusOr<api::RunJobRequest> Read(api::RunJobRequest::StepCase expected) {
     api::RunJobRequest request;
+    const auto start = std::chrono::steady_clock::now();
     if (!reply_.watchdog().Guarding([&] { return stream_.Read(&request); })) return Gone();
+    // A worker may be waiting for this, so a client must keep up a byte each microsecond.
+    patience_ += 1us * request.chunk().data().size() - (std::chrono::steady_clock::now() - start);
+    if (patience_ < 0s) return absl::DeadlineExceededError("the upload is too slow");
     if (request.step_case() != expected)
       return absl::InvalidArgumentError("the client answered out of turn");
     return request;
@@ -95,6 +99,7 @@ class StreamOwner : public JobOwner {
  private:
   JobStream& stream_;
   Reply<api::RunJobResponse>& reply_;
+  std::chrono::duration<double> patience_ = kPatienceWithClients;
 };
 
 absl::StatusOr<Sha256Digest> DigestIn(const std::string& bytes) {

@@ -86,6 +86,8 @@ class Kitchen::Order {
   }
 
   absl::StatusOr<Served> Cook() {
+    // The worker comes first, so that only as many sources are in memory as there are workers.
+    ASSIGN_OR_RETURN(auto worker, kitchen_.workers_.Borrow());
     ASSIGN_OR_RETURN(const std::string source, BytesOf(source_));
     SharedResult result{key_};
     absl::Status fault;
@@ -97,7 +99,7 @@ class Kitchen::Order {
       return BytesOf(state.digest);
     };
     const auto start = std::chrono::steady_clock::now();
-    absl::StatusOr<ImportResult> imported = kitchen_.workers_.Run(
+    absl::StatusOr<ImportResult> imported = worker->Run(
         job_, source,
         [&](const std::string& name) {
           auto answer = read(name);
@@ -105,6 +107,7 @@ class Kitchen::Order {
           return answer;
         },
         kitchen_.limits_.job);
+    worker.reset();
     RETURN_IF_ERROR(fault);
     Count(imported.ok() ? Counter::kJobRun : Counter::kJobFailed);
     if (IsContentError(imported.status()))
@@ -148,11 +151,13 @@ absl::StatusOr<Kitchen::Served> Kitchen::Serve(const Job& job, const Sha256Diges
         "it is at its limit of ", Counted(limits_.max_jobs, "job"), " at once; raise --max-jobs"));
   }
   SetLevel(Level::kQueue, ++accepted_);
-  served_.wait(lock, [&] { return running_.insert(key).second; });
-  lock.unlock();
-  absl::StatusOr<Served> served = Order(*this, job, source, owner).Fill();
-  lock.lock();
-  running_.erase(key);
+  absl::StatusOr<Served> served = absl::ResourceExhaustedError("an equal job is taking long");
+  if (served_.wait_for(lock, kLongestQueue, [&] { return running_.insert(key).second; })) {
+    lock.unlock();
+    served = Order(*this, job, source, owner).Fill();
+    lock.lock();
+    running_.erase(key);
+  }
   SetLevel(Level::kQueue, --accepted_);
   served_.notify_all();
   return served;

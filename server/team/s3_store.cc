@@ -20,6 +20,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr const char* kKeyNames[] = {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY",
+                                     "AWS_SESSION_TOKEN"};
+
 struct S3Keys {
   std::string id;
   std::string secret;
@@ -27,9 +30,10 @@ struct S3Keys {
 };
 
 // A file is read for each request, so that whatever renews it needs no restart.
-absl::StatusOr<S3Keys> ReadKeys(const std::string& file) {
-  std::map<std::string, std::string> values;
+absl::StatusOr<S3Keys> ReadKeys(const std::string& file,
+                                std::map<std::string, std::string> values) {
   if (!file.empty()) {
+    values.clear();
     const absl::StatusOr<std::string> bytes = ReadFile(file);
     if (!bytes.ok()) return absl::FailedPreconditionError(bytes.status().message());
     const std::string text = DecodeText(*bytes);
@@ -41,10 +45,7 @@ absl::StatusOr<S3Keys> ReadKeys(const std::string& file) {
             absl::StripAsciiWhitespace(std::string(line.substr(equals + 1))));
     }
   }
-  const auto get = [&](const char* name) {
-    return file.empty() ? EnvironmentVariable(name) : values[name];
-  };
-  S3Keys keys{get("AWS_ACCESS_KEY_ID"), get("AWS_SECRET_ACCESS_KEY"), get("AWS_SESSION_TOKEN")};
+  S3Keys keys{values[kKeyNames[0]], values[kKeyNames[1]], values[kKeyNames[2]]};
   if (keys.id.empty() || keys.secret.empty())
     return absl::FailedPreconditionError(
         "S3 needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, in the environment or in the file "
@@ -74,7 +75,13 @@ struct S3Reply {
 class S3Store : public ObjectStore {
  public:
   S3Store(S3Options options, std::string base)
-      : options_(std::move(options)), base_(std::move(base)) {}
+      : options_(std::move(options)), base_(std::move(base)) {
+    // Workers must not inherit them.
+    for (const char* name : kKeyNames) {
+      environment_[name] = EnvironmentVariable(name);
+      unsetenv(name);
+    }
+  }
 
   absl::StatusOr<bool> Has(const std::string& name) override {
     const absl::Status status = Request("HEAD", name, "").status();
@@ -95,7 +102,7 @@ class S3Store : public ObjectStore {
   absl::StatusOr<std::string> Request(const std::string& method, const std::string& name,
                                       std::string_view body) {
     constexpr int kTries = 4;
-    ASSIGN_OR_RETURN(const S3Keys keys, ReadKeys(options_.credentials));
+    ASSIGN_OR_RETURN(const S3Keys keys, ReadKeys(options_.credentials, environment_));
     S3Reply reply = Send(keys, method, name, body);
     for (int tried = 1; tried < kTries && reply.may_pass(); ++tried) {
       std::this_thread::sleep_for(1ms * (std::random_device()() % (100U << tried)));
@@ -167,6 +174,7 @@ class S3Store : public ObjectStore {
 
   const S3Options options_;
   const std::string base_;
+  std::map<std::string, std::string> environment_;
   std::mutex mutex_;
   std::vector<Handle> idle_;
 };

@@ -1,7 +1,6 @@
 #include "server/team/team_client.h"
 
 #include <algorithm>
-#include <list>
 
 #include "base/archive.h"
 #include "base/log.h"
@@ -20,26 +19,23 @@ constexpr std::chrono::seconds kRest(30);
 
 class TeamClient : public Team {
  public:
-  TeamClient(const TeamSettings& settings, const std::string& project) {
-    for (const std::string& address : settings.servers)
-      members_.emplace_back(
-          address, ChannelToAddress(
-                       address, {.certificate = settings.certificate.empty()
-                                                    ? ""
-                                                    : JoinPath(project, settings.certificate)}));
+  TeamClient(const TeamSettings& settings, const std::string& project)
+      : certificate_(settings.certificate.empty() ? "" : JoinPath(project, settings.certificate)) {
+    for (const std::string& address : settings.servers) members_.push_back({address});
   }
 
   std::optional<Result> Obtain(const Job& job, std::string_view source, const ReadInput& read_input,
-                               const JobLimits& limits, const std::atomic<bool>& stop) override {
-    TeamJob wanted(job, source, read_input, limits, stop);
+                               const std::atomic<bool>& stop) override {
+    TeamJob wanted(job, source, read_input, stop);
     for (Member* member : InOrderFor(wanted.key)) {
       if (stop) break;
       if (IsResting(member->down)) continue;
-      absl::StatusOr<Result> result = Find(*member, wanted);
+      const std::shared_ptr<TeamPeer> peer = PeerOf(*member);
+      absl::StatusOr<Result> result = Find(*peer, wanted);
       Rest* rest = &member->down;
       if (absl::IsNotFound(result.status())) {
         if (IsResting(member->not_cooking)) continue;
-        result = Cook(*member, wanted);
+        result = Cook(*peer, wanted);
         // It may still have what others cooked.
         if (absl::IsPermissionDenied(result.status()) || absl::IsResourceExhausted(result.status()))
           rest = &member->not_cooking;
@@ -56,6 +52,11 @@ class TeamClient : public Team {
 
   std::optional<std::string> TakeTrouble() override {
     const std::lock_guard lock(mutex_);
+    for (Member& member : members_) {
+      for (Rest* rest : {&member.down, &member.not_cooking}) {
+        if (!rest->was_slow) *rest = {};
+      }
+    }
     return std::exchange(trouble_, std::nullopt);
   }
 
@@ -63,13 +64,11 @@ class TeamClient : public Team {
   struct Rest {
     Clock::time_point until;
     std::string reason;
+    bool was_slow = false;
   };
   struct Member {
-    Member(std::string named, Channel channel)
-        : address(std::move(named)), peer(std::move(channel)) {}
-
-    const std::string address;
-    TeamPeer peer;
+    std::string address;
+    std::shared_ptr<TeamPeer> peer;
     Rest down;
     Rest not_cooking;
   };
@@ -92,25 +91,34 @@ class TeamClient : public Team {
     return result;
   }
 
-  static absl::StatusOr<Result> Find(Member& member, TeamJob& job) {
-    ASSIGN_OR_RETURN(const TeamPeer::Found first, member.peer.LookUp(job, {}));
+  static absl::StatusOr<Result> Find(TeamPeer& peer, TeamJob& job) {
+    ASSIGN_OR_RETURN(const TeamPeer::Found first, peer.LookUp(job, {}));
     std::string key = first.result_key;
     for (size_t i = 0; key.empty() && i < first.candidates.size(); ++i) {
       InputStates inputs;
       for (const std::string& name : first.candidates[i]) {
         ASSIGN_OR_RETURN(inputs[name], job.StateOf(name));
       }
-      ASSIGN_OR_RETURN(const TeamPeer::Found second, member.peer.LookUp(job, inputs));
+      ASSIGN_OR_RETURN(const TeamPeer::Found second, peer.LookUp(job, inputs));
       key = second.result_key;
     }
     if (key.empty()) return absl::NotFoundError("");
-    ASSIGN_OR_RETURN(const std::string blob, member.peer.Fetch(job, key));
+    ASSIGN_OR_RETURN(const std::string blob, peer.Fetch(job, key));
     return Accept(job, blob, false);
   }
 
-  static absl::StatusOr<Result> Cook(Member& member, TeamJob& job) {
-    ASSIGN_OR_RETURN(const TeamPeer::Cooked cooked, member.peer.Cook(job));
+  static absl::StatusOr<Result> Cook(TeamPeer& peer, TeamJob& job) {
+    ASSIGN_OR_RETURN(const TeamPeer::Cooked cooked, peer.Cook(job));
     return Accept(job, cooked.blob, cooked.ran);
+  }
+
+  // It is made again after a fault, which a new token or certificate may have mended.
+  std::shared_ptr<TeamPeer> PeerOf(Member& member) {
+    const std::lock_guard lock(mutex_);
+    if (member.peer == nullptr)
+      member.peer = std::make_shared<TeamPeer>(
+          ChannelToAddress(member.address, {.certificate = certificate_}));
+    return member.peer;
   }
 
   bool IsResting(const Rest& rest) {
@@ -120,17 +128,19 @@ class TeamClient : public Team {
     return true;
   }
 
-  void Note(const Member& member, const absl::Status& fault, Rest* rest) {
+  void Note(Member& member, const absl::Status& fault, Rest* rest) {
     const std::string reason = Cat("the cook server ", member.address,
-                                   " was passed over: ", Printable(std::string(fault.message())));
+                                   " was passed over: ", Printable(ExplainFailure(fault)));
     const std::lock_guard lock(mutex_);
     if (rest == nullptr ? !trouble_ : Clock::now() >= rest->until) LogWarning(reason);
-    if (rest != nullptr) *rest = {Clock::now() + kRest, reason};
+    if (rest != nullptr) *rest = {Clock::now() + kRest, reason, absl::IsDeadlineExceeded(fault)};
+    if (rest != nullptr) member.peer = nullptr;
     if (!trouble_) trouble_ = reason;
   }
 
-  std::list<Member> members_;
-  std::mutex mutex_;  // Guards the trouble, and each member's rests.
+  const std::string certificate_;
+  std::vector<Member> members_;
+  std::mutex mutex_;  // Guards the trouble, and each member but for its address.
   std::optional<std::string> trouble_;
 };
 }  // namespace

@@ -12,6 +12,9 @@ namespace {
 
 // A server at work sends a message each second.
 constexpr std::chrono::seconds kPatience(4);
+// With a second more for each MiB of the source. The server goes on, so the team has the result
+// later.
+constexpr std::chrono::seconds kLongestWait(30);
 
 absl::Status Silent() {
   return absl::DeadlineExceededError(Cat("it said nothing for ", kPatience.count(), " seconds"));
@@ -27,9 +30,8 @@ class Download {
  public:
   explicit Download(const TeamJob& job)
       : watchdog_(kPatience, job.stop, [this] { context_.TryCancel(); }) {
-    constexpr std::chrono::minutes kForQueueAndTransfer(2);
-    context_.set_deadline(std::chrono::system_clock::now() + kForQueueAndTransfer +
-                          std::chrono::seconds(static_cast<int64_t>(job.limits.seconds)));
+    context_.set_deadline(std::chrono::system_clock::now() + kLongestWait +
+                          std::chrono::seconds(job.source_size() >> 20));
   }
 
   grpc::ClientContext* context() { return &context_; }
@@ -47,6 +49,7 @@ class Download {
     if (!status.ok()) context_.TryCancel();
     Guarding([&] { return status.Update(FromWire(stream.Finish())), true; });
     if (status.ok()) return std::move(blob_);
+    if (absl::IsDeadlineExceeded(status)) return absl::DeadlineExceededError("it took too long");
     return watchdog_.timed_out() ? Silent() : status;
   }
 
@@ -58,11 +61,11 @@ class Download {
 }  // namespace
 
 TeamJob::TeamJob(const Job& job, std::string_view source, const ReadInput& read_input,
-                 const JobLimits& limits, const std::atomic<bool>& stop)
+                 const std::atomic<bool>& stop)
     : job(job),
       source_digest(Sha256(source)),
       key(JobKey(job, source_digest)),
-      limits(limits),
+
       stop(stop),
       source_(source),
       read_input_(read_input) {}

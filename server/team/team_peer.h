@@ -19,7 +19,9 @@ namespace content {
 class TeamJob {
  public:
   TeamJob(const Job& job, std::string_view source, const ReadInput& read_input,
-          const JobLimits& limits, const std::atomic<bool>& stop);
+          const std::atomic<bool>& stop);
+
+  size_t source_size() const { return source_.size(); }
 
   // Aborted if the file cannot be read, which is no fault of a server's.
   absl::StatusOr<InputState> StateOf(const std::string& name);
@@ -31,7 +33,7 @@ class TeamJob {
   const Job& job;
   const Sha256Digest source_digest;
   const Sha256Digest key;
-  const JobLimits& limits;
+
   const std::atomic<bool>& stop;
 
  private:

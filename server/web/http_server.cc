@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "server/web/http_connection.h"
 
 namespace content {
 namespace {
@@ -36,28 +37,22 @@ int HttpStatusOf(const absl::Status& status) {
 }
 
 // Serves all through the hook that comes before routing, so that no request's body is ever read.
-class LibraryServer : public HttpServer {
+class LibraryServer : public HttpServer, private httplib::Server {
  public:
   LibraryServer(Guard::Listening listening, Guard& guard, HttpRoutes routes)
       : address_(std::move(listening.address)),
         scheme_(listening.tls ? "https://" : "http://"),
         guard_(guard),
-        routes_(std::move(routes)) {
-    if (listening.tls) {
-      server_ =
-          std::make_unique<httplib::SSLServer>(JoinPath(guard.folder(), kCertificateFile).c_str(),
-                                               JoinPath(guard.folder(), kKeyFile).c_str());
-    } else {
-      server_ = std::make_unique<httplib::Server>();
-    }
-    server_->new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
-    server_->set_tcp_nodelay(true).set_keep_alive_max_count(1000).set_keep_alive_timeout(1);
+        routes_(std::move(routes)),
+        tls_(listening.tls ? SSL_CTX_new(TLS_server_method()) : nullptr, SSL_CTX_free) {
+    new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
+    set_tcp_nodelay(true);
     // The library's own choice would let two daemons share a port.
-    server_->set_socket_options([](int socket) {
+    set_socket_options([](int socket) {
       const int on = 1;
       setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
     });
-    server_->set_default_headers(
+    set_default_headers(
         {{"Content-Security-Policy",
           "default-src 'self'; img-src 'self' blob: data:; connect-src 'self' blob:; base-uri "
           "'none'; form-action 'none'; frame-ancestors 'none'"},
@@ -65,31 +60,39 @@ class LibraryServer : public HttpServer {
          {"X-Content-Type-Options", "nosniff"},
          {"Referrer-Policy", "no-referrer"},
          {"Cache-Control", "no-store"}});
-    server_->set_pre_routing_handler(
-        [this](const httplib::Request& request, httplib::Response& response) {
-          Respond(request, response);
-          return httplib::Server::HandlerResponse::Handled;
-        });
+    set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
+      Respond(request, response);
+      return httplib::Server::HandlerResponse::Handled;
+    });
   }
 
   ~LibraryServer() override {
     if (!thread_.joinable()) return;
     // A stop before the library has begun to listen would be lost.
-    while (!server_->is_running() && !ended_) std::this_thread::yield();
-    server_->stop();
+    while (!is_running() && !ended_) std::this_thread::yield();
+    stopping_ = true;
+    stop();
     thread_.join();
   }
 
   absl::Status Listen() {
-    const int port = address_.port == 0 ? server_->bind_to_any_port(address_.host)
-                     : server_->bind_to_port(address_.host, address_.port) ? address_.port
-                                                                           : -1;
+    if (scheme_ == "https://" &&
+        (tls_ == nullptr || SSL_CTX_set_min_proto_version(tls_.get(), TLS1_2_VERSION) != 1 ||
+         SSL_CTX_use_certificate_chain_file(
+             tls_.get(), JoinPath(guard_.folder(), kCertificateFile).c_str()) != 1 ||
+         SSL_CTX_use_PrivateKey_file(tls_.get(), JoinPath(guard_.folder(), kKeyFile).c_str(),
+                                     SSL_FILETYPE_PEM) != 1))
+      return absl::FailedPreconditionError(
+          Cat("OpenSSL cannot use the certificate in ", guard_.folder()));
+    const int port = address_.port == 0                           ? bind_to_any_port(address_.host)
+                     : bind_to_port(address_.host, address_.port) ? address_.port
+                                                                  : -1;
     if (port <= 0)
       return absl::UnavailableError(
           Cat("cannot listen on ", address_.ToString(), "; is the port in use?"));
     address_.port = port;
     thread_ = std::thread([this] {
-      server_->listen_after_bind();
+      listen_after_bind();
       ended_ = true;
     });
     return absl::OkStatus();
@@ -98,6 +101,21 @@ class LibraryServer : public HttpServer {
   std::string url() const override { return Cat(scheme_, address_.ToString(), "/"); }
 
  private:
+  bool process_and_close_socket(socket_t socket) override {
+    HttpConnection connection(Descriptor(socket), tls_.get(), stopping_);
+    for (bool go_on = true; go_on && connection.AwaitRequest();) {
+      bool closed = false;
+      bool is_plain_read = false;
+      // Anything else may have left a body, or half a head, unread.
+      const auto note = [&](const httplib::Request& request) {
+        is_plain_read =
+            !request.has_header("Content-Length") && !request.has_header("Transfer-Encoding");
+      };
+      go_on = process_request(connection, false, closed, note) && !closed && is_plain_read;
+    }
+    return true;
+  }
+
   // A page from elsewhere can reach loopback through the user's browser, under a name of its own.
   absl::Status CheckOrigin(const httplib::Request& request) const {
     const std::string host = request.get_header_value("Host");
@@ -131,9 +149,14 @@ class LibraryServer : public HttpServer {
     response.status = reply.ok() ? 200 : HttpStatusOf(reply.status());
     if (reply.ok())
       return response.set_content(reply->body.view().data(), reply->body.size(), reply->type);
-    if (response.status == 401)
+    if (response.status == 401) {
       response.set_header("WWW-Authenticate",
                           R"(Basic realm="contentd: any name, and a token as the password")");
+      return response.set_content(
+          "this needs a right token: as the password, or in the header Authorization: Bearer "
+          "TOKEN\n",
+          kPlainText);
+    }
     response.set_content(Cat(std::string(reply.status().message()), "\n"), kPlainText);
   }
 
@@ -141,7 +164,8 @@ class LibraryServer : public HttpServer {
   const std::string scheme_;
   Guard& guard_;
   const HttpRoutes routes_;
-  std::unique_ptr<httplib::Server> server_;
+  std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> tls_;
+  std::atomic<bool> stopping_ = false;
   std::atomic<bool> ended_ = false;
   std::thread thread_;
 };

@@ -325,4 +325,18 @@ TEST_F(ServingTest, APackedResolveAgreesWithAFullOneThroughEveryKindOfChange) {
   }
 }
 
+TEST_F(ServingTest, WhenTheCatalogIsLostSubscribersHearOnlyOfTheWholeNewRoot) {
+  Generate(40, 1);
+  const RunningDaemon daemon(*this);
+  const auto before = daemon.CatchUp();
+  const size_t count = Must(before->ListAll()).assets.size();
+  const auto changes = daemon.client().Subscribe(before->generation());
+  Move("content/catalog.db", "lost.db");
+  Move("content/cooked", "lost");
+  Write("assets/a.gltf", MakeGltf(2));
+  const Change change = Must(changes->Next());
+  EXPECT_TRUE(change.start_afresh);
+  EXPECT_EQ(Must(Must(daemon.client().Open(change.generation))->ListAll()).assets.size(), count);
+}
+
 }  // namespace content

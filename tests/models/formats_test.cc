@@ -177,7 +177,7 @@ TEST_F(FormatsTest, ThreeDsIsTurnedFromZUp) {
       Chunk(0x4110, Serialize(uint16_t{3}, std::array<float, 9>{0, 0, 0, 1, 0, 0, 0, 2, 3})) +
       Chunk(0x4120, Serialize(std::array<uint16_t, 5>{1, 0, 1, 2, 0}));
   const std::string file =
-      Chunk(0x4D4D, Chunk(0x3D3D, Chunk(0x4000, std::string("Sail", 5) + Chunk(0x4100, mesh))));
+      Chunk(0x4D4D, Chunk(0x3D3D, Chunk(0x4000, std::string("Sail") + '\0' + Chunk(0x4100, mesh))));
   const CookedModel model = Cooked("a.3ds", file);
   EXPECT_THAT(model.Box(), Near({0, 0, -2, 1, 3, 0}));
   EXPECT_THAT(model.NodeNames(), ElementsAre(""));

@@ -164,6 +164,19 @@ TEST_P(AccessTest, AReadTokenGetsWhatOthersCookedAndCooksTheRestItself) {
   ExpectSameAsCleanCook();
 }
 
+TEST_P(AccessTest, ARunningDaemonTakesUpATokenThatComesLater) {
+  const auto server = StartCookServer(*this);
+  JoinTeam(*this, {server->address()},
+           GetParam() ? "certificate = \".contentd/certificate.pem\"\n" : "");
+  Process daemon(
+      {"env", "XDG_CONFIG_HOME=" + Path("settings"), kContentd, "--project", root(), "--manual"});
+  ASSERT_TRUE(daemon.ReadLineWith("listening on").has_value());
+  EXPECT_THAT(Ctl(*this, {"cook"}).output, HasSubstr("needs a token"));
+  Write("settings/contentd/tokens", Cat(server->address(), " ", cook_));
+  Write("assets/New.png", MakePng(50));
+  EXPECT_THAT(CtlJson(*this, {"cook"}).Find("diagnostics")->items, IsEmpty());
+}
+
 TEST(ListeningTest, AnAddressBeyondLoopbackNeedsBothACertificateAndTokens) {
   const ScratchProject project;
   Guard guard(project.Path(".contentd"));
@@ -222,6 +235,22 @@ TEST(ListeningTest, ThePageOnlyReadsAndRefusesForeignHostsAndOrigins) {
     EXPECT_THAT(daemon.Get("api/state", {"-H", header}), EndsWith("403")) << header;
   EXPECT_THAT(daemon.Get("api/state", {"-X", "POST"}), EndsWith("405"));
   EXPECT_THAT(daemon.Get("api/state?profile=mobile"), HasSubstr(R"("profiles":["desktop"])"));
+}
+
+TEST(ListeningTest, ARequestWithoutEndIsCutOffAndHoldsUpNoStop) {
+  const ScratchProject project;
+  RunningServer daemon({"--project", project.root()});
+  project.Write("header", "X-Long: " + std::string(90'000, 'x'));
+  EXPECT_THAT(daemon.Get("healthz", {"-H", "@" + project.Path("header")}), Not(EndsWith("200")));
+  const std::string port = daemon.url().substr(daemon.url().rfind(':') + 1,
+                                               daemon.url().size() - daemon.url().rfind(':') - 2);
+  Process dribbler(
+      {"bash", "-c",
+       Cat("exec 3<>/dev/tcp/127.0.0.1/", port,
+           R"(; printf 'GET / HTTP/1.1\r\nX: ' >&3; echo sent; while printf x >&3; do read -t 1 <&3; done)")});
+  ASSERT_TRUE(dribbler.ReadLineWith("sent").has_value());
+  EXPECT_THAT(daemon.Get("healthz"), EndsWith("200"));
+  EXPECT_EQ(daemon.process().Stop(SIGTERM), 0);
 }
 
 TEST(OperationsTest, AMessagePastTheLimitIsRefusedWithBothSizes) {

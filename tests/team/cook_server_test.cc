@@ -211,8 +211,7 @@ class KitchenTest : public testing::Test {
 
   absl::StatusOr<TeamPeer::Cooked> Cook(const Job& job, const std::string& source,
                                         const ReadInput& read = nullptr) const {
-    const JobLimits limits;
-    TeamJob wanted(job, source, read, limits, stop_);
+    TeamJob wanted(job, source, read, stop_);
     return TeamPeer(ChannelToAddress(server_->address())).Cook(wanted);
   }
 
@@ -273,9 +272,9 @@ TEST_F(KitchenTest, CommandsAndOtherVersionsAreRefused) {
   Must(Cook(older, MakePng(1)));
   older.version = "0";
   EXPECT_THAT(Cook(older, MakePng(1)).status().ToString(), HasSubstr("another version"));
-  const JobLimits limits;
+
   EXPECT_EQ(Must(TeamPeer(ChannelToAddress(server_->address()))
-                     .LookUp(TeamJob(older, MakePng(1), nullptr, limits, stop_), {}))
+                     .LookUp(TeamJob(older, MakePng(1), nullptr, stop_), {}))
                 .result_key,
             "");
 }

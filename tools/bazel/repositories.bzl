@@ -11,7 +11,7 @@ _PKG_CONFIG = {
     "gmock": "gmock",
     "grpc": "grpc++ protobuf",
     "gtest_main": "gmock_main",
-    "httplib": "cpp-httplib",
+    "httplib": "cpp-httplib openssl",
     "prometheus": "prometheus-cpp-core",
     "spdlog": "spdlog",
     "spng": "spng",

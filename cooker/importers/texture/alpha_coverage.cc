@@ -19,7 +19,7 @@ size_t TexelCount(const SourceImage& image) { return size_t{image.width} * image
 int AlphaAt(const SourceImage& image, size_t index) {
   const uint8_t* texel = image.Texel(index);
   if (!image.hdr) return texel[3];
-  return static_cast<int>(std::clamp(LoadHdrTexel(texel)[3], 0.0F, 1.0F) * 255 + 0.5F);
+  return static_cast<int>(std::lround(std::clamp(LoadHdrTexel(texel)[3], 0.0F, 1.0F) * 255));
 }
 
 void SetAlphaAt(SourceImage& image, size_t index, int alpha) {
