@@ -10,27 +10,39 @@ _WARNINGS = [
     # GCC 12 reports these inside std::string and std::optional, where they are false.
     "-Wno-restrict",
     "-Wno-maybe-uninitialized",
+    # std::string turns these off for itself, but a precompiled header loses that.
+    "-Wno-array-bounds",
+    "-Wno-stringop-overflow",
+    "-Wno-stringop-overread",
 ]
 
-def content_library(name, **kwargs):
+# Optimising GoogleTest's macros triples the time that a test takes to compile.
+UNOPTIMISED = ["-O0", "-U_FORTIFY_SOURCE"]
+
+def _with_header(header, copts, deps):
+    return {
+        "copts": copts + ["-include", "tools/bazel/{}.h".format(header)],
+        "deps": deps + ["//tools/bazel:" + header],
+    }
+
+def _optimised(deps):
+    uses_grpc = any([dep.startswith("//proto:") for dep in deps])
+    return _with_header("for_grpc" if uses_grpc else "for_libraries", _WARNINGS, deps)
+
+def content_library(name, deps = [], **kwargs):
     """A library of every source and header in the package that is not a test or a main."""
     kwargs.setdefault("srcs", native.glob(["*.cc"], exclude = ["*_test.cc", "main.cc"]))
     kwargs.setdefault("hdrs", native.glob(["*.h"]))
-    cc_library(name = name, copts = _WARNINGS, linkstatic = True, **kwargs)
+    cc_library(name = name, linkstatic = True, **dict(kwargs, **_optimised(deps)))
 
-def content_binary(name, linkopts = [], **kwargs):
-    cc_binary(name = name, copts = _WARNINGS, linkopts = ["-Wl,--as-needed"] + linkopts, **kwargs)
+def content_binary(name, deps = [], linkopts = [], **kwargs):
+    cc_binary(name = name, linkopts = ["-Wl,--as-needed"] + linkopts, **dict(kwargs, **_optimised(deps)))
 
 def content_test(name, deps, **kwargs):
     """One program of every test file in the package, unless `srcs` names others."""
     kwargs.setdefault("srcs", native.glob(["*_test.cc"]))
-    cc_test(
-        name = name,
-        # Optimising GoogleTest's macros triples the time that a test takes to compile.
-        copts = _WARNINGS + ["-O0", "-U_FORTIFY_SOURCE"],
-        deps = deps + ["@system//:gtest_main"],
-        **kwargs
-    )
+    kwargs.update(_with_header("for_tests", _WARNINGS + UNOPTIMISED, deps + ["@system//:gtest_main"]))
+    cc_test(name = name, **kwargs)
 
 def content_fuzzer(name, srcs, deps, seeds):
     """A test that replays seeds through LLVMFuzzerTestOneInput, and a program for tools/fuzz.
@@ -45,7 +57,7 @@ def content_fuzzer(name, srcs, deps, seeds):
         name = name,
         srcs = srcs,
         args = ["$(rootpath {})".format(seed) for seed in seeds],
-        copts = _WARNINGS + ["-O0", "-U_FORTIFY_SOURCE"],
+        copts = _WARNINGS + UNOPTIMISED,
         data = seeds,
         deps = deps + ["//tests/fuzz:replay"],
     )
@@ -82,5 +94,5 @@ def grpc_library(name, proto, imports = [], deps = []):
         srcs = srcs,
         hdrs = hdrs,
         includes = ["."],
-        deps = deps + ["@system//:grpc"],
+        **_with_header("for_grpc", [], deps + ["@system//:grpc"])
     )
