@@ -194,6 +194,11 @@ absl::Status File::Resize(uint64_t size) const {
              [&] { return ftruncate(fd(), static_cast<off_t>(size)); });
 }
 
+void File::StartSync(uint64_t offset, uint64_t size) const {
+  sync_file_range(fd(), static_cast<off_t>(offset), static_cast<off_t>(size),
+                  SYNC_FILE_RANGE_WRITE);
+}
+
 absl::Status File::Sync() const {
   return Run(FileOperation::kSync, "sync", path_, [&] { return fdatasync(fd()); });
 }
@@ -379,7 +384,7 @@ absl::Status SyncPaths(const std::set<std::string>& paths) {
   for (const std::string& path : paths) {
     ASSIGN_OR_RETURN(File file, File::Open(path, File::Mode::kRead));
     // Starting every write first lets one journal commit serve them all.
-    sync_file_range(file.fd(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    file.StartSync(0, 0);
     files.push_back(std::move(file));
   }
   for (const File& file : files) RETURN_IF_ERROR(file.Sync());

@@ -105,6 +105,9 @@ class File {
   absl::Status WriteAt(uint64_t offset, std::string_view bytes) const;
   absl::Status Resize(uint64_t size) const;
   absl::Status Sync() const;
+  // Sets the disk to work on a range, so that a later sync has less to wait for. Size 0 is to the
+  // end.
+  void StartSync(uint64_t offset, uint64_t size) const;
 
   // An advisory lock, held until the file is closed. False when another holder is in the way.
   absl::StatusOr<bool> TryLock(Lock lock) const;

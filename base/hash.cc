@@ -3,6 +3,11 @@
 #include <openssl/sha.h>
 #include <xxhash.h>
 
+// It gives the same hashes with the widest vectors that the processor has.
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#endif
+
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 

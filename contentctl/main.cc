@@ -212,7 +212,7 @@ class CommandLine {
 int main(int argc, char** argv) {
   if (argc == 2 && argv[1] == content::kWorkerFlag) return content::WorkerMain();
   std::signal(SIGXFSZ, SIG_IGN);
-  content::TakeOverGrpcLog();
+  content::SetUpGrpcForProgram();
   content::ReuseFreedMemory();
   return content::CommandLine().Run(argc, argv);
 }

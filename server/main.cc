@@ -149,7 +149,8 @@ int Main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   EnableLog(flags.log_json);
-  TakeOverGrpcLog();
+  SetUpGrpcForProgram();
+  if (flags.cook_server) ReuseFreedMemory();
   const absl::Status status = flags.cook_server ? ServeTeam(flags) : ServeProject(flags);
   if (status.ok()) return 0;
   if (flags.log_json) {

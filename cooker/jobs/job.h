@@ -25,6 +25,9 @@ struct Job {
 // Files by name, each with the hash that it had; an empty hash means that it was absent.
 using RecordedInputs = std::map<std::string, Hash128>;
 
+// Streams the bytes of a result's payloads. It is called once for each, in order.
+using ReadPayload = std::function<absl::Status(const Payload& payload, const ChunkSink& sink)>;
+
 struct StoredPayload {
   ResourceRow row;
   Hash128 identity;     // Of the row's fields and the bytes.

@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "absl/strings/str_replace.h"
+#include "base/metrics/metrics.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/importers/registry.h"
 #include "cooker/jobs/command_job.h"
-
-#include "base/metrics/metrics.h"
 
 namespace content {
 namespace {
@@ -79,19 +78,22 @@ bool IsWorthAsking(const Job& job, std::string_view source) {
          source.find(".bin") != std::string_view::npos;
 }
 
-std::optional<absl::StatusOr<JobResult>> AskTeam(const JobRequest& request, std::string_view source,
-                                                 ResultStore& store, const std::atomic<bool>& stop,
-                                                 JobOutcome& outcome) {
+std::optional<JobResult> AskTeam(const JobRequest& request, std::string_view source,
+                                 ResultStore& store, const std::atomic<bool>& stop,
+                                 JobOutcome& outcome) {
   // A look-up may read files that the result turns out not to depend on.
   InputReader reader(request);
-  const std::optional<Team::Result> shared = request.team->Obtain(
-      outcome.job, source, [&](const std::string& name) { return reader.Read(name); }, stop);
-  if (!shared) return std::nullopt;
-  RecordedInputs inputs;
-  for (const std::string& name : shared->inputs) inputs[name] = reader.inputs().at(name);
-  outcome.ran = shared->cooked;
-  outcome.from_team = true;
-  return store.Save(outcome.job, inputs, shared->imported);
+  std::optional<JobResult> saved;
+  const auto keep = [&](const Team::Result& shared) -> absl::Status {
+    RecordedInputs inputs;
+    for (const std::string& name : shared.inputs) inputs[name] = reader.inputs().at(name);
+    ASSIGN_OR_RETURN(saved, store.Save(outcome.job, inputs, shared.imported, shared.read_payload));
+    outcome.ran = shared.cooked;
+    return absl::OkStatus();
+  };
+  outcome.from_team = request.team->Obtain(
+      outcome.job, source, [&](const std::string& name) { return reader.Read(name); }, stop, keep);
+  return saved;
 }
 
 absl::StatusOr<JobResult> FindOrRun(const JobRequest& request, ResultStore& store,

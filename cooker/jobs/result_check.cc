@@ -56,8 +56,13 @@ absl::Status CheckProduct(const ImportResult& result, const Product& product) {
 
 absl::Status CheckResult(const ImportResult& result) {
   for (const Payload& payload : result.payloads)
-    RETURN_IF_ERROR(Require(payload.row.kind <= ResourceKind::kTexture &&
-                            payload.row.size == payload.bytes.size()));
+    RETURN_IF_ERROR(Require(payload.row.size == payload.bytes.size()));
+  return CheckOutline(result);
+}
+
+absl::Status CheckOutline(const ImportResult& result) {
+  for (const Payload& payload : result.payloads)
+    RETURN_IF_ERROR(Require(payload.row.kind <= ResourceKind::kTexture));
   for (const ImageUse& use : result.images) {
     RETURN_IF_ERROR(Require(use.usage <= TextureUsage::kLinear &&
                             (!use.path.empty() || use.embedded < result.embedded.size())));

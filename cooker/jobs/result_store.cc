@@ -32,6 +32,53 @@ Hash128 PayloadIdentity(const ResourceRow& row, const Hash128& bytes) {
   return HashBytes(Serialize(RowIdentity(row), bytes));
 }
 
+// A head's size does not depend on the numbers in it, so it is written after its payloads. Small
+// pieces are joined, and a small result takes one write.
+class ResultWriter {
+ public:
+  ResultWriter(const File& file, const JobResult& draft)
+      : file_(file), start_(kPreambleSize + Serialize(draft).size()), pending_(start_, '\0') {}
+
+  uint64_t size() const { return written_ + pending_.size(); }
+  uint64_t payload_bytes() const { return size() - start_; }
+
+  absl::Status Add(std::string_view chunk) {
+    if (pending_.size() + chunk.size() < kMostJoined) {
+      pending_ += chunk;
+      return absl::OkStatus();
+    }
+    RETURN_IF_ERROR(Append(std::exchange(pending_, {})));
+    return Append(chunk);
+  }
+
+  absl::Status Finish(const JobResult& result) {
+    std::string head = Serialize(result);
+    head.insert(0, Preamble(head));
+    CHECK(head.size() == start_);
+    if (written_ == 0) {
+      pending_.replace(0, start_, head);
+    } else {
+      RETURN_IF_ERROR(file_.WriteAt(0, head));
+    }
+    RETURN_IF_ERROR(Append(std::exchange(pending_, {})));
+    // It needs no sync, but a large publish syncs the whole file system.
+    if (written_ > kMostJoined) file_.StartSync(0, written_);
+    return absl::OkStatus();
+  }
+
+ private:
+  static constexpr size_t kMostJoined = 256 << 10;
+
+  absl::Status Append(std::string_view bytes) {
+    return file_.WriteAt(std::exchange(written_, written_ + bytes.size()), bytes);
+  }
+
+  const File& file_;
+  const uint64_t start_;
+  uint64_t written_ = 0;
+  std::string pending_;
+};
+
 }  // namespace
 
 std::string ResultStore::PathOf(const Hash128& id) const {
@@ -71,7 +118,8 @@ std::optional<JobResult> ResultStore::Find(const Job& job, const HashInput& hash
 }
 
 absl::StatusOr<JobResult> ResultStore::Save(const Job& job, const RecordedInputs& inputs,
-                                            const ImportResult& imported) {
+                                            const ImportResult& imported,
+                                            const ReadPayload& read_payload) {
   JobResult result{.id = ResultId(job, inputs),
                    .inputs = inputs,
                    .products = imported.products,
@@ -80,19 +128,23 @@ absl::StatusOr<JobResult> ResultStore::Save(const Job& job, const RecordedInputs
                    .diagnostics = imported.diagnostics};
   for (const std::string& image : imported.embedded) {
     const Hash128 hash = result.embedded.emplace_back(HashBytes(image));
-    if (!ReadBlob(hash)) RETURN_IF_ERROR(Write(hash, {image}));
+    if (!ReadBlob(hash)) RETURN_IF_ERROR(Write(hash, image));
   }
-  std::vector<std::string_view> pieces(1);
-  uint64_t offset = 0;
-  for (const Payload& payload : imported.payloads) {
-    result.payloads.push_back(
-        {payload.row, PayloadIdentity(payload.row, HashBytes(payload.bytes)), offset});
-    pieces.emplace_back(payload.bytes);
-    offset += payload.bytes.size();
-  }
-  std::string head = Serialize(result);
-  pieces[0] = head.insert(0, Preamble(head));
-  RETURN_IF_ERROR(Write(result.id, pieces));
+  result.payloads.resize(imported.payloads.size());
+  RETURN_IF_ERROR(Write(result.id, [&](const File& file) -> absl::StatusOr<Hash128> {
+    ResultWriter writer(file, result);
+    for (size_t i = 0; i < imported.payloads.size(); ++i) {
+      const Payload& payload = imported.payloads[i];
+      const uint64_t offset = writer.payload_bytes();
+      Hasher hasher;
+      const ChunkSink sink = hasher.Sink([&](std::string_view chunk) { return writer.Add(chunk); });
+      RETURN_IF_ERROR(read_payload ? read_payload(payload, sink) : sink(payload.bytes));
+      result.payloads[i] = {payload.row, PayloadIdentity(payload.row, hasher.Finish()), offset};
+    }
+    RETURN_IF_ERROR(writer.Finish(result));
+    growth_ += AlignUp(writer.size(), kBlockSize);
+    return result.id;
+  }));
   RETURN_IF_ERROR(RememberInputs(job, inputs));
   return result;
 }
@@ -109,21 +161,19 @@ absl::StatusOr<JobResult> ResultStore::SaveFile(Job& job, const RecordedInputs& 
                    .payloads = {{{.usage = BufferUsage::kStorage}}},
                    .diagnostics = diagnostics};
   RETURN_IF_ERROR(Write(job.source, [&](const File& file) -> absl::StatusOr<Hash128> {
-    // The head's size does not depend on the numbers in it, so it can be written last.
-    const uint64_t start = kPreambleSize + Serialize(result).size();
-    ResourceRow& row = result.payloads[0].row;
+    ResultWriter writer(file, result);
     Hasher hasher;
-    RETURN_IF_ERROR(source.Stream(0, stat.size, hasher.Sink([&](std::string_view chunk) {
-      return file.WriteAt(start + std::exchange(row.size, row.size + chunk.size()), chunk);
-    })));
+    RETURN_IF_ERROR(source.Stream(
+        0, stat.size, hasher.Sink([&](std::string_view chunk) { return writer.Add(chunk); })));
+    ResourceRow& row = result.payloads[0].row;
+    row.size = writer.payload_bytes();
     if (is_source) job.source = hasher.Finish();
     row.hash = hasher.Finish64();
     result.payloads[0].identity = PayloadIdentity(row, hasher.Finish());
     result.products[0].descriptor = EncodeRawAsset({{.rows = {{}}}, row.size});
     result.id = ResultId(job, inputs);
-    const std::string head = Serialize(result);
-    RETURN_IF_ERROR(file.WriteAt(0, Preamble(head) + head));
-    growth_ += AlignUp(start + row.size, kBlockSize);
+    RETURN_IF_ERROR(writer.Finish(result));
+    growth_ += AlignUp(writer.size(), kBlockSize);
     return result.id;
   }));
   RETURN_IF_ERROR(RememberInputs(job, inputs));
@@ -140,15 +190,13 @@ absl::Status ResultStore::RememberInputs(const Job& job, const RecordedInputs& i
   lists.insert(lists.begin(), names);
   lists.resize(std::min(lists.size(), kMostInputLists));
   const std::string head = Serialize(lists);
-  return Write(InputListsId(job), {Preamble(head) + head});
+  return Write(InputListsId(job), Preamble(head) + head);
 }
 
-absl::Status ResultStore::Write(const Hash128& id, const std::vector<std::string_view>& pieces) {
+absl::Status ResultStore::Write(const Hash128& id, std::string_view bytes) {
   return Write(id, [&](const File& file) -> absl::StatusOr<Hash128> {
-    uint64_t size = 0;
-    for (const std::string_view piece : pieces)
-      RETURN_IF_ERROR(file.WriteAt(std::exchange(size, size + piece.size()), piece));
-    growth_ += AlignUp(size, kBlockSize);
+    RETURN_IF_ERROR(file.WriteAt(0, bytes));
+    growth_ += AlignUp(bytes.size(), kBlockSize);
     return id;
   });
 }

@@ -24,8 +24,10 @@ class ResultStore {
 
   using HashInput = std::function<Hash128(const std::string& name)>;
   std::optional<JobResult> Find(const Job& job, const HashInput& hash_input) const;
+  // With `read_payload`, the payloads' bytes come from that.
   absl::StatusOr<JobResult> Save(const Job& job, const RecordedInputs& inputs,
-                                 const ImportResult& imported);
+                                 const ImportResult& imported,
+                                 const ReadPayload& read_payload = nullptr);
 
   // Saves a file of any size as a raw asset, a piece at a time. If it `is_source`, the job gets the
   // hash of what was really read.
@@ -60,7 +62,7 @@ class ResultStore {
   std::string PathOf(const Hash128& id) const;
   std::optional<std::string> ReadHead(const Hash128& id) const;
   std::vector<std::vector<std::string>> InputLists(const Job& job) const;
-  absl::Status Write(const Hash128& id, const std::vector<std::string_view>& pieces);
+  absl::Status Write(const Hash128& id, std::string_view bytes);
   // `fill` gives the file's id.
   absl::Status Write(const Hash128& near,
                      const std::function<absl::StatusOr<Hash128>(const File&)>& fill);

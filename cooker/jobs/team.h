@@ -16,17 +16,19 @@ namespace content {
 class Team {
  public:
   struct Result {
-    ImportResult imported;
+    ImportResult imported;  // Without its payloads' bytes.
+    ReadPayload read_payload;
     std::vector<std::string> inputs;  // Those of the files read that it depends on.
     bool cooked = false;              // An importer ran: no server had the result.
   };
+  using Keep = std::function<absl::Status(const Result&)>;
 
   virtual ~Team() = default;
 
-  // Gives nothing for any fault, and soon. Setting `stop` ends the wait.
-  virtual std::optional<Result> Obtain(const Job& job, std::string_view source,
-                                       const ReadInput& read_input,
-                                       const std::atomic<bool>& stop) = 0;
+  // Gives the result to `keep`, and says whether that took it. Any fault gives false, and soon.
+  // Setting `stop` ends the wait.
+  virtual bool Obtain(const Job& job, std::string_view source, const ReadInput& read_input,
+                      const std::atomic<bool>& stop, const Keep& keep) = 0;
 
   // The first fault since the last call, or nothing. Servers that failed quickly get another try.
   virtual std::optional<std::string> TakeTrouble() = 0;

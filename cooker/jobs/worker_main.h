@@ -22,8 +22,8 @@ absl::StatusOr<ImportResult> ImportWithRegistry(const Job& job, const ImportRequ
 // Serves jobs on standard input, at low priority, until the parent goes. Returns the exit code.
 int WorkerMain(const ImportFunction& import = ImportWithRegistry);
 
-// Has malloc keep some freed memory, since fresh pages cost more than small imports do. Not for the
-// daemon, which should stay small.
+// Has malloc keep some freed memory, since fresh pages cost more than small imports do. Not for a
+// project's daemon, which should stay small.
 void ReuseFreedMemory();
 
 }  // namespace content

@@ -49,6 +49,10 @@ absl::StatusOr<uint64_t> PayloadFile::Append(const Stream& stream) {
   RETURN_IF_ERROR(stream([&](std::string_view chunk) {
     return file_->WriteAt(std::exchange(end, end + chunk.size()), chunk);
   }));
+  // Whole steps only, so that no page is written twice.
+  constexpr uint64_t kStep = 4 << 20;
+  const uint64_t from = state_.used / kStep * kStep;
+  if (const uint64_t to = end / kStep * kStep; to > from) file_->StartSync(from, to - from);
   state_.used = end;
   return offset;
 }

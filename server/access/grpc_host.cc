@@ -6,6 +6,7 @@
 
 #include <thread>
 
+#include "absl/synchronization/mutex.h"
 #include "base/log.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -104,7 +105,9 @@ class CallWitnesses final : public hooks::ServerInterceptorFactoryInterface {
 };
 }  // namespace
 
-void TakeOverGrpcLog() {
+void SetUpGrpcForProgram() {
+  // Debian builds Abseil with this on, and it costs each of gRPC's locks a walk through a graph.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   if (EnvironmentVariable("GRPC_VERBOSITY").empty())
     gpr_set_log_function([](gpr_log_func_args* line) { LogWarning(Cat("gRPC: ", line->message)); });
 }

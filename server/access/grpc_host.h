@@ -27,8 +27,9 @@ struct HostOptions {
   std::chrono::milliseconds drain = std::chrono::seconds(20);  // How long a stop waits for calls.
 };
 
-// Sends gRPC's own messages to our log, unless GRPC_VERBOSITY asks for them.
-void TakeOverGrpcLog();
+// For a main(), since it holds for the whole process. It sends gRPC's own messages to our log,
+// unless GRPC_VERBOSITY asks for them.
+void SetUpGrpcForProgram();
 
 struct Hosted {
   std::vector<std::shared_ptr<grpc::Service>> services;

@@ -24,7 +24,7 @@ bool SendChunks(std::string_view blob, Message message,
   for (bool last = false; !last; blob.remove_prefix(std::min(kChunkSize, blob.size()))) {
     last = blob.size() <= kChunkSize;
     message.mutable_chunk()->mutable_data()->assign(blob.substr(0, kChunkSize));
-    message.mutable_chunk()->set_last(last);
+    message.mutable_chunk()->set_remaining(last ? 0 : blob.size() - kChunkSize);
     if (!write(message)) return false;
     Count(Counter::kBytesSent, message.chunk().data().size());
   }

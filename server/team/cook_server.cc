@@ -89,7 +89,7 @@ class StreamOwner : public JobOwner {
       ASSIGN_OR_RETURN(const api::RunJobRequest answer, Read(api::RunJobRequest::kChunk));
       Count(Counter::kBytesReceived, answer.chunk().data().size());
       blob += answer.chunk().data();
-      if (answer.chunk().last()) return blob;
+      if (answer.chunk().remaining() == 0) return blob;
       if (answer.chunk().data().empty())
         return absl::InvalidArgumentError("the client sent an empty chunk");
     }

@@ -71,18 +71,19 @@ class Kitchen::Order {
     absl::StatusOr<std::string> packed = cache_.GetUpload(name);
     const bool is_new = absl::IsNotFound(packed.status());
     if (is_new) packed = owner_.Upload(name, limit + limit / 128 + 1024);
-    absl::StatusOr<NamedBytes> blob = packed.ok() ? UnpackBlob(*packed, limit) : packed.status();
-    if (absl::IsResourceExhausted(blob.status())) {
+    absl::StatusOr<BlobReader> blob = packed.ok() ? BlobReader::Open(*packed) : packed.status();
+    if (absl::IsResourceExhausted(blob.status()) || (blob.ok() && blob->remaining() > limit)) {
       Count(Counter::kRefusal);
       return absl::OutOfRangeError(Cat("a source and its files are past its limit of ",
                                        kitchen_.limits_.max_upload_mb,
                                        " MB; raise --max-upload-mb"));
     }
     RETURN_IF_ERROR(blob.status());
-    if (blob->name != name) return absl::DataLossError("an upload is not what its hash said");
-    if (charged_.insert(name).second) allowance_ -= blob->bytes.size();
+    ASSIGN_OR_RETURN(std::string bytes, blob->Read(blob->remaining()));
+    if (Sha256(bytes) != name) return absl::DataLossError("an upload is not what its hash said");
+    if (charged_.insert(name).second) allowance_ -= bytes.size();
     if (is_new) RETURN_IF_ERROR(cache_.PutUpload(name, *packed));
-    return std::move(blob->bytes);
+    return bytes;
   }
 
   absl::StatusOr<Served> Cook() {

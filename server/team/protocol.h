@@ -1,4 +1,4 @@
-// Keys and blobs, as a workstation and a cook server both make them.
+// Keys and results, as a workstation and a cook server both make them.
 
 #ifndef CONTENT_SERVER_TEAM_PROTOCOL_H_
 #define CONTENT_SERVER_TEAM_PROTOCOL_H_
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cooker/jobs/job.h"
+#include "server/team/blob.h"
 
 namespace content {
 
@@ -30,14 +31,6 @@ std::string PortableJob(Job job);
 Sha256Digest JobKey(const Job& job, const Sha256Digest& source);
 Sha256Digest ResultKey(const Sha256Digest& job, const InputStates& inputs);
 
-struct NamedBytes {
-  Sha256Digest name{};
-  std::string bytes;
-};
-std::string PackBlob(std::string_view bytes);
-// DataLoss if it fails its hash, and ResourceExhausted if it holds more than `limit` bytes.
-absl::StatusOr<NamedBytes> UnpackBlob(std::string_view packed, uint64_t limit);
-
 // A result says what it is the result of, so that no mix-up in a store can pass for it.
 struct SharedResult {
   Sha256Digest job{};
@@ -46,7 +39,8 @@ struct SharedResult {
 };
 inline constexpr uint64_t kMostResultBytes = UINT32_MAX;
 std::string EncodeResult(const SharedResult& result);
-absl::StatusOr<SharedResult> DecodeResult(std::string_view bytes);
+// Gives the payloads' rows, and leaves their bytes, in order, as all that remains of `blob`.
+absl::StatusOr<SharedResult> DecodeResult(BlobReader& blob);
 
 }  // namespace content
 

@@ -24,30 +24,29 @@ class TeamClient : public Team {
     for (const std::string& address : settings.servers) members_.push_back({address});
   }
 
-  std::optional<Result> Obtain(const Job& job, std::string_view source, const ReadInput& read_input,
-                               const std::atomic<bool>& stop) override {
+  bool Obtain(const Job& job, std::string_view source, const ReadInput& read_input,
+              const std::atomic<bool>& stop, const Keep& keep) override {
     TeamJob wanted(job, source, read_input, stop);
     for (Member* member : InOrderFor(wanted.key)) {
       if (stop) break;
       if (IsResting(member->down)) continue;
       const std::shared_ptr<TeamPeer> peer = PeerOf(*member);
-      absl::StatusOr<Result> result = Find(*peer, wanted);
+      absl::Status status = Find(*peer, wanted, keep);
       Rest* rest = &member->down;
-      if (absl::IsNotFound(result.status())) {
+      if (absl::IsNotFound(status)) {
         if (IsResting(member->not_cooking)) continue;
-        result = Cook(*peer, wanted);
+        status = Cook(*peer, wanted, keep);
         // It may still have what others cooked.
-        if (absl::IsPermissionDenied(result.status()) || absl::IsResourceExhausted(result.status()))
+        if (absl::IsPermissionDenied(status) || absl::IsResourceExhausted(status))
           rest = &member->not_cooking;
       }
-      if (result.ok()) return *std::move(result);
+      if (status.ok()) return true;
       // These are of this job alone, and would be the same anywhere.
-      if (stop || absl::IsAborted(result.status())) break;
-      const bool is_refusal =
-          absl::IsOutOfRange(result.status()) || absl::IsFailedPrecondition(result.status());
-      Note(*member, result.status(), is_refusal ? nullptr : rest);
+      if (stop || absl::IsAborted(status)) break;
+      const bool is_refusal = absl::IsOutOfRange(status) || absl::IsFailedPrecondition(status);
+      Note(*member, status, is_refusal ? nullptr : rest);
     }
-    return std::nullopt;
+    return false;
   }
 
   std::optional<std::string> TakeTrouble() override {
@@ -84,14 +83,21 @@ class TeamClient : public Team {
     return order;
   }
 
-  static absl::StatusOr<Result> Accept(TeamJob& job, std::string_view blob, bool cooked) {
+  static absl::Status Accept(TeamJob& job, std::string_view packed, bool cooked, const Keep& keep) {
+    ASSIGN_OR_RETURN(BlobReader blob, BlobReader::Open(packed));
     ASSIGN_OR_RETURN(SharedResult shared, job.Accept(blob));
-    Result result{std::move(shared.imported), {}, cooked};
+    Result result{std::move(shared.imported),
+                  [&](const Payload& payload, const ChunkSink& sink) {
+                    return blob.Stream(payload.row.size, sink);
+                  },
+                  {},
+                  cooked};
     for (const auto& [name, state] : shared.inputs) result.inputs.push_back(name);
-    return result;
+    const absl::Status kept = keep(result);
+    return kept.ok() || absl::IsDataLoss(kept) ? kept : absl::AbortedError(kept.message());
   }
 
-  static absl::StatusOr<Result> Find(TeamPeer& peer, TeamJob& job) {
+  static absl::Status Find(TeamPeer& peer, TeamJob& job, const Keep& keep) {
     ASSIGN_OR_RETURN(const TeamPeer::Found first, peer.LookUp(job, {}));
     std::string key = first.result_key;
     for (size_t i = 0; key.empty() && i < first.candidates.size(); ++i) {
@@ -104,12 +110,12 @@ class TeamClient : public Team {
     }
     if (key.empty()) return absl::NotFoundError("");
     ASSIGN_OR_RETURN(const std::string blob, peer.Fetch(job, key));
-    return Accept(job, blob, false);
+    return Accept(job, blob, false, keep);
   }
 
-  static absl::StatusOr<Result> Cook(TeamPeer& peer, TeamJob& job) {
+  static absl::Status Cook(TeamPeer& peer, TeamJob& job, const Keep& keep) {
     ASSIGN_OR_RETURN(const TeamPeer::Cooked cooked, peer.Cook(job));
-    return Accept(job, cooked.blob, cooked.ran);
+    return Accept(job, cooked.blob, cooked.ran, keep);
   }
 
   // It is made again after a fault, which a new token or certificate may have mended.

@@ -16,6 +16,8 @@ constexpr std::chrono::seconds kPatience(4);
 // later.
 constexpr std::chrono::seconds kLongestWait(30);
 
+constexpr uint64_t kMostReserved = 256 << 20;
+
 absl::Status Silent() {
   return absl::DeadlineExceededError(Cat("it said nothing for ", kPatience.count(), " seconds"));
 }
@@ -39,6 +41,8 @@ class Download {
 
   absl::Status Add(const api::Chunk& chunk) {
     Count(Counter::kBytesReceived, chunk.data().size());
+    if (blob_.empty())
+      blob_.reserve(chunk.data().size() + std::min(chunk.remaining(), kMostReserved));
     blob_ += chunk.data();
     return blob_.size() > kMostResultBytes ? absl::DataLossError("a result has no end")
                                            : absl::OkStatus();
@@ -65,7 +69,6 @@ TeamJob::TeamJob(const Job& job, std::string_view source, const ReadInput& read_
     : job(job),
       source_digest(Sha256(source)),
       key(JobKey(job, source_digest)),
-
       stop(stop),
       source_(source),
       read_input_(read_input) {}
@@ -89,9 +92,8 @@ std::optional<std::string_view> TeamJob::BytesOf(const Sha256Digest& digest) con
   return found == bytes_.end() ? std::nullopt : std::optional<std::string_view>(found->second);
 }
 
-absl::StatusOr<SharedResult> TeamJob::Accept(std::string_view blob) {
-  ASSIGN_OR_RETURN(const NamedBytes unpacked, UnpackBlob(blob, kMostResultBytes));
-  ASSIGN_OR_RETURN(SharedResult result, DecodeResult(unpacked.bytes));
+absl::StatusOr<SharedResult> TeamJob::Accept(BlobReader& blob) {
+  ASSIGN_OR_RETURN(SharedResult result, DecodeResult(blob));
   bool is_ours = result.job == key;
   for (const auto& [name, state] : result.inputs)
     is_ours &= states_.contains(name) && states_[name] == state;

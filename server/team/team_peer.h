@@ -27,13 +27,13 @@ class TeamJob {
   absl::StatusOr<InputState> StateOf(const std::string& name);
   // Of the source, or of an input that StateOf has described.
   std::optional<std::string_view> BytesOf(const Sha256Digest& digest) const;
-  // Fails unless the blob is a sound result of this job, for the files as they are.
-  absl::StatusOr<SharedResult> Accept(std::string_view blob);
+  // Fails unless the blob is a sound result of this job, for the files as they are. The
+  // payloads' bytes stay in the blob.
+  absl::StatusOr<SharedResult> Accept(BlobReader& blob);
 
   const Job& job;
   const Sha256Digest source_digest;
   const Sha256Digest key;
-
   const std::atomic<bool>& stop;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <grpcpp/grpcpp.h>
 
+#include "absl/synchronization/mutex.h"
 #include "content/v1/content.grpc.pb.h"
 
 namespace content {
@@ -25,6 +26,8 @@ class BareService final : public v1::ContentService::Service {
 }  // namespace
 
 int ServeBare(const std::string& address) {
+  // As in contentd.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   BareService service;
   const auto server = grpc::ServerBuilder()
                           .AddListeningPort(address, grpc::InsecureServerCredentials())

@@ -1,6 +1,7 @@
 #include <csignal>
 #include <future>
 
+#include "base/status.h"
 #include "base/user_folders.h"
 #include "client/wire.h"
 #include "content/internal/v1/team.grpc.pb.h"
@@ -23,6 +24,21 @@ using testing::Not;
 std::map<std::string, std::string> Exported(const ScratchProject& project) {
   EXPECT_EQ(Ctl(project, {"export", project.Path("export")}).exit_code, 0);
   return ReadTree(project.Path("export"));
+}
+
+absl::StatusOr<std::string> Unpack(const std::string& packed) {
+  ASSIGN_OR_RETURN(BlobReader blob, BlobReader::Open(packed));
+  return blob.Read(blob.remaining());
+}
+
+absl::StatusOr<SharedResult> Decode(const std::string& packed) {
+  ASSIGN_OR_RETURN(BlobReader blob, BlobReader::Open(packed));
+  return DecodeResult(blob);
+}
+
+std::string WithItsHash(const std::string& packed) {
+  const std::string frame = packed.substr(std::min(packed.size(), sizeof(Sha256Digest)));
+  return Serialize(Sha256(frame)) + frame;
 }
 
 class TeamTest : public testing::Test, public ScratchProject {
@@ -243,24 +259,26 @@ TEST_F(KitchenTest, AModelThatNamesAFileOnTheServerGetsAnErrorAndNoneOfItsBytes)
     const std::string blob = Must(Cook(JobFor(importer), source, [](const std::string& /*name*/) {
                                return std::nullopt;
                              })).blob;
-    const std::string bytes = Must(UnpackBlob(blob, kMostResultBytes)).bytes;
-    EXPECT_TRUE(HasErrors(Must(DecodeResult(bytes)).imported.diagnostics)) << source;
-    EXPECT_THAT(bytes, Not(HasSubstr(secret.substr(0, 12))));
+    EXPECT_TRUE(HasErrors(Must(Decode(blob)).imported.diagnostics)) << source;
+    EXPECT_THAT(Must(Unpack(blob)), Not(HasSubstr(secret.substr(0, 12))));
   }
 }
 
 TEST_F(KitchenTest, NoCutOrChangedByteOfAResultGetsPastItsReaders) {
   const std::string blob =
       Must(Cook(JobFor("gltf"), MakeGltf({.embedded_image = MakePng(1)}))).blob;
-  const std::string bytes = Must(UnpackBlob(blob, kMostResultBytes)).bytes;
+  const std::string bytes = Must(Unpack(blob));
+  Must(Decode(PackBlob(bytes)));
   for (size_t at = 0; at < blob.size(); ++at) {
     std::string changed = blob;
     changed[at] ^= 0x55;
-    EXPECT_FALSE(UnpackBlob(blob.substr(0, at), kMostResultBytes).ok());
-    EXPECT_EQ(UnpackBlob(changed, kMostResultBytes).value_or(NamedBytes{{}, bytes}).bytes, bytes);
+    EXPECT_FALSE(Unpack(changed).ok()) << at;
+    EXPECT_FALSE(Unpack(blob.substr(0, at)).ok()) << at;
+    EXPECT_FALSE(Unpack(WithItsHash(blob.substr(0, at))).ok()) << at;
   }
   for (size_t size = 0; size < bytes.size(); ++size)
-    EXPECT_FALSE(DecodeResult(bytes.substr(0, size)).ok()) << size;
+    EXPECT_FALSE(Decode(PackBlob(bytes.substr(0, size))).ok()) << size;
+  EXPECT_FALSE(Decode(PackBlob(bytes + "more")).ok());
 }
 
 TEST_F(KitchenTest, CommandsAndOtherVersionsAreRefused) {
