@@ -1,5 +1,7 @@
 #include "cooker/housekeeping.h"
 
+#include <future>
+
 #include "base/file_system.h"
 #include "base/status.h"
 #include "cooker/importers/registry.h"
@@ -16,8 +18,11 @@ constexpr char kUnusedBytes[] = "unused store bytes";
 
 }  // namespace
 
-std::vector<std::string> WriteOwedMetas(const Project& project, Catalog& catalog, Owed which) {
+std::vector<std::string> WriteOwedMetas(const Project& project, Catalog& catalog, Owed which,
+                                        const std::function<void()>& meanwhile) {
   constexpr size_t kBatch = 8192;
+  constexpr size_t kWorthAThread = 64;
+  bool called = false;
   SourceTable sources(catalog.database());
   const std::vector<std::string> owed = sources.Owed(which != Owed::kUntried);
   std::vector<std::string> changed;
@@ -30,9 +35,14 @@ std::vector<std::string> WriteOwedMetas(const Project& project, Catalog& catalog
         batch.push_back(*std::move(source));
     }
     if (!catalog.status().ok()) break;
-    for (std::string& path : WriteMetas(project, batch)) changed.push_back(std::move(path));
+    called = next == owed.size() && batch.size() >= kWorthAThread;
+    auto written = std::async(called ? std::launch::async : std::launch::deferred,
+                              [&] { return WriteMetas(project, batch); });
+    if (called) meanwhile();
+    for (std::string& path : written.get()) changed.push_back(std::move(path));
     for (const SourceRecord& source : batch) sources.Put(source);
   }
+  if (!called) meanwhile();
   return changed;
 }
 

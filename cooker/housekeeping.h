@@ -3,6 +3,7 @@
 #ifndef CONTENT_COOKER_HOUSEKEEPING_H_
 #define CONTENT_COOKER_HOUSEKEEPING_H_
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,10 @@ enum class Owed : uint8_t {
 };
 
 // Writes metas that do not hold their source's GUIDs yet. Returns the paths that it changed.
-std::vector<std::string> WriteOwedMetas(const Project& project, Catalog& catalog, Owed which);
+// Calls `meanwhile` once, on this thread: if the metas are many, while the last wait for the disk.
+std::vector<std::string> WriteOwedMetas(
+    const Project& project, Catalog& catalog, Owed which,
+    const std::function<void()>& meanwhile = [] {});
 
 // Metas whose source is really gone.
 std::vector<std::string> FindOrphanMetas(const Project& project, Catalog& catalog);

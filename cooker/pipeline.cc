@@ -50,6 +50,8 @@ absl::StatusOr<std::unique_ptr<Catalog>> OpenCatalog(const Project& project, boo
 absl::StatusOr<std::unique_ptr<Pipeline>> Pipeline::Open(const Surroundings& surroundings) {
   ASSIGN_OR_RETURN(std::unique_ptr<Catalog> catalog,
                    OpenCatalog(surroundings.paths, surroundings.read_only));
+  // A command soon gives its memory back, so it may hold all of a large cook's indexes.
+  if (surroundings.watch == nullptr) catalog->SetCacheSize(256);
   return std::unique_ptr<Pipeline>(new Pipeline(surroundings, std::move(catalog)));
 }
 
@@ -340,15 +342,32 @@ absl::Status Pipeline::Publish(bool frozen) {
     RETURN_IF_ERROR(
         target.linker->LinkFollowers(epoch_, target.publisher->state().generation.Next()));
   const bool owes = awaits_git_ || !SourceTable(database()).Owed(false).empty();
-  if (owes && MayWrite(frozen)) Rescan(WriteOwedMetas(*project_, *catalog_, Owed::kUntried));
+  const bool writes_metas = owes && MayWrite(frozen);
   const bool idle = PendingCount() == 0;
   if (idle) RETURN_IF_ERROR(KeepStoreWithinCap(*project_, *catalog_, surroundings_.store));
-  return Commit(idle && !project_->config().sources.empty());
+  absl::Status staged;
+  const auto stage = [&] { staged = WriteStages(idle && !project_->config().sources.empty()); };
+  if (writes_metas) {
+    Rescan(WriteOwedMetas(*project_, *catalog_, Owed::kUntried, stage));
+  } else {
+    stage();
+  }
+  RETURN_IF_ERROR(staged);
+  return CommitAndSwap();
 }
 
-absl::Status Pipeline::Commit(bool even_if_empty) {
+absl::Status Pipeline::Commit() {
+  RETURN_IF_ERROR(WriteStages(false));
+  return CommitAndSwap();
+}
+
+absl::Status Pipeline::WriteStages(bool even_if_empty) {
   for (auto& [name, target] : targets_)
     RETURN_IF_ERROR(target.publisher->Prepare(target.timeline->OldestInUse(), even_if_empty));
+  return absl::OkStatus();
+}
+
+absl::Status Pipeline::CommitAndSwap() {
   RETURN_IF_ERROR(catalog_->Commit());
   for (auto& [name, target] : targets_) {
     RETURN_IF_ERROR(target.publisher->Swap());
@@ -396,9 +415,9 @@ absl::Status Pipeline::UseIdleTime() {
   for (auto& [name, target] : targets_) {
     if (!target.publisher->NeedsSpare() && target.publisher->keys() != nullptr) continue;
     target.publisher->PrepareKeys();
-    RETURN_IF_ERROR(Commit(false));
+    RETURN_IF_ERROR(Commit());
     if (target.publisher->NeedsSpare()) RETURN_IF_ERROR(target.publisher->PrepareSpare());
-    RETURN_IF_ERROR(Commit(false));
+    RETURN_IF_ERROR(Commit());
     // Only a start or a large cook leads here, and either leaves much memory free.
     malloc_trim(0);
   }
@@ -458,7 +477,7 @@ absl::StatusOr<CleanReport> Pipeline::Clean(const CleanRequest& request) {
   if (!CanPublish()) return report;
   AuditRoots(StageAudit::Depth::kEveryFile);
   for (auto& [name, target] : targets_) target.publisher->DropSpares();
-  RETURN_IF_ERROR(Commit(false));
+  RETURN_IF_ERROR(Commit());
   return report;
 }
 

@@ -135,7 +135,10 @@ class Pipeline {
   void MarkAllPending(ProfileId profile, const std::string& reason);
   void CheckPayloads();
   void AuditRoots(StageAudit::Depth depth);
-  absl::Status Commit(bool even_if_empty);
+  // Does both of the next two.
+  absl::Status Commit();
+  absl::Status WriteStages(bool even_if_empty);
+  absl::Status CommitAndSwap();
 
   Surroundings surroundings_;
   std::unique_ptr<Catalog> catalog_;

@@ -52,6 +52,10 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const std::string& path, 
   return catalog;
 }
 
+void Catalog::SetCacheSize(int megabytes) {
+  database_->Execute(Cat("PRAGMA cache_size = -", megabytes * 1024).c_str());
+}
+
 absl::Status Catalog::CheckIntegrity() {
   if (!std::exchange(checked_, true) &&
       database_->One<std::string>("PRAGMA integrity_check(1)") != "ok")

@@ -40,6 +40,9 @@ class Catalog {
   Database& database() { return *database_; }
   const absl::Status& status() const { return database_->status(); }
 
+  // How much of it may be kept in memory; 32 at first.
+  void SetCacheSize(int megabytes);
+
   // Reads all of it, once, unless it was just as its last user left it.
   absl::Status CheckIntegrity();
   bool is_checked() const { return checked_; }

@@ -21,7 +21,10 @@ constexpr int kMostRestarts = 3;
 
 // How long images that nothing uses wait for the models being imported, which may say their usage.
 constexpr auto kUnusedImageDelay = 2s;
-constexpr auto kTimeSlice = 20ms;
+// Short, since the workers get no new jobs until those that they finished are delivered.
+constexpr auto kTimeSlice = 3ms;
+// Many sources may become ready to link at once, when an image that they share is done.
+constexpr size_t kMostAwaitingLink = 256;
 
 }  // namespace
 
@@ -186,11 +189,11 @@ absl::StatusOr<Linker::Clock::time_point> Linker::Advance(Epoch now, Generation 
   Clock::time_point wake = Clock::time_point::max();
   while (services_.database.status().ok()) {
     if (Clock::now() > end) return end;
-    // Starting comes before linking, to keep the workers fed; the window bounds both.
+    // Starting comes before linking, to keep the workers fed.
     LinkTask* task = tasks_.Next();
-    if (task != nullptr && !task->urgent && out_.size() + resumable_.size() >= 2 * window)
+    if (task != nullptr && !task->urgent &&
+        (out_.size() >= window || resumable_.size() >= kMostAwaitingLink))
       task = nullptr;
-    if (task != nullptr && !task->urgent && out_.size() >= window) task = nullptr;
     if (task != nullptr && !task->urgent && task->unused_image &&
         (models_out_ > 0 || !resumable_.empty()) &&
         Clock::now() < last_model_start_ + kUnusedImageDelay) {

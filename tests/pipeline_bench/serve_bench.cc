@@ -5,10 +5,12 @@
 #include <csignal>
 #include <fstream>
 #include <future>
+#include <list>
 #include <random>
 
 #include "absl/strings/str_format.h"
 #include "base/archive.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "client/channel.h"
@@ -211,8 +213,14 @@ class ScaleBench {
       return cooked.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
     });
     AwaitIdle(*daemon_);
+    const auto idle_tail = [&] { return tail([](size_t count) { return count < 5000; }); };
     PrintTimes("99th percentile of a resolve during a cold cook, at " + size_, busy, "when idle",
-               tail([](size_t count) { return count < 5000; }), "≤ 3");
+               idle_tail(), "≤ 3");
+    std::list<Process> loops;
+    while (loops.size() < CoreCount())
+      loops.emplace_back(
+          std::vector<std::string>{"nice", "-n", "19", "sh", "-c", "while :; do :; done"});
+    PrintTimes("The same", busy, "when idle, with a nice busy loop on each core", idle_tail(), "");
     PrintRow("The daemon's memory after that cook; at its peak",
              absl::StrFormat("%.0f MB; %.0f MB", Megabytes(*daemon_, "VmRSS"),
                              Megabytes(*daemon_, "VmHWM")),
