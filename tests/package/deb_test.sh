@@ -5,7 +5,8 @@
 set -euo pipefail
 tools/package
 scratch=$(mktemp -d)
-trap 'kill "${server:-}" 2>/dev/null; rm -rf "$scratch"' EXIT
+server=''
+trap 'if [[ -n $server ]] && kill "$server"; then wait; fi; rm -rf "$scratch"' EXIT
 for package in dist/*.deb; do dpkg-deb --extract "$package" "$scratch"; done
 dpkg-deb --field dist/contentd_*.deb Depends | grep -q 'libassimp.*libgrpc++'
 cp -r examples/project "$scratch/game"
