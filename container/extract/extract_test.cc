@@ -125,11 +125,11 @@ std::string DecodePng(const std::string& file) {
 
 class Extract : public ::testing::Test {
  protected:
-  void SetUp() override { ASSERT_TRUE(RemoveTree(folder).ok() && MakeFolders(folder).ok()); }
+  void SetUp() override { ASSERT_TRUE(RemoveTree(folder_).ok() && MakeFolders(folder_).ok()); }
 
   RowId Floats(const std::vector<float>& values, uint32_t stride,
                BufferUsage usage = BufferUsage::kVertex) {
-    return root.Put({.usage = usage, .stride = stride}, AsBytes(values));
+    return root_.Put({.usage = usage, .stride = stride}, AsBytes(values));
   }
 
   AssetHandle Image(std::string_view name, TextureFormat format, uint32_t width, uint16_t mips,
@@ -140,17 +140,17 @@ class Extract : public ::testing::Test {
                           .layers = 1,
                           .mips = mips,
                           .format = format};
-    return root.Put(name, EncodeTexture(DescribeTexture(row, root.Put(row, bytes).index,
-                                                        TextureUsage::kColor)));
+    return root_.Put(name, EncodeTexture(DescribeTexture(row, root_.Put(row, bytes).index,
+                                                         TextureUsage::kColor)));
   }
 
   // With positions, a second UV set and one morph target.
   AssetHandle Triangle(uint16_t last_index = 1) {
-    const RowId indices = root.Put({.usage = BufferUsage::kIndex, .stride = 2},
-                                   Serialize(std::array<uint16_t, 3>{0, 2, last_index}));
+    const RowId indices = root_.Put({.usage = BufferUsage::kIndex, .stride = 2},
+                                    Serialize(std::array<uint16_t, 3>{0, 2, last_index}));
     const VertexAttribute position{.components = 3};
     const VertexAttribute uv{Semantic::kTexCoord, 1, ComponentType::kFloat32, 2, 12};
-    return root.Put(
+    return root_.Put(
         "Sail.mesh",
         EncodeMesh(
             {.references = {.rows = {indices,
@@ -164,24 +164,24 @@ class Extract : public ::testing::Test {
   }
 
   void ModelWith(const Material& material) {
-    root.Put("Boat.model",
-             EncodeModel({.nodes = {{.mesh_reference = 0}},
-                          .mesh_references = {{Triangle(), 0, 1}},
-                          .material_slots = {root.Put("Cloth.mat", EncodeMaterial(material))}}));
-    root.Put("Boat.model.nodes", EncodeModelNodes({.nodes = {{"Boat"}}}));
+    root_.Put("Boat.model",
+              EncodeModel({.nodes = {{.mesh_reference = 0}},
+                           .mesh_references = {{Triangle(), 0, 1}},
+                           .material_slots = {root_.Put("Cloth.mat", EncodeMaterial(material))}}));
+    root_.Put("Boat.model.nodes", EncodeModelNodes({.nodes = {{"Boat"}}}));
   }
 
   absl::Status To(std::string_view name, std::string_view file) {
-    return ExtractToFile(root, *root.Find(Key(name)), JoinPath(folder, file));
+    return ExtractToFile(root_, *root_.Find(Key(name)), JoinPath(folder_, file));
   }
 
   std::string FileOf(std::string_view name, std::string_view file) {
     EXPECT_EQ(To(name, file), absl::OkStatus());
-    return ReadFile(JoinPath(folder, file)).value_or("");
+    return ReadFile(JoinPath(folder_, file)).value_or("");
   }
 
-  MemoryContainer root;
-  const std::string folder = JoinPath(::testing::TempDir(), "extract");
+  MemoryContainer root_;
+  const std::string folder_ = JoinPath(::testing::TempDir(), "extract");
 };
 
 TEST_F(Extract, AMeshKeepsItsAttributesIndicesAndMorphTargets) {
@@ -199,7 +199,7 @@ TEST_F(Extract, AMeshKeepsItsAttributesIndicesAndMorphTargets) {
 }
 
 TEST_F(Extract, AMaterialsValuesGoWhereGltfHasThem) {
-  const AssetHandle parent = root.Put("Base.mat", EncodeMaterial({}));
+  const AssetHandle parent = root_.Put("Base.mat", EncodeMaterial({}));
   ModelWith(
       {.references = {.handles = {parent, Image("Weave.tex", TextureFormat::kRgba8, 1, 1, "rgba")}},
        .is_instance = true,
@@ -230,15 +230,15 @@ TEST_F(Extract, AMaterialsValuesGoWhereGltfHasThem) {
 TEST_F(Extract, ATextureNamedByAUriIsNotRead) {
   ModelWith({.references = {.handles = {{Key("Absent.tex"), AssetType::kTexture}}},
              .textures = {{"baseColorTexture"}}});
-  const AssetInfo model = *root.Find(Key("Boat.model"));
-  EXPECT_TRUE(absl::IsNotFound(WriteGlb(root, model).status()));
-  const Glb glb(*WriteGlb(root, model, {[](const AssetKey&) { return "a%20b.webp"; }}));
+  const AssetInfo model = *root_.Find(Key("Boat.model"));
+  EXPECT_TRUE(absl::IsNotFound(WriteGlb(root_, model).status()));
+  const Glb glb(*WriteGlb(root_, model, {[](const AssetKey&) { return "a%20b.webp"; }}));
   EXPECT_EQ(glb["images"], "[{'uri':'a%20b.webp'}]");
   EXPECT_EQ(glb["textures/0/extensions"], "{'EXT_texture_webp':{'source':0}}");
 }
 
 TEST_F(Extract, AScenesInstancesShareGeometryAndAreEachSkinnedAndAnimated) {
-  const AssetHandle clip = root.Put(
+  const AssetHandle clip = root_.Put(
       "Wave.clip",
       EncodeClip(
           {.references = {.rows = {Floats({0, 2, 1, 2, 3, 4, 5, 6}, 4, BufferUsage::kStorage)}},
@@ -246,17 +246,17 @@ TEST_F(Extract, AScenesInstancesShareGeometryAndAreEachSkinnedAndAnimated) {
            .channels = {{.node = {7}, .key_count = 2, .values_at = 2},
                         {.node = {8}, .key_count = 2},
                         {"", {7}, AnimatedProperty::kWeights, Interpolation::kStep, 1, 2}}}));
-  const AssetHandle skeleton = root.Put("Rig.skeleton", EncodeSkeleton({.joints = {{"Mast"}}}));
+  const AssetHandle skeleton = root_.Put("Rig.skeleton", EncodeSkeleton({.joints = {{"Mast"}}}));
   const NodeDetails sail{.guid = {7}, .instance = 0, .skin = NodeSkin{1, {0}}};
-  root.Put("Bay.scene",
-           EncodeScene({.references = {.handles = {Triangle(), skeleton, clip, clip}},
-                        .environment = R"({"fog": 1})",
-                        .meshes = {SceneMesh{}},
-                        .nodes = {{.transform = {.translation = {1, 2, 3}}}, {0, 0}, {}, {2, 0}},
-                        .details = {{.name = "A", .light = Light{.range = 4}, .extras = "[1]"},
-                                    sail,
-                                    {.camera = Camera{.fov_y = 1, .z_near = 2}},
-                                    {.guid = {7}, .instance = 2, .skin = NodeSkin{1, {2}}}}}));
+  root_.Put("Bay.scene",
+            EncodeScene({.references = {.handles = {Triangle(), skeleton, clip, clip}},
+                         .environment = R"({"fog": 1})",
+                         .meshes = {SceneMesh{}},
+                         .nodes = {{.transform = {.translation = {1, 2, 3}}}, {0, 0}, {}, {2, 0}},
+                         .details = {{.name = "A", .light = Light{.range = 4}, .extras = "[1]"},
+                                     sail,
+                                     {.camera = Camera{.fov_y = 1, .z_near = 2}},
+                                     {.guid = {7}, .instance = 2, .skin = NodeSkin{1, {2}}}}}));
   const Glb glb(FileOf("Bay.scene", "a.glb"));
   EXPECT_EQ(glb["scenes"], "[{'extras':{'environment':{'fog':1}},'name':'Bay','nodes':[0,2]}]");
   EXPECT_EQ(glb["nodes"],
@@ -296,10 +296,10 @@ TEST_F(Extract, WholeFilesRawAssetsAndDataComeOutAsTheyAre) {
   EXPECT_EQ(FileOf("A.tex", "a.ktx2"), "a whole file");
   EXPECT_THAT(To("A.tex", "a.png").ToString(), HasSubstr("only as .ktx2"));
   const std::string sound = std::string(size_t{9} << 20, 's') + "end";
-  root.Put("A.ogg", EncodeRawAsset({{.rows = {root.Put({.usage = BufferUsage::kStorage}, sound)}},
-                                    sound.size()}));
+  root_.Put("A.ogg", EncodeRawAsset({{.rows = {root_.Put({.usage = BufferUsage::kStorage}, sound)}},
+                                     sound.size()}));
   EXPECT_TRUE(FileOf("A.ogg", "any.name") == sound);
-  root.Put("A.data", EncodeDataAsset({.json = "[1]"}));
+  root_.Put("A.data", EncodeDataAsset({.json = "[1]"}));
   EXPECT_EQ(FileOf("A.data", "a.json"), "[1]\n");
 }
 
@@ -311,7 +311,7 @@ TEST_F(Extract, AWrongTypeEndingOrPlaceIsRefusedAndLeavesNothing) {
   EXPECT_TRUE(absl::IsInvalidArgument(To("Boat.model", "")));
   Triangle(/*last_index=*/3);
   EXPECT_EQ(ToDiagnostic(To("Boat.model", "a.glb")).code, "mesh-index");
-  EXPECT_TRUE(ListFolder(folder)->empty());
+  EXPECT_TRUE(ListFolder(folder_)->empty());
 }
 
 TEST_F(Extract, AFullDiskLeavesTheEarlierFile) {
@@ -321,12 +321,12 @@ TEST_F(Extract, AFullDiskLeavesTheEarlierFile) {
     }
   } disk;
   Triangle();
-  ASSERT_TRUE(WriteFile(JoinPath(folder, "a.glb"), "earlier").ok());
+  ASSERT_TRUE(WriteFile(JoinPath(folder_, "a.glb"), "earlier").ok());
   SetFileObserver(&disk);
   EXPECT_FALSE(To("Sail.mesh", "a.glb").ok());
   SetFileObserver(nullptr);
-  EXPECT_EQ(*ReadFile(JoinPath(folder, "a.glb")), "earlier");
-  EXPECT_EQ(ListFolder(folder)->size(), 1);
+  EXPECT_EQ(*ReadFile(JoinPath(folder_, "a.glb")), "earlier");
+  EXPECT_EQ(ListFolder(folder_)->size(), 1);
 }
 
 }  // namespace

@@ -137,17 +137,17 @@ class Corpus : public ::testing::Test {
   void SetUp() override {
     const char* folder = std::getenv("CONTENT_CORPUS");
     if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "CONTENT_CORPUS is not set";
-    corpus = folder;
+    corpus_ = folder;
   }
 
-  std::string corpus;
+  std::string corpus_;
 };
 
 TEST_F(Corpus, EveryModelHasItsFacts) {
   std::map<std::string, int> outcomes;
-  for (const Facts& facts : ReadFacts(corpus)) {
+  for (const Facts& facts : ReadFacts(corpus_)) {
     SCOPED_TRACE(facts.at("path"));
-    const std::string path = JoinPath(corpus, facts.at("path"));
+    const std::string path = JoinPath(corpus_, facts.at("path"));
     const absl::StatusOr<ImportResult> result = ImportFile(path);
     const std::string outcome = Outcome(result);
     EXPECT_EQ(outcome, ExpectedOutcome(facts)) << result.status().message();
@@ -177,18 +177,18 @@ TEST_F(Corpus, CompressedModelsMoveAsTheirPlainTwinsDo) {
       {"derived/NegativeScaleTest-meshopt.glb", "derived/NegativeScaleTest-quantized.glb"}};
   for (const auto& [compressed, plain] : twins) {
     SCOPED_TRACE(compressed);
-    const Imported expected(ImportFile(Cat(corpus, "/khronos/", plain)));
+    const Imported expected(ImportFile(Cat(corpus_, "/khronos/", plain)));
     const std::string clip = expected.Names(".clip").empty() ? "" : expected.Names(".clip")[0];
-    ExpectBox(PoseAt(Imported(ImportFile(Cat(corpus, "/khronos/", compressed))), clip, 0.6),
+    ExpectBox(PoseAt(Imported(ImportFile(Cat(corpus_, "/khronos/", compressed))), clip, 0.6),
               BoxOf(PoseAt(expected, clip, 0.6)), 3e-3);
   }
 }
 
 TEST_F(Corpus, AnimatedModelsMoveAlikeInOtherAxesAndUnits) {
-  for (const Facts& facts : ReadFacts(corpus)) {
+  for (const Facts& facts : ReadFacts(corpus_)) {
     if (facts.at("animations") == "0") continue;
     SCOPED_TRACE(facts.at("path"));
-    const std::string path = JoinPath(corpus, facts.at("path"));
+    const std::string path = JoinPath(corpus_, facts.at("path"));
     const Imported plain(ImportFile(path));
     const std::string clip = plain.Names(".clip").at(0);
     Pose pose = PoseAt(Imported(ImportFile(path, {.scale = 4, .up_axis = UpAxis::kZ})), clip, 0.6);
@@ -207,7 +207,7 @@ TEST_F(Corpus, TangentsThatAreMadeAgreeWithThoseThatWereExported) {
   // Avocado's exporter averages in its own way, and overlooks that one triangle's UVs are mirrored.
   for (const auto [name, median_degrees, worst_degrees, other_signs] :
        {Case{"NormalTangentMirrorTest", 0.01, 0.01, 0}, Case{"Avocado", 0.5, 20, 3}}) {
-    const std::string path = Cat(corpus, "/khronos/", name, "/glTF/", name, ".gltf");
+    const std::string path = Cat(corpus_, "/khronos/", name, "/glTF/", name, ".gltf");
     std::string text = Read(path).value();
     const auto exported = TangentsOf(Imported(ImportAs(path, text)));
     const auto made =
@@ -233,7 +233,7 @@ TEST_F(Corpus, TangentsThatAreMadeAgreeWithThoseThatWereExported) {
 
 TEST_F(Corpus, QuantisedMeshesLevelsAndMeshletsAreAsTheyState) {
   MeshAudit audit;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus)) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus_)) {
     const std::string path = entry.path();
     const Importer* importer = entry.is_regular_file() ? ImporterFor(path) : nullptr;
     if (importer == nullptr || importer->makes != Importer::Makes::kModel) continue;
@@ -259,7 +259,7 @@ TEST_F(Corpus, QuantisedMeshesLevelsAndMeshletsAreAsTheyState) {
 
 TEST_F(Corpus, EveryImageDecodesWithoutAWarning) {
   int images = 0;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus)) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus_)) {
     const std::string path = entry.path();
     if (!entry.is_regular_file() || ImporterFor(path) != ImporterNamed(kImageImporter)) continue;
     const absl::StatusOr<ImportResult> result = ImportFile(path);

@@ -23,13 +23,13 @@ class ModelCorpus : public testing::Test, public ScratchProject {
   void SetUp() override {
     const char* folder = std::getenv("CONTENT_CORPUS");
     if (folder == nullptr || *folder == '\0') GTEST_SKIP() << "CONTENT_CORPUS is not set";
-    corpus = folder;
+    corpus_ = folder;
   }
 
   // Gives the names of the FBX files.
   std::vector<std::string> CopyIn(const std::string& folder) {
     std::vector<std::string> names;
-    for (const auto& [name, bytes] : ReadTree(JoinPath(corpus, folder))) {
+    for (const auto& [name, bytes] : ReadTree(JoinPath(corpus_, folder))) {
       Write("assets/" + name, bytes);
       if (name.ends_with(".fbx")) names.push_back(name);
     }
@@ -38,7 +38,7 @@ class ModelCorpus : public testing::Test, public ScratchProject {
 
   std::shared_ptr<const Container> Root() { return Must(LooseRoot::Mount(live_root())); }
 
-  std::string corpus;
+  std::string corpus_;
 };
 
 // How far the worst of `points` is from the nearest of `others`, along any axis.
@@ -139,7 +139,7 @@ TEST_F(ModelCorpus, AnImportedFbxCooksAsItDoesWhenDroppedIn) {
   std::erase_if(names,
                 [](const std::string& name) { return name.find("_6100_") != std::string::npos; });
   std::vector<std::string> command = {"contentctl/contentctl", "--project", root(), "import"};
-  for (const std::string& name : names) command.push_back(Cat(corpus, "/fbx/", name));
+  for (const std::string& name : names) command.push_back(Cat(corpus_, "/fbx/", name));
   const Finished finished = RunToEnd(command);
   ASSERT_EQ(finished.exit_code, 0) << finished.output;
   const auto cooked = Root();

@@ -31,15 +31,15 @@ class FbxTest : public testing::Test, public ScratchProject {
 
   int Add(const std::string& type, const std::string& name, const std::string& kind,
           const std::string& properties, const std::string& body = "") {
-    objects += Cat(type, ": ", ++last_id, ", \"", type, "::", name, "\", \"", kind,
-                   "\" {\nProperties70: {\n", properties, "}\n", body, "}\n");
-    return last_id;
+    objects_ += Cat(type, ": ", ++last_id_, ", \"", type, "::", name, "\", \"", kind,
+                    "\" {\nProperties70: {\n", properties, "}\n", body, "}\n");
+    return last_id_;
   }
 
   int Attach(int child, int parent, const std::string& property = "") {
-    connections += property.empty()
-                       ? Cat("C: \"OO\",", child, ",", parent, "\n")
-                       : Cat("C: \"OP\",", child, ",", parent, ", \"", property, "\"\n");
+    connections_ += property.empty()
+                        ? Cat("C: \"OO\",", child, ",", parent, "\n")
+                        : Cat("C: \"OP\",", child, ",", parent, ", \"", property, "\"\n");
     return child;
   }
 
@@ -63,11 +63,11 @@ class FbxTest : public testing::Test, public ScratchProject {
   // Each curve has keys at 0 and 1 seconds.
   void Animate(int object, const std::string& property,
                const std::map<std::string, std::string>& curves) {
-    if (layer == 0)
-      layer = Attach(Add("AnimationLayer", "", "", ""),
-                     Add("AnimationStack", "Swing", "", P("LocalStop", "46186158000", "KTime")));
+    if (layer_ == 0)
+      layer_ = Attach(Add("AnimationLayer", "", "", ""),
+                      Add("AnimationStack", "Swing", "", P("LocalStop", "46186158000", "KTime")));
     const int group =
-        Attach(Attach(Add("AnimationCurveNode", "", "", ""), layer), object, property);
+        Attach(Attach(Add("AnimationCurveNode", "", "", ""), layer_), object, property);
     for (const auto& [component, values] : curves)
       Attach(Add("AnimationCurve", "", "", "",
                  Array("KeyTime", "0,46186158000") + Array("KeyValueFloat", values)),
@@ -78,7 +78,7 @@ class FbxTest : public testing::Test, public ScratchProject {
     return Cat(
         "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\nGlobalSettings: "
         "{\nProperties70: {\n",
-        settings, "}\n}\nObjects: {\n", objects, "}\nConnections: {\n", connections, "}\n");
+        settings_, "}\n}\nObjects: {\n", objects_, "}\nConnections: {\n", connections_, "}\n");
   }
 
   CookedModel Cooked() {
@@ -93,16 +93,16 @@ class FbxTest : public testing::Test, public ScratchProject {
     return Cook().diagnostics.at(0);
   }
 
-  std::string settings = Real("UnitScaleFactor", 100);
-  std::string objects;
-  std::string connections;
-  int last_id = 100;
-  int layer = 0;
+  std::string settings_ = Real("UnitScaleFactor", 100);
+  std::string objects_;
+  std::string connections_;
+  int last_id_ = 100;
+  int layer_ = 0;
 };
 
 TEST_F(FbxTest, InchesWithZUpBecomeMetresWithYUp) {
-  settings = Real("UnitScaleFactor", 2.54) + Int("UpAxis", 2) + Int("FrontAxis", 1) +
-             Int("FrontAxisSign", -1);
+  settings_ = Real("UnitScaleFactor", 2.54) + Int("UpAxis", 2) + Int("FrontAxis", 1) +
+              Int("FrontAxisSign", -1);
   Triangle(Node("Box", P("Lcl Translation", "0,100,200")));
   EXPECT_THAT(Cooked().Box(), Near({0, 5.08F, -2.5654F, 0.0254F, 5.1054F, -2.54F}));
 }
@@ -212,8 +212,8 @@ TEST_F(FbxTest, EachInstanceHasItsOwnMaterial) {
 }
 
 TEST_F(FbxTest, CamerasAndLightsPointAlongMinusZAndUserPropertiesAreExtras) {
-  settings = Real("UnitScaleFactor", 1) + Int("UpAxis", 2) + Int("FrontAxis", 1) +
-             Int("FrontAxisSign", -1);
+  settings_ = Real("UnitScaleFactor", 1) + Int("UpAxis", 2) + Int("FrontAxis", 1) +
+              Int("FrontAxisSign", -1);
   Attach(Add("NodeAttribute", "", "Camera",
              Int("ApertureMode", 3) + Real("FocalLength", 12.7) + Real("FilmHeight", 1) +
                  Real("FilmWidth", 2)),

@@ -23,14 +23,14 @@ class ImportTest : public testing::Test, public ScratchProject {
  protected:
   ImportTest() {
     WriteObj("Crate", 1);
-    outside.Write("Textures/old wood.png", MakePng(1));
+    outside_.Write("Textures/old wood.png", MakePng(1));
   }
 
   void WriteObj(const std::string& stem, int width) {
-    outside.Write(Cat("obj/", stem, ".obj"),
-                  Cat("mtllib gone.mtl\no Lid\nv 0 0 0\nv ", width,
-                      " 0 0\nv 0 1 0\nvt 0 0\nusemtl M\nf 1/1 2/1 3/1\n"));
-    outside.Write(Cat("obj/", stem, ".mtl"), "newmtl M\nmap_Kd D:\\art\\Old Wood.PNG\n");
+    outside_.Write(Cat("obj/", stem, ".obj"),
+                   Cat("mtllib gone.mtl\no Lid\nv 0 0 0\nv ", width,
+                       " 0 0\nv 0 1 0\nvt 0 0\nusemtl M\nf 1/1 2/1 3/1\n"));
+    outside_.Write(Cat("obj/", stem, ".mtl"), "newmtl M\nmap_Kd D:\\art\\Old Wood.PNG\n");
   }
 
   Finished Import(std::vector<std::string> arguments) {
@@ -39,7 +39,7 @@ class ImportTest : public testing::Test, public ScratchProject {
     return RunToEnd(arguments, false);
   }
 
-  std::string Crate() const { return outside.Path("obj/Crate.obj"); }
+  std::string Crate() const { return outside_.Path("obj/Crate.obj"); }
 
   void ExpectImportKeepsGuidsAndOverwritesOnlyWithForce() {
     const Finished first = Import({Crate()});
@@ -63,7 +63,7 @@ class ImportTest : public testing::Test, public ScratchProject {
     EXPECT_EQ(Read("assets/glTF/Crate.glb.meta"), files.at("Crate.glb.meta"));
   }
 
-  ScratchProject outside{"downloads"};
+  ScratchProject outside_{"downloads"};
 };
 
 TEST_F(ImportTest, KeepsGuidsAndOverwritesOnlyWithForce) {
@@ -80,31 +80,32 @@ TEST_F(ImportTest, AnEqualTextureIsSharedAndADifferentOneIsAConflict) {
   WriteObj("Barrel", 2);
   WriteObj("Chest", 3);
   EXPECT_EQ(Import({Crate()}).exit_code, 0);
-  EXPECT_EQ(Import({outside.Path("obj/Barrel.obj")}).exit_code, 0);
-  outside.Write("Textures/old wood.png", MakePng(2));
-  EXPECT_EQ(Import({outside.Path("obj/Chest.obj")}).exit_code, 1);
+  EXPECT_EQ(Import({outside_.Path("obj/Barrel.obj")}).exit_code, 0);
+  outside_.Write("Textures/old wood.png", MakePng(2));
+  EXPECT_EQ(Import({outside_.Path("obj/Chest.obj")}).exit_code, 1);
   EXPECT_FALSE(Has("assets/glTF/Chest.glb"));
   EXPECT_EQ(Read("assets/glTF/old wood.png"), MakePng(1));
 }
 
 TEST_F(ImportTest, ABadFileCostsOnlyItself) {
-  outside.Write("Empty.fbx", "");
-  outside.Write("Crate.gltf", MakeGltf(3));
-  const Finished finished = Import({outside.Path("Empty.fbx"), outside.Path("Gone.fbx"), Crate(),
-                                    outside.Path("Crate.gltf"), "--to", "assets/props", "--force"});
+  outside_.Write("Empty.fbx", "");
+  outside_.Write("Crate.gltf", MakeGltf(3));
+  const Finished finished =
+      Import({outside_.Path("Empty.fbx"), outside_.Path("Gone.fbx"), Crate(),
+              outside_.Path("Crate.gltf"), "--to", "assets/props", "--force"});
   EXPECT_EQ(finished.exit_code, 1);
   for (const char* code : {"empty-file", "no-such-file", "import-conflict"})
     EXPECT_THAT(finished.output, HasSubstr(code));
   EXPECT_THAT(CookedModel(*this, "props/Crate").Box(), Near({0, 0, 0, 1, 1, 0}));
   EXPECT_EQ(ReadTree(Path("assets")).size(), 4);
-  EXPECT_EQ(Import({Crate(), "--to", outside.root()}).exit_code, 2);
+  EXPECT_EQ(Import({Crate(), "--to", outside_.root()}).exit_code, 2);
   EXPECT_EQ(Import({Path("assets/props/Crate.glb"), "--to", "assets/props", "--force"}).exit_code,
             1);
 }
 
 TEST_F(ImportTest, ASkinAClipAndAnEmbeddedImageSurvive) {
-  outside.Write("Lamp.gltf", MakeGltf({.embedded_image = MakePng(4)}));
-  EXPECT_EQ(Import({"tests/models/samples/rig.dae", outside.Path("Lamp.gltf")}).exit_code, 0);
+  outside_.Write("Lamp.gltf", MakeGltf({.embedded_image = MakePng(4)}));
+  EXPECT_EQ(Import({"tests/models/samples/rig.dae", outside_.Path("Lamp.gltf")}).exit_code, 0);
   CookedModel rig(*this, "glTF/rig");
   rig.Play(2);
   EXPECT_THAT(rig.Box(), Near({2, 0, -1, 2.5, 1.5, 0}));
@@ -113,12 +114,12 @@ TEST_F(ImportTest, ASkinAClipAndAnEmbeddedImageSurvive) {
 }
 
 TEST_F(ImportTest, ACrashInTheImporterFailsOneFile) {
-  outside.Write("Bad.obj", "# test:crash\n");
+  outside_.Write("Bad.obj", "# test:crash\n");
   const Project project(root(), {});
   const std::atomic<bool> stop = false;
   WorkerProcess worker("/proc/self/exe", stop);
   ModelImport import(project, "assets", false, worker);
-  EXPECT_FALSE(import.Add(outside.Path("Bad.obj")).ok());
+  EXPECT_FALSE(import.Add(outside_.Path("Bad.obj")).ok());
   EXPECT_THAT(Must(import.Add(Crate())).sources,
               ElementsAre("assets/old wood.png", "assets/Crate.glb"));
 }

@@ -4,7 +4,8 @@
 set -euxo pipefail
 top=$PWD
 scratch=$(mktemp -d)
-trap 'kill "${daemon:-}" 2>/dev/null; rm -rf "$scratch"' EXIT
+daemon=''
+trap 'if [[ -n $daemon ]] && kill "$daemon"; then wait; fi; rm -rf "$scratch"' EXIT
 
 client/package/install "$scratch/prefix"
 cp -RL examples/game examples/project tests/package/consumer.c "$scratch"

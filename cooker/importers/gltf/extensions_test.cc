@@ -20,19 +20,19 @@ using ::testing::HasSubstr;
 class GltfScenes : public ::testing::Test {
  protected:
   absl::StatusOr<ImportResult> Import() {
-    return GltfImporter().import({.source = sample.ToGlb()});
+    return GltfImporter().import({.source = sample_.ToGlb()});
   }
   void Animate(std::string_view path, std::string_view sampler) {
-    sample.Set("animations",
-               Cat(R"([{"name":"Go","channels":[{"sampler":0,"target":{"node":0,"path":")", path,
-                   R"("}}],"samplers":[{)", sampler, "}]}]"));
+    sample_.Set("animations",
+                Cat(R"([{"name":"Go","channels":[{"sampler":0,"target":{"node":0,"path":")", path,
+                    R"("}}],"samplers":[{)", sampler, "}]}]"));
   }
 
-  GltfSample sample;
+  GltfSample sample_;
 };
 
 TEST_F(GltfScenes, EachInterpolationGivesItsOwnValue) {
-  sample.Add<float>("SCALAR", {0, 2})
+  sample_.Add<float>("SCALAR", {0, 2})
       .Add<float>("VEC3", {0, 0, 0, 8, 0, 0})
       .Add<float>("VEC3", {9, 9, 9, 0, 0, 0, 4, 0, 0, 0, 0, 0, 8, 0, 0, 9, 9, 9});
   const auto halfway = [&](std::string_view sampler) {
@@ -47,29 +47,29 @@ TEST_F(GltfScenes, EachInterpolationGivesItsOwnValue) {
 }
 
 TEST_F(GltfScenes, QuantisedRotationsGetUnitLength) {
-  sample.Add<float>("SCALAR", {0}).Add<int8_t>("VEC4", {64, 64, -64, 64}, true);
+  sample_.Add<float>("SCALAR", {0}).Add<int8_t>("VEC4", {64, 64, -64, 64}, true);
   Animate("rotation", R"("input":1,"output":2)");
   const Imported imported(Import());
   EXPECT_THAT(imported.Values(imported.ClipNamed("Go.clip"), 0), ElementsAre(0.5, 0.5, -0.5, 0.5));
 }
 
 TEST_F(GltfScenes, ASkinPlacesVerticesByItsJointsAndBindMatrices) {
-  sample.Add<uint8_t>("VEC4", std::vector<uint8_t>(12))
+  sample_.Add<uint8_t>("VEC4", std::vector<uint8_t>(12))
       .Add<uint8_t>("VEC4", {255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0}, true)
       .AddView(AsBytes(std::vector<float>{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -2, 1}))
       .AddAccessor(R"("bufferView":3,"type":"MAT4","componentType":5126,"count":1)")
       .SetPrimitive(R"("attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2})")
       .Set("nodes", R"([{"mesh":0,"skin":0},{"translation":[0,0,7]}])");
-  sample.Set("skins", R"([{"joints":[1]}])");
+  sample_.Set("skins", R"([{"joints":[1]}])");
   EXPECT_THAT(PoseAt(Imported(Import())).corners[1], ElementsAre(1, 0, 7));
-  sample.Set("skins", R"([{"joints":[1],"inverseBindMatrices":3}])");
+  sample_.Set("skins", R"([{"joints":[1],"inverseBindMatrices":3}])");
   EXPECT_THAT(PoseAt(Imported(Import())).corners[1], ElementsAre(1, 0, 5));
-  sample.Set("skins", R"([{"joints":[1,0],"inverseBindMatrices":3}])");
+  sample_.Set("skins", R"([{"joints":[1,0],"inverseBindMatrices":3}])");
   EXPECT_EQ(Outcome(Import()), "invalid-gltf");
 }
 
 TEST_F(GltfScenes, MorphTargetsHaveNamesAndWeightsAndMayBeSparse) {
-  sample.AddView("\x01")
+  sample_.AddView("\x01")
       .AddView(AsBytes(std::vector<float>{0, 0, 8}))
       .AddAccessor(
           R"("type":"VEC3","componentType":5126,"count":3,"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5121},"values":{"bufferView":2}})")
@@ -78,19 +78,19 @@ TEST_F(GltfScenes, MorphTargetsHaveNamesAndWeightsAndMayBeSparse) {
           R"([{"weights":[1,0.5],"extras":{"targetNames":["Idle","Smile"]},"primitives":[{"attributes":{"POSITION":0},"targets":[{},{"POSITION":1}]}]}])");
   EXPECT_EQ(Imported(Import()).MeshNamed("Tri.mesh").targets[1].name, "Smile");
   EXPECT_THAT(PoseAt(Imported(Import())).corners[1], ElementsAre(1, 0, 4));
-  sample.Set("nodes", R"([{"mesh":0,"weights":[0,0.25]}])");
+  sample_.Set("nodes", R"([{"mesh":0,"weights":[0,0.25]}])");
   EXPECT_THAT(PoseAt(Imported(Import())).corners[1], ElementsAre(1, 0, 2));
 }
 
 TEST_F(GltfScenes, ManyTargetsOfOneLargeAccessorAreRefused) {
-  sample.AddAccessor(R"("type":"VEC3","componentType":5126,"count":300000)")
+  sample_.AddAccessor(R"("type":"VEC3","componentType":5126,"count":300000)")
       .SetPrimitive(Cat(R"("attributes":{"POSITION":1},"targets":[)",
                         Join(std::vector<std::string>(1000, R"({"POSITION":1})"), ","), "]"));
   EXPECT_EQ(Outcome(Import()), "limit-exceeded");
 }
 
 TEST_F(GltfScenes, NodesKeepCamerasLightsAndExtras) {
-  sample
+  sample_
       .Set(
           "cameras",
           R"([{"type":"perspective","perspective":{"yfov":0.5,"znear":1}},{"type":"orthographic","orthographic":{"xmag":6,"ymag":2,"znear":1,"zfar":9}}])")
@@ -107,12 +107,12 @@ TEST_F(GltfScenes, NodesKeepCamerasLightsAndExtras) {
             Serialize(Camera{Projection::kOrthographic, 0, 2, 3, 1, 9}));
   EXPECT_EQ(Serialize(*nodes[1].light),
             Serialize(Light{LightKind::kSpot, {1, 0, 0}, 5, 3, 0.25F, 0.78539816F}));
-  sample.Set("extensions", "");
+  sample_.Set("extensions", "");
   EXPECT_EQ(Outcome(Import()), "invalid-gltf");
 }
 
 TEST_F(GltfScenes, InstancesBecomeChildrenThatShareTheMeshAndItsAnimation) {
-  sample.Add<float>("VEC3", {10, 0, 0, 20, 0, 0})
+  sample_.Add<float>("VEC3", {10, 0, 0, 20, 0, 0})
       .Add<float>("SCALAR", {1})
       .AddAccessor(R"("type":"SCALAR","componentType":5126,"count":1000000)")
       .SetPrimitive(R"("attributes":{"POSITION":0},"targets":[{"POSITION":0}])")
@@ -123,16 +123,16 @@ TEST_F(GltfScenes, InstancesBecomeChildrenThatShareTheMeshAndItsAnimation) {
   const Pose pose = PoseAt(Imported(Import()), "Go.clip");
   ASSERT_EQ(pose.triangles, 2);
   EXPECT_THAT(pose.corners[4], ElementsAre(44, 0, 0));
-  sample.Set("nodes",
-             R"([{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"_ID":3}}}}])");
+  sample_.Set("nodes",
+              R"([{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"_ID":3}}}}])");
   EXPECT_EQ(Outcome(Import()), "limit-exceeded");
 }
 
 TEST_F(GltfScenes, ATexturesExtensionImageIsPreferredToItsFallback) {
-  sample.Set("materials", R"([{"emissiveTexture":{"index":0}}])")
+  sample_.Set("materials", R"([{"emissiveTexture":{"index":0}}])")
       .Set("images", R"([{"uri":"plain"},{"uri":"better"}])");
   for (const char* name : {"EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds"}) {
-    sample.Set("extensionsRequired", Cat("[\"", name, "\"]"))
+    sample_.Set("extensionsRequired", Cat("[\"", name, "\"]"))
         .Set("textures", Cat(R"([{"source":0,"extensions":{")", name, R"(":{"source":1}}}])"));
     EXPECT_EQ(Imported(Import()).result().images.at(0).path, "better");
   }
@@ -142,7 +142,7 @@ class GltfCompression : public GltfScenes {
  protected:
   // Makes the positions a compressed view, whose buffer holds no plain copy.
   absl::StatusOr<ImportResult> ImportMeshopt(std::string_view encoded, std::string_view members) {
-    sample =
+    sample_ =
         GltfSample()
             .AddView(encoded)
             .AddView(
@@ -155,7 +155,7 @@ class GltfCompression : public GltfScenes {
   }
 
   absl::StatusOr<ImportResult> ImportDraco(std::string_view encoded, int position_id = 0) {
-    sample =
+    sample_ =
         GltfSample()
             .AddView(encoded)
             .AddAccessor(R"("type":"VEC3","componentType":5126,"count":3)")
@@ -168,7 +168,7 @@ class GltfCompression : public GltfScenes {
 
   std::string MeshoptTriangle() const {
     std::array<float, 9> filtered{};
-    meshopt_encodeFilterExp(filtered.data(), 3, 12, 15, positions.data());
+    meshopt_encodeFilterExp(filtered.data(), 3, 12, 15, positions_.data());
     std::string bytes(meshopt_encodeVertexBufferBound(3, 12), '\0');
     bytes.resize(meshopt_encodeVertexBuffer(reinterpret_cast<unsigned char*>(bytes.data()),
                                             bytes.size(), filtered.data(), 3, 12));
@@ -181,8 +181,8 @@ class GltfCompression : public GltfScenes {
     builder.Start(1);
     builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
     builder.AddAttribute(draco::GeometryAttribute::COLOR, 3, draco::DT_UINT8);
-    builder.SetAttributeValuesForFace(0, draco::FaceIndex(0), &positions[0], &positions[3],
-                                      &positions[6]);
+    builder.SetAttributeValuesForFace(0, draco::FaceIndex(0), &positions_[0], &positions_[3],
+                                      &positions_[6]);
     builder.SetPerFaceAttributeValueForFace(1, draco::FaceIndex(0), kColor.data());
     draco::Encoder encoder;
     encoder.SetEncodingMethod(method);
@@ -195,7 +195,7 @@ class GltfCompression : public GltfScenes {
     EXPECT_EQ(Distance(RigidPose(imported).corners, {{1, 2, 3}, {4, 5, 6}, {7, 8, 0}}), 0);
   }
 
-  const std::array<float, 9> positions = {1, 2, 3, 4, 5, 6, 7, 8, 0};
+  const std::array<float, 9> positions_ = {1, 2, 3, 4, 5, 6, 7, 8, 0};
 };
 
 TEST_F(GltfCompression, MeshoptViewsAreDecodedAndUnfiltered) {

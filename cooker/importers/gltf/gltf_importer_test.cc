@@ -24,12 +24,12 @@ class GltfFile : public ::testing::Test {
     return GltfImporter().import(
         {.source = source,
          .read_input = [&](const std::string& path) -> std::optional<std::string> {
-           asked.push_back(path);
-           if (!files.contains(path)) return std::nullopt;
-           return files[path];
+           asked_.push_back(path);
+           if (!files_.contains(path)) return std::nullopt;
+           return files_[path];
          }});
   }
-  absl::StatusOr<ImportResult> Import() { return Import(sample.ToGlb()); }
+  absl::StatusOr<ImportResult> Import() { return Import(sample_.ToGlb()); }
   std::string Message(std::string_view source) {
     return ToDiagnostic(Import(source).status()).message;
   }
@@ -37,55 +37,55 @@ class GltfFile : public ::testing::Test {
     return Serialize(Imported(Import(source)).result().products);
   }
 
-  GltfSample sample;
-  std::map<std::string, std::string> files;
-  std::vector<std::string> asked;
+  GltfSample sample_;
+  std::map<std::string, std::string> files_;
+  std::vector<std::string> asked_;
 };
 
 TEST_F(GltfFile, GlbDataUriAndExternalBufferGiveTheSameProducts) {
-  files["a.bin"] = sample.binary();
-  const std::string products = Products(sample.ToGlb());
-  EXPECT_EQ(Products(sample.ToGltf("a.bin")), products);
-  EXPECT_EQ(Products("\xEF\xBB\xBF" + sample.ToGltf("a.bin")), products);
-  EXPECT_EQ(Products(sample.ToGltf("data:application/octet-stream;base64," +
-                                   absl::Base64Escape(sample.binary()))),
+  files_["a.bin"] = sample_.binary();
+  const std::string products = Products(sample_.ToGlb());
+  EXPECT_EQ(Products(sample_.ToGltf("a.bin")), products);
+  EXPECT_EQ(Products("\xEF\xBB\xBF" + sample_.ToGltf("a.bin")), products);
+  EXPECT_EQ(Products(sample_.ToGltf("data:application/octet-stream;base64," +
+                                    absl::Base64Escape(sample_.binary()))),
             products);
 }
 
 TEST_F(GltfFile, BufferNamesAreDecodedBeforeTheyAreAskedFor) {
   for (const char* name : {"a b.bin", "100%.bin", "data/c.bin", "d%20e.bin"})
-    files[name] = sample.binary();
+    files_[name] = sample_.binary();
   for (const char* uri : {"a%20b.bin", "100%.bin", "data\\c.bin", "d%20e.bin"}) {
-    EXPECT_EQ(Outcome(Import(sample.ToGltf(uri))), "ok") << uri;
+    EXPECT_EQ(Outcome(Import(sample_.ToGltf(uri))), "ok") << uri;
   }
-  EXPECT_THAT(asked, ElementsAre("a b.bin", "100%.bin", "data/c.bin", "d e.bin", "d%20e.bin"));
+  EXPECT_THAT(asked_, ElementsAre("a b.bin", "100%.bin", "data/c.bin", "d e.bin", "d%20e.bin"));
 }
 
 TEST_F(GltfFile, AbsoluteAndNetworkBuffersAreRefusedWithoutAsking) {
   for (const char* uri :
        {"/a.bin", "%2Fa.bin", "C:\\a.bin", "file:///a.bin", "https://example.invalid/a.bin",
         "//example.invalid/a.bin", "a%00.bin", "data:;base64,@@"}) {
-    EXPECT_EQ(Outcome(Import(sample.ToGltf(uri))), "invalid-uri") << uri;
+    EXPECT_EQ(Outcome(Import(sample_.ToGltf(uri))), "invalid-uri") << uri;
   }
-  EXPECT_THAT(asked, IsEmpty());
+  EXPECT_THAT(asked_, IsEmpty());
 }
 
 TEST_F(GltfFile, ABadBufferFileIsNamedWithItsFault) {
-  files = {{"empty.bin", ""},
-           {"short.bin", "1234"},
-           {"lfs.bin", "version https://git-lfs.github.com/spec/v1\n"}};
+  files_ = {{"empty.bin", ""},
+            {"short.bin", "1234"},
+            {"lfs.bin", "version https://git-lfs.github.com/spec/v1\n"}};
   const std::map<std::string, std::string> codes = {{"gone.bin", "missing-buffer"},
                                                     {"empty.bin", "empty-file"},
                                                     {"short.bin", "truncated-file"},
                                                     {"lfs.bin", "lfs-pointer"}};
   for (const auto& [name, code] : codes) {
-    EXPECT_EQ(Outcome(Import(sample.ToGltf(name))), code);
-    EXPECT_THAT(Message(sample.ToGltf(name)), HasSubstr(name));
+    EXPECT_EQ(Outcome(Import(sample_.ToGltf(name))), code);
+    EXPECT_THAT(Message(sample_.ToGltf(name)), HasSubstr(name));
   }
 }
 
 TEST_F(GltfFile, AFailureToReadIsNotAContentError) {
-  const std::string source = sample.ToGltf("a.bin");
+  const std::string source = sample_.ToGltf("a.bin");
   const auto result =
       GltfImporter().import({.source = source, .read_input = [](const std::string&) {
                                return absl::UnavailableError("disk");
@@ -99,18 +99,18 @@ TEST_F(GltfFile, EmptyFilesAndLfsPointersAreToldApart) {
 }
 
 TEST_F(GltfFile, EveryTruncationIsRefused) {
-  const std::string glb = sample.ToGlb();
+  const std::string glb = sample_.ToGlb();
   for (size_t size = 1; size < glb.size(); ++size) {
     EXPECT_EQ(Outcome(Import(glb.substr(0, size))), "truncated-file") << size;
   }
-  const std::string text = sample.ToGltf("a.bin");
+  const std::string text = sample_.ToGltf("a.bin");
   for (size_t size = 1; size < text.size(); ++size) {
     EXPECT_EQ(Outcome(Import(text.substr(0, size))), "invalid-json") << size;
   }
 }
 
 TEST_F(GltfFile, AnyChangedByteGivesSoundProductsOrAContentError) {
-  sample.Add<uint8_t>("SCALAR", {0, 1, 2})
+  sample_.Add<uint8_t>("SCALAR", {0, 1, 2})
       .AddAccessor(
           R"("type":"VEC3","componentType":5126,"count":3,"sparse":{"count":2,"indices":{"bufferView":1,"componentType":5121},"values":{"bufferView":0}})")
       .SetPrimitive(R"("attributes":{"POSITION":0,"NORMAL":2},"indices":1,"mode":5,"material":0)")
@@ -118,7 +118,7 @@ TEST_F(GltfFile, AnyChangedByteGivesSoundProductsOrAContentError) {
       .Set("materials", R"([{"name":"M","normalTexture":{"index":0}}])")
       .Set("textures", R"([{"source":0}])")
       .Set("images", R"([{"bufferView":1}])");
-  const std::string glb = sample.ToGlb();
+  const std::string glb = sample_.ToGlb();
   ASSERT_EQ(Outcome(Import(glb)), "ok");
   for (size_t at = 0; at < glb.size(); ++at) {
     for (const char byte : {'0', '1', '3', '9', '-', ' ', '\0', '\x7F', '\xFF'}) {
@@ -133,20 +133,20 @@ TEST_F(GltfFile, AnyChangedByteGivesSoundProductsOrAContentError) {
 
 TEST_F(GltfFile, OtherVersionsAreRefused) {
   for (const char* asset : {R"({"version":"1.0"})", R"({"version":"2.1","minVersion":"2.1"})"}) {
-    EXPECT_EQ(Outcome(Import(sample.Set("asset", asset).ToGlb())), "unsupported-version");
+    EXPECT_EQ(Outcome(Import(sample_.Set("asset", asset).ToGlb())), "unsupported-version");
   }
-  EXPECT_EQ(Outcome(Import(sample.Set("asset", R"({"version":"2.1"})").ToGlb())), "ok");
+  EXPECT_EQ(Outcome(Import(sample_.Set("asset", R"({"version":"2.1"})").ToGlb())), "ok");
 }
 
 TEST_F(GltfFile, ARequiredExtensionThatIsNotSupportedIsNamed) {
-  sample.Set("extensionsRequired", R"(["KHR_texture_transform","ACME_warp"])");
+  sample_.Set("extensionsRequired", R"(["KHR_texture_transform","ACME_warp"])");
   EXPECT_EQ(Outcome(Import()), "unsupported-extension");
-  EXPECT_THAT(Message(sample.ToGlb()), AllOf(HasSubstr("ACME_warp"), Not(HasSubstr("KHR_"))));
+  EXPECT_THAT(Message(sample_.ToGlb()), AllOf(HasSubstr("ACME_warp"), Not(HasSubstr("KHR_"))));
 }
 
 TEST_F(GltfFile, WhatIsNotCookedIsListedInOneNote) {
   EXPECT_THAT(Imported(Import()).DiagnosticCodes(), IsEmpty());
-  sample.Set("extensionsUsed", R"(["ACME_warp","KHR_materials_future","EXT_texture_webp"])")
+  sample_.Set("extensionsUsed", R"(["ACME_warp","KHR_materials_future","EXT_texture_webp"])")
       .SetPrimitive(R"("attributes":{"POSITION":0,"_HEAT":0},"targets":[{"COLOR_0":0}])");
   const Imported imported(Import());
   ASSERT_THAT(imported.DiagnosticCodes(), ElementsAre("not-cooked"));
@@ -156,7 +156,7 @@ TEST_F(GltfFile, WhatIsNotCookedIsListedInOneNote) {
 }
 
 TEST_F(GltfFile, AWrongValueIsReportedByPathAndLine) {
-  const std::string text = sample.Set("nodes", R"([{"mesh":7}])").ToGltf("a.bin");
+  const std::string text = sample_.Set("nodes", R"([{"mesh":7}])").ToGltf("a.bin");
   const Diagnostic error = ToDiagnostic(Import(text).status());
   EXPECT_EQ(error.code, "invalid-gltf");
   EXPECT_THAT(error.message, HasSubstr("nodes[0].mesh is 7"));
@@ -166,21 +166,21 @@ TEST_F(GltfFile, AWrongValueIsReportedByPathAndLine) {
 }
 
 TEST_F(GltfFile, AHugeCountInATinyFileIsRefused) {
-  sample.AddAccessor(R"("type":"VEC3","componentType":5126,"count":4000000000)")
+  sample_.AddAccessor(R"("type":"VEC3","componentType":5126,"count":4000000000)")
       .AddAccessor(R"("bufferView":0,"type":"VEC3","componentType":5126,"count":4000000000)");
-  EXPECT_EQ(Outcome(Import(sample.SetPrimitive(R"("attributes":{"POSITION":1})").ToGlb())),
+  EXPECT_EQ(Outcome(Import(sample_.SetPrimitive(R"("attributes":{"POSITION":1})").ToGlb())),
             "limit-exceeded");
-  EXPECT_EQ(Outcome(Import(sample.SetPrimitive(R"("attributes":{"POSITION":2})").ToGlb())),
+  EXPECT_EQ(Outcome(Import(sample_.SetPrimitive(R"("attributes":{"POSITION":2})").ToGlb())),
             "invalid-gltf");
 }
 
 TEST_F(GltfFile, MoreThanAMillionNodesAreRefused) {
-  sample.Set("nodes", Cat("[", Join(std::vector<std::string>(1'000'001, "{}"), ","), "]"));
+  sample_.Set("nodes", Cat("[", Join(std::vector<std::string>(1'000'001, "{}"), ","), "]"));
   EXPECT_EQ(Outcome(Import()), "limit-exceeded");
 }
 
 TEST_F(GltfFile, TheDefaultSceneIsTheMainAssetAndOthersAreParts) {
-  sample.Set("nodes", R"([{"name":"A"},{"name":"B","mesh":0}])")
+  sample_.Set("nodes", R"([{"name":"A"},{"name":"B","mesh":0}])")
       .Set("scenes", R"([{"name":"Other","nodes":[0]},{"nodes":[1]}])")
       .Set("scene", "1");
   const Imported imported(Import());
@@ -189,7 +189,7 @@ TEST_F(GltfFile, TheDefaultSceneIsTheMainAssetAndOthersAreParts) {
 }
 
 TEST_F(GltfFile, AShearedMatrixDrawsAWarning) {
-  sample.Set("nodes", R"([{"matrix":[1,0,0,0, 1,1,0,0, 0,0,1,0, 4,5,6,1]}])");
+  sample_.Set("nodes", R"([{"matrix":[1,0,0,0, 1,1,0,0, 0,0,1,0, 4,5,6,1]}])");
   const Imported imported(Import());
   EXPECT_THAT(imported.DiagnosticCodes(), ElementsAre("sheared-node"));
   EXPECT_THAT(imported.ModelNamed().nodes[0].transform.translation, ElementsAre(4, 5, 6));

@@ -11,16 +11,16 @@ using ::testing::ElementsAre;
 class GltfMaterials : public ::testing::Test {
  protected:
   GltfMaterials() {
-    sample.Set("textures", R"([{"source":0}])").Set("images", R"([{"uri":"tex/a%20b.png"}])");
+    sample_.Set("textures", R"([{"source":0}])").Set("images", R"([{"uri":"tex/a%20b.png"}])");
   }
 
   // With no way to read other files, so that reading an image would fail the test.
   Imported Import(const std::string& members) {
-    sample.Set("materials", R"([{"name":"M",)" + members + "}]");
-    return Imported(GltfImporter().import({.source = sample.ToGlb()}));
+    sample_.Set("materials", R"([{"name":"M",)" + members + "}]");
+    return Imported(GltfImporter().import({.source = sample_.ToGlb()}));
   }
 
-  GltfSample sample;
+  GltfSample sample_;
 };
 
 TEST_F(GltfMaterials, FactorsAreNamedParametersWithTheirDefaults) {
@@ -44,7 +44,7 @@ TEST_F(GltfMaterials, APrimitiveWithNoMaterialGetsTheDefaultOne) {
 }
 
 TEST_F(GltfMaterials, ATextureKeepsItsSamplerUvSetAndTransform) {
-  sample.Set("textures", R"([{"source":0,"sampler":0}])")
+  sample_.Set("textures", R"([{"source":0,"sampler":0}])")
       .Set("samplers", R"([{"wrapS":33071,"wrapT":33648,"magFilter":9728,"minFilter":9985}])");
   const Imported imported = Import(
       R"("normalTexture":{"index":0,"scale":2,"texCoord":1,"extensions":{"KHR_texture_transform":{"offset":[1,2],"rotation":3,"scale":[4,5],"texCoord":2}}})");
@@ -59,7 +59,7 @@ TEST_F(GltfMaterials, ATextureKeepsItsSamplerUvSetAndTransform) {
 }
 
 TEST_F(GltfMaterials, AnEmbeddedImageIsStoredOnceWithAPartForEachUsage) {
-  sample.AddView("pixels").Set("images", R"([{"name":"Atlas.png","bufferView":1}])");
+  sample_.AddView("pixels").Set("images", R"([{"name":"Atlas.png","bufferView":1}])");
   const Imported imported = Import(
       R"("occlusionTexture":{"index":0},"normalTexture":{"index":0},"emissiveTexture":{"index":0},"pbrMetallicRoughness":{"baseColorTexture":{"index":0}})");
   EXPECT_THAT(imported.result().embedded, ElementsAre("pixels"));
@@ -86,7 +86,7 @@ TEST_F(GltfMaterials, ExtensionValuesAndTexturesAreKeptByName) {
 }
 
 TEST_F(GltfMaterials, ATextureWithNoImageIsLeftOutWithAWarning) {
-  sample.Set("textures", "[{}]");
+  sample_.Set("textures", "[{}]");
   EXPECT_THAT(Import(R"("emissiveTexture":{"index":0})").DiagnosticCodes(),
               ElementsAre("texture-without-image"));
 }

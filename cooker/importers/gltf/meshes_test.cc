@@ -15,7 +15,7 @@ using ::testing::UnorderedElementsAre;
 class GltfMeshes : public ::testing::Test {
  protected:
   absl::StatusOr<ImportResult> Import(std::string_view primitive) {
-    return GltfImporter().import({.source = sample.SetPrimitive(primitive).ToGlb()});
+    return GltfImporter().import({.source = sample_.SetPrimitive(primitive).ToGlb()});
   }
   std::vector<float> Corners(std::string_view primitive, Semantic semantic = Semantic::kPosition,
                              uint8_t set = 0) {
@@ -24,7 +24,7 @@ class GltfMeshes : public ::testing::Test {
   }
   // Draws four vertices whose X is their index, and gives each point, line or triangle as digits.
   std::vector<std::string> Draw(int mode, size_t corners) {
-    sample = GltfSample().Add<float>("VEC3", {0, 0, 0, 1, 1, 0, 2, 0, 0, 3, 1, 0});
+    sample_ = GltfSample().Add<float>("VEC3", {0, 0, 0, 1, 1, 0, 2, 0, 0, 3, 1, 0});
     const std::vector<float> positions =
         Corners(Cat(R"("attributes":{"POSITION":1},"mode":)", mode));
     std::vector<std::string> shapes(positions.size() / 3 / corners);
@@ -32,7 +32,7 @@ class GltfMeshes : public ::testing::Test {
     return shapes;
   }
 
-  GltfSample sample;
+  GltfSample sample_;
 };
 
 TEST_F(GltfMeshes, StripsFansAndLoopsBecomeListsWithTheirWinding) {
@@ -45,7 +45,7 @@ TEST_F(GltfMeshes, StripsFansAndLoopsBecomeListsWithTheirWinding) {
 }
 
 TEST_F(GltfMeshes, IndicesOfEverySizeAreRead) {
-  sample.Add<uint8_t>("SCALAR", {2, 1, 0})
+  sample_.Add<uint8_t>("SCALAR", {2, 1, 0})
       .Add<uint16_t>("SCALAR", {2, 1, 0})
       .Add<uint32_t>("SCALAR", {2, 1, 0});
   for (const int accessor : {1, 2, 3}) {
@@ -55,13 +55,13 @@ TEST_F(GltfMeshes, IndicesOfEverySizeAreRead) {
 }
 
 TEST_F(GltfMeshes, InterleavedAccessorsTakeTheirStrideAndOffset) {
-  sample.AddView(AsBytes(std::vector<float>{9, 1, 2, 3, 9, 4, 5, 6}), R"("byteStride":16)")
+  sample_.AddView(AsBytes(std::vector<float>{9, 1, 2, 3, 9, 4, 5, 6}), R"("byteStride":16)")
       .AddAccessor(R"("bufferView":1,"byteOffset":4,"type":"VEC3","componentType":5126,"count":2)");
   EXPECT_THAT(Corners(R"("attributes":{"POSITION":1},"mode":0)"), ElementsAre(1, 2, 3, 4, 5, 6));
 }
 
 TEST_F(GltfMeshes, IntegersAreScaledOnlyIfNormalised) {
-  sample.Add<int8_t>("VEC3", {-128, 127, 0}, true)
+  sample_.Add<int8_t>("VEC3", {-128, 127, 0}, true)
       .Add<int16_t>("VEC3", {-300, 2, 0})
       .Add<uint16_t>("VEC3", {65535, 0, 13107}, true);
   EXPECT_THAT(Corners(R"("attributes":{"POSITION":1},"mode":0)"), ElementsAre(-1, 1, 0));
@@ -72,7 +72,7 @@ TEST_F(GltfMeshes, IntegersAreScaledOnlyIfNormalised) {
 TEST_F(GltfMeshes, SparseValuesReplaceTheBaseOrZeros) {
   const std::string sparse =
       R"("type":"VEC3","componentType":5126,"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5121},"values":{"bufferView":2}})";
-  sample.AddView("\x02")
+  sample_.AddView("\x02")
       .AddView(AsBytes(std::vector<float>{7, 8, 9}))
       .AddAccessor(sparse + R"(,"count":3,"bufferView":0)")
       .AddAccessor(sparse + R"(,"count":3)")
@@ -85,7 +85,7 @@ TEST_F(GltfMeshes, SparseValuesReplaceTheBaseOrZeros) {
 }
 
 TEST_F(GltfMeshes, EveryUvAndColourSetIsKept) {
-  sample.Add<float>("VEC3", {1, 2, 3})
+  sample_.Add<float>("VEC3", {1, 2, 3})
       .Add<float>("VEC2", {4, 5})
       .Add<float>("VEC2", {6, 7})
       .Add<uint8_t>("VEC4", {255, 0, 0, 51}, true);
@@ -98,7 +98,7 @@ TEST_F(GltfMeshes, EveryUvAndColourSetIsKept) {
 }
 
 TEST_F(GltfMeshes, BadGeometryHasACodeForEachCause) {
-  sample.Add<uint8_t>("SCALAR", {0, 1, 3})
+  sample_.Add<uint8_t>("SCALAR", {0, 1, 3})
       .Add<float>("VEC3", {0, std::numeric_limits<float>::quiet_NaN(), 0});
   EXPECT_EQ(Outcome(Import(R"("attributes":{"POSITION":0},"indices":1)")), "index-out-of-range");
   EXPECT_EQ(Outcome(Import(R"("attributes":{"POSITION":2},"mode":0)")), "invalid-position");

@@ -31,26 +31,28 @@ class Rig : public ::testing::Test {
   enum : uint32_t { kBody, kHip, kKnee };
 
   Rig() {
-    model.geometries = {
+    model_.geometries = {
         {.attributes = {{Semantic::kPosition, 0, 3, Shared({0, 0, 0, 1, 1, 0, 0, 2, 0})},
                         {Semantic::kJoints, 0, 4, Shared({0, 9, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0})},
                         {Semantic::kWeights, 0, 4, Shared({1, 0, 0, 0, 2, 2, 0, 0, 1, 0, 0, 0})}},
          .indices = {0, 1, 2},
          .targets = {{{Semantic::kPosition, 0, 3, Shared({0, 0, 2, 0, 0, 0, 0, 0, 0})}}}}};
-    model.meshes = {{"", {{0}}, {{"Bulge", 0}}}};
-    model.nodes = {{.name = "Body", .mesh = 0, .skin = 0},
-                   {.name = "Hip", .children = {kKnee}},
-                   {.name = "Knee", .transform = {.translation = {0, 1, 0}}}};
-    model.skins = {{"Legs", {kHip, kKnee}, {Joint().inverse_bind, Joint().inverse_bind}}};
-    model.skins[0].inverse_binds[1][13] = -1;
-    model.animations = {{"Bend",
-                         {{kKnee, AnimatedProperty::kRotation, Interpolation::kLinear, 4,
-                           Shared({0, 2}), Shared({0, 0, 0, 1, 0, 0, kHalfRoot, kHalfRoot})},
-                          {kBody, AnimatedProperty::kWeights, Interpolation::kStep, 1,
-                           Shared({0, 2}), Shared({0, 0.5F})}}}};
+    model_.meshes = {{"", {{0}}, {{"Bulge", 0}}}};
+    model_.nodes = {{.name = "Body", .mesh = 0, .skin = 0},
+                    {.name = "Hip", .children = {kKnee}},
+                    {.name = "Knee", .transform = {.translation = {0, 1, 0}}}};
+    model_.skins = {{"Legs", {kHip, kKnee}, {Joint().inverse_bind, Joint().inverse_bind}}};
+    model_.skins[0].inverse_binds[1][13] = -1;
+    model_.animations = {{"Bend",
+                          {{kKnee, AnimatedProperty::kRotation, Interpolation::kLinear, 4,
+                            Shared({0, 2}), Shared({0, 0, 0, 1, 0, 0, kHalfRoot, kHalfRoot})},
+                           {kBody, AnimatedProperty::kWeights, Interpolation::kStep, 1,
+                            Shared({0, 2}), Shared({0, 0.5F})}}}};
   }
 
-  Imported Cook(const ModelSettings& settings = {}) { return Imported(CookModel(model, settings)); }
+  Imported Cook(const ModelSettings& settings = {}) {
+    return Imported(CookModel(model_, settings));
+  }
   std::vector<float> Corners(Semantic semantic, uint8_t set = 0,
                              const ModelSettings& settings = {}) {
     const Imported imported = Cook(settings);
@@ -62,7 +64,7 @@ class Rig : public ::testing::Test {
         1e-6);
   }
 
-  SourceModel model;
+  SourceModel model_;
 };
 
 TEST_F(Rig, AClipMovesJointsAndMorphTargets) {
@@ -79,7 +81,7 @@ TEST_F(Rig, AClipMovesJointsAndMorphTargets) {
 
 TEST_F(Rig, WeightsSumToOneAcrossSetsAndIdleJointsAreZero) {
   EXPECT_THAT(Corners(Semantic::kJoints), ElementsAre(0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0));
-  std::vector<SourceAttribute>& attributes = model.geometries[0].attributes;
+  std::vector<SourceAttribute>& attributes = model_.geometries[0].attributes;
   attributes.insert(attributes.begin() + 2,
                     {Semantic::kJoints, 1, 4, Shared({1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0})});
   attributes.push_back({Semantic::kWeights, 1, 4, Shared({3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0})});
@@ -88,45 +90,45 @@ TEST_F(Rig, WeightsSumToOneAcrossSetsAndIdleJointsAreZero) {
 }
 
 TEST_F(Rig, AJointNamedTwiceGetsBothWeights) {
-  model.geometries[0].attributes[1].values = Shared(std::vector<float>(12, 1));
+  model_.geometries[0].attributes[1].values = Shared(std::vector<float>(12, 1));
   EXPECT_THAT(Corners(Semantic::kWeights), ElementsAre(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));
 }
 
 TEST_F(Rig, AVertexWithNoWeightFollowsTheFirstJoint) {
-  model.geometries[0].attributes[2].values = Shared(std::vector<float>(12));
+  model_.geometries[0].attributes[2].values = Shared(std::vector<float>(12));
   EXPECT_THAT(Corners(Semantic::kWeights), ElementsAre(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));
   EXPECT_THAT(Cook().DiagnosticCodes(), ElementsAre("invalid-weights"));
 }
 
 TEST_F(Rig, AJointPastTheSkinIsRefused) {
   for (const float joint : {2.0F, -1.0F, 0.5F, 65536.0F}) {
-    model.geometries[0].attributes[1].values = Shared(std::vector<float>(12, joint));
-    EXPECT_EQ(Outcome(CookModel(model, {})), "joint-out-of-range") << joint;
+    model_.geometries[0].attributes[1].values = Shared(std::vector<float>(12, joint));
+    EXPECT_EQ(Outcome(CookModel(model_, {})), "joint-out-of-range") << joint;
   }
 }
 
 TEST_F(Rig, AJointsParentIsTheNearestJointAboveIt) {
-  model.nodes[kHip].children = {3};
-  model.nodes.push_back({.name = "Pivot", .children = {kKnee}});
-  std::swap(model.skins[0].joints[0], model.skins[0].joints[1]);
+  model_.nodes[kHip].children = {3};
+  model_.nodes.push_back({.name = "Pivot", .children = {kKnee}});
+  std::swap(model_.skins[0].joints[0], model_.skins[0].joints[1]);
   const Skeleton skeleton = Cook().SkeletonNamed("Legs.skeleton");
   EXPECT_EQ(skeleton.joints[0].parent, 1);
   EXPECT_EQ(skeleton.joints[1].parent, -1);
 }
 
 TEST_F(Rig, JointsOutsideTheSceneJoinItWithoutTheirMeshes) {
-  model.scenes = {{"", {kBody}}};
-  model.nodes[kKnee].mesh = 0;
+  model_.scenes = {{"", {kBody}}};
+  model_.nodes[kKnee].mesh = 0;
   ExpectBent(Cook());
 }
 
 TEST_F(Rig, VerticesThatDeformDifferentlyAreNotWelded) {
-  SourceGeometry& geometry = model.geometries[0];
+  SourceGeometry& geometry = model_.geometries[0];
   geometry.topology = Topology::kPoints;
   geometry.attributes[0].values = Shared(std::vector<float>(9));
   geometry.targets.assign(40, {{Semantic::kPosition, 0, 3, Shared(std::vector<float>(9))}});
   geometry.targets.back()[0].values = Shared({0, 0, 0, 0, 0, 0, 1, 0, 0});
-  model.meshes[0].targets.resize(40);
+  model_.meshes[0].targets.resize(40);
   const auto count = [&](const std::vector<std::string>& skip) {
     return Cook({.skip = skip}).MeshNamed("Body.mesh").submeshes[0].vertex_count;
   };
@@ -136,14 +138,14 @@ TEST_F(Rig, VerticesThatDeformDifferentlyAreNotWelded) {
 }
 
 TEST_F(Rig, FlatNormalsFollowMorphTargets) {
-  model.geometries[0].targets[0][0].values = Shared({1, 0, 1, 0, 0, 0, 1, 0, 1});
+  model_.geometries[0].targets[0][0].values = Shared({1, 0, 1, 0, 0, 0, 1, 0, 1});
   const Imported imported = Cook();
   EXPECT_THAT(imported.Displacements(imported.MeshNamed("Body.mesh"), 0, 0, Semantic::kNormal),
               ElementsAre(1, 0, -1, 1, 0, -1, 1, 0, -1));
 }
 
 TEST_F(Rig, BadChannelsAreLeftOutAndRepeatedTimesRise) {
-  std::vector<SourceChannel>& channels = model.animations[0].channels;
+  std::vector<SourceChannel>& channels = model_.animations[0].channels;
   const auto move = [&](std::vector<float> times, float x) {
     channels.push_back(
         {.node = kHip, .times = Shared(std::move(times)), .values = Shared({x, 0, 0, 0, 0, 0})});
@@ -161,16 +163,16 @@ TEST_F(Rig, BadChannelsAreLeftOutAndRepeatedTimesRise) {
 }
 
 TEST_F(Rig, EveryChangeOfAxesAndUnitsMovesThePoseAsAWhole) {
-  model.nodes[kHip].transform = {{1, 2, 3}, {0.1F, 0.5F, 0.5F, 0.7F}, {1, 2, 3}};
-  model.nodes[kKnee].camera = Camera{};
-  model.nodes[kKnee].children = {3};
-  model.nodes.push_back({.transform = {{3, 1, 2}, {0.5F, 0.1F, 0.7F, 0.5F}, {2, 1, -1}},
-                         .mesh = 0,
-                         .light = Light{}});
+  model_.nodes[kHip].transform = {{1, 2, 3}, {0.1F, 0.5F, 0.5F, 0.7F}, {1, 2, 3}};
+  model_.nodes[kKnee].camera = Camera{};
+  model_.nodes[kKnee].children = {3};
+  model_.nodes.push_back({.transform = {{3, 1, 2}, {0.5F, 0.1F, 0.7F, 0.5F}, {2, 1, -1}},
+                          .mesh = 0,
+                          .light = Light{}});
   const auto spline = [&](uint32_t node, AnimatedProperty property, uint32_t components) {
     std::vector<float> values(size_t{6} * components);
     for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i * 7 % 11 + 1) / 8;
-    model.animations[0].channels.push_back(
+    model_.animations[0].channels.push_back(
         {node, property, Interpolation::kCubicSpline, components, Shared({0, 3}), Shared(values)});
   };
   spline(kKnee, AnimatedProperty::kTranslation, 3);
@@ -178,18 +180,18 @@ TEST_F(Rig, EveryChangeOfAxesAndUnitsMovesThePoseAsAWhole) {
   spline(3, AnimatedProperty::kRotation, 4);
   const Imported plain = Cook();
 
-  model.metres_per_unit = 0.25;
+  model_.metres_per_unit = 0.25;
   std::array<size_t, 3> to = {0, 1, 2};
   do {
     for (unsigned flips = 0; flips < 8; ++flips) {
-      model.to_y_up = {};
+      model_.to_y_up = {};
       for (size_t axis = 0; axis < 3; ++axis)
-        model.to_y_up[3 * axis + to[axis]] = (flips >> axis & 1) != 0 ? -1 : 1;
+        model_.to_y_up[3 * axis + to[axis]] = (flips >> axis & 1) != 0 ? -1 : 1;
       const Imported baked = Cook({.scale = 2});
       const auto back = [&](const Point& p) {
         Point q{};
         for (size_t axis = 0; axis < 3; ++axis)
-          q[axis] = p[to[axis]] * model.to_y_up[3 * axis + to[axis]];
+          q[axis] = p[to[axis]] * model_.to_y_up[3 * axis + to[axis]];
         return q;
       };
       for (const char* clip : {"", "Bend.clip"}) {
@@ -212,7 +214,7 @@ TEST_F(Rig, EveryChangeOfAxesAndUnitsMovesThePoseAsAWhole) {
 }
 
 TEST_F(Rig, TheUpAxisSettingReplacesTheRecordedOne) {
-  model.to_y_up = {0, 0, 1, 0, 1, 0, 1, 0, 0};
+  model_.to_y_up = {0, 0, 1, 0, 1, 0, 1, 0, 0};
   EXPECT_THAT(Corners(Semantic::kPosition, 0, {.up_axis = UpAxis::kY}),
               ElementsAre(0, 0, 0, 1, 1, 0, 0, 2, 0));
   EXPECT_THAT(Corners(Semantic::kPosition, 0, {.up_axis = UpAxis::kZ}),
@@ -222,9 +224,9 @@ TEST_F(Rig, TheUpAxisSettingReplacesTheRecordedOne) {
 }
 
 TEST_F(Rig, LengthsOfCamerasLightsAndVolumesAreScaled) {
-  model.nodes[kHip].camera = Camera{.fov_y = 1, .half_height = 2, .z_near = 3, .z_far = 4};
-  model.nodes[kHip].light = Light{.range = 5};
-  model.materials = {
+  model_.nodes[kHip].camera = Camera{.fov_y = 1, .half_height = 2, .z_near = 3, .z_far = 4};
+  model_.nodes[kHip].light = Light{.range = 5};
+  model_.materials = {
       {"Glass",
        {.parameters = {{.name = "KHR_materials_volume.thicknessFactor", .numbers = {6}}}}}};
   const Imported imported = Cook({.scale = 10});
@@ -237,7 +239,7 @@ TEST_F(Rig, LengthsOfCamerasLightsAndVolumesAreScaled) {
 
 TEST_F(Rig, NoSettingOrNameChangesAContentHash) {
   const Imported before = Cook();
-  model.skins[0].name = model.animations[0].name = model.nodes[kBody].name = "New";
+  model_.skins[0].name = model_.animations[0].name = model_.nodes[kBody].name = "New";
   const Imported after = Cook({.scale = 3, .up_axis = UpAxis::kZ, .skip = {"morphs"}});
   EXPECT_EQ(after.Part("New.mesh").part.content, before.Part("Body.mesh").part.content);
   EXPECT_EQ(after.Part("New.skeleton").part.content, before.Part("Legs.skeleton").part.content);
@@ -245,12 +247,12 @@ TEST_F(Rig, NoSettingOrNameChangesAContentHash) {
 }
 
 TEST_F(Rig, EachKindCanBeSkipped) {
-  model.nodes[kHip] = {
+  model_.nodes[kHip] = {
       .name = "Hip", .children = {kKnee}, .camera = Camera{}, .light = Light{}, .extras = "1"};
-  model.images = {{.path = "a.png"}};
-  model.materials = {{.name = "Skin", .textures = {{}}}};
-  model.meshes[0].primitives[0].material = 0;
-  std::vector<SourceAttribute>& attributes = model.geometries[0].attributes;
+  model_.images = {{.path = "a.png"}};
+  model_.materials = {{.name = "Skin", .textures = {{}}}};
+  model_.meshes[0].primitives[0].material = 0;
+  std::vector<SourceAttribute>& attributes = model_.geometries[0].attributes;
   attributes.insert(attributes.begin() + 1, {Semantic::kColor, 0, 3, attributes[0].values});
   for (const std::string_view kind : kSkippable) {
     SCOPED_TRACE(kind);
@@ -270,14 +272,14 @@ TEST_F(Rig, EachKindCanBeSkipped) {
     EXPECT_EQ(imported.Corners(mesh, 0, Semantic::kJoints).empty(), kind == "skins");
     EXPECT_EQ(imported.result().images.empty(), kind == "textures" || kind == "materials");
   }
-  EXPECT_EQ(Outcome(CookModel(model, {.skip = {"bones"}})), "invalid-setting");
+  EXPECT_EQ(Outcome(CookModel(model_, {.skip = {"bones"}})), "invalid-setting");
 }
 
 TEST_F(Rig, ASkippedNodeTakesItsSubtreeAndWhatOnlyThatUsed) {
   const Imported nothing = Cook({.skip_nodes = {"B*", "H?p"}});
   EXPECT_THAT(nothing.Names(""), ElementsAre(""));
   EXPECT_EQ(nothing.ModelNamed().nodes.size(), 1);
-  model.nodes.push_back({.name = "Twin", .mesh = 0});
+  model_.nodes.push_back({.name = "Twin", .mesh = 0});
   EXPECT_EQ(Cook({.skip_nodes = {"Body"}}).Names(".mesh").size(), 1);
 }
 
@@ -288,8 +290,8 @@ TEST_F(Rig, SkippedJointsStayWhileASkinNeedsThem) {
 }
 
 TEST_F(Rig, DegenerateTrianglesGoOnlyIfAskedAndIfNothingCanOpenThem) {
-  model.geometries[0].attributes[0].values = Shared({0, 0, 0, 0, 1, 0, 0, 2, 0});
-  model.geometries[0].indices = {0, 1, 2, 0, 1, 1};
+  model_.geometries[0].attributes[0].values = Shared({0, 0, 0, 0, 1, 0, 0, 2, 0});
+  model_.geometries[0].indices = {0, 1, 2, 0, 1, 1};
   EXPECT_EQ(RigidPose(Cook()).triangles, 2);
   EXPECT_EQ(RigidPose(Cook({.drop_degenerate = true})).triangles, 1);
   EXPECT_THAT(Cook({.drop_degenerate = true, .skip = {"skins", "morphs"}}).Names(".mesh"),
@@ -300,16 +302,16 @@ TEST_F(Rig, DegenerateTrianglesGoOnlyIfAskedAndIfNothingCanOpenThem) {
 class Tangents : public Rig {
  protected:
   Tangents() {
-    model = {.geometries =
-                 {{.attributes = {{Semantic::kPosition, 0, 3,
-                                   Shared({0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 0, 0})},
-                                  {Semantic::kTexCoord, 0, 2, Shared({0, 0, 0, 1, 1, 0, 0, -1})},
-                                  {Semantic::kTexCoord, 1, 2, Shared({0, 1, 1, 1, 0, 0, 1, 1})}},
-                   .indices = {0, 1, 2, 0, 2, 3}}},
-             .meshes = {{"", {{0, 0}}}},
-             .images = {{.path = "a.png"}},
-             .materials = {{.textures = {{.usage = TextureUsage::kNormal}}}},
-             .nodes = {{.name = "Body", .mesh = 0}}};
+    model_ = {.geometries =
+                  {{.attributes = {{Semantic::kPosition, 0, 3,
+                                    Shared({0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 0, 0})},
+                                   {Semantic::kTexCoord, 0, 2, Shared({0, 0, 0, 1, 1, 0, 0, -1})},
+                                   {Semantic::kTexCoord, 1, 2, Shared({0, 1, 1, 1, 0, 0, 1, 1})}},
+                    .indices = {0, 1, 2, 0, 2, 3}}},
+              .meshes = {{"", {{0, 0}}}},
+              .images = {{.path = "a.png"}},
+              .materials = {{.textures = {{.usage = TextureUsage::kNormal}}}},
+              .nodes = {{.name = "Body", .mesh = 0}}};
   }
   uint32_t VertexCount() { return Cook().MeshNamed("Body.mesh").submeshes[0].vertex_count; }
   static std::vector<float> Repeated(std::initializer_list<std::vector<float>> faces) {
@@ -325,14 +327,14 @@ class Tangents : public Rig {
 TEST_F(Tangents, FollowUOfTheNormalMapsSetAndSplitAtAMirror) {
   EXPECT_THAT(Corners(Semantic::kTangent), Near(Repeated({{0, 1, 0, 1}, {0, 1, 0, 1}})));
   EXPECT_EQ(VertexCount(), 4);
-  model.materials[0].textures[0].binding.uv_set = 1;
+  model_.materials[0].textures[0].binding.uv_set = 1;
   EXPECT_THAT(Corners(Semantic::kTangent), Near(Repeated({{1, 0, 0, 1}, {-1, 0, 0, -1}})));
   EXPECT_EQ(VertexCount(), 6);
 }
 
 TEST_F(Tangents, AreAveragedByAngle) {
   // At the origin, U runs along X through 90 degrees, and along the diagonal through 45.
-  model.geometries[0].attributes = {
+  model_.geometries[0].attributes = {
       {Semantic::kPosition, 0, 3, Shared({0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 1, 0})},
       {Semantic::kTexCoord, 0, 2, Shared({0, 0, 1, 0, 0, -1, -1, -2})}};
   const std::vector<float> tangents = Corners(Semantic::kTangent);
@@ -340,22 +342,22 @@ TEST_F(Tangents, AreAveragedByAngle) {
 }
 
 TEST_F(Tangents, AreMadeOnlyWhereNeededAndPossible) {
-  model.materials[0].textures[0].binding.uv_set = 2;
+  model_.materials[0].textures[0].binding.uv_set = 2;
   EXPECT_THAT(Cook().DiagnosticCodes(), ElementsAre("missing-uv-set"));
-  model.materials[0].textures[0].usage = TextureUsage::kColor;
+  model_.materials[0].textures[0].usage = TextureUsage::kColor;
   EXPECT_THAT(Corners(Semantic::kTangent), IsEmpty());
-  model.materials[0].values.parameters = {{"KHR_materials_anisotropy", ParameterType::kBool, {1}}};
+  model_.materials[0].values.parameters = {{"KHR_materials_anisotropy", ParameterType::kBool, {1}}};
   EXPECT_EQ(Corners(Semantic::kTangent).size(), 24);
 }
 
 TEST_F(Tangents, HaveUnitLengthWhereTheUvsHaveNoArea) {
-  model.geometries[0].attributes[1].values = Shared(std::vector<float>(8));
+  model_.geometries[0].attributes[1].values = Shared(std::vector<float>(8));
   EXPECT_THAT(Corners(Semantic::kTangent), Near(Repeated({{1, 0, 0, 1}, {1, 0, 0, 1}})));
 }
 
 TEST_F(Tangents, AReflectionKeepsFacesOutwardsAndTheBitangent) {
-  model.to_y_up[8] = -1;
-  model.geometries[0].indices.resize(3);
+  model_.to_y_up[8] = -1;
+  model_.geometries[0].indices.resize(3);
   EXPECT_THAT(Corners(Semantic::kPosition), ElementsAre(0, 0, 0, 0, 1, 0, 1, 0, 0));
   EXPECT_THAT(Corners(Semantic::kNormal), Near(Repeated({{0, 0, -1}})));
   EXPECT_THAT(Corners(Semantic::kTangent), Near(Repeated({{0, 1, 0, -1}})));

@@ -27,20 +27,20 @@ SourceGeometry Soup(std::vector<float> positions) {
 
 class ModelProducts : public ::testing::Test {
  protected:
-  Imported Cook(double scale = 1) { return Imported(CookModel(model, {scale})); }
+  Imported Cook(double scale = 1) { return Imported(CookModel(model_, {scale})); }
   Submesh OnlySubmesh() { return Cook().MeshNamed("Crate.mesh").submeshes[0]; }
   std::vector<float> Normals() {
     const Imported imported = Cook();
     return imported.Corners(imported.MeshNamed("Crate.mesh"), 0, Semantic::kNormal);
   }
 
-  SourceModel model{.geometries = {Soup({0, 0, 0, 1, 0, 0, 0, 2, 0})},
-                    .meshes = {{"Cube.001", {{0}}}},
-                    .nodes = {{.name = "Crate", .mesh = 0}}};
+  SourceModel model_{.geometries = {Soup({0, 0, 0, 1, 0, 0, 0, 2, 0})},
+                     .meshes = {{"Cube.001", {{0}}}},
+                     .nodes = {{.name = "Crate", .mesh = 0}}};
 };
 
 TEST_F(ModelProducts, EqualVerticesAreWeldedAndDegenerateTrianglesKept) {
-  model.geometries[0] =
+  model_.geometries[0] =
       Soup({0, 0, 0, 1, 0, 0, 0, 1, 0, -0.0F, 1, 0, 1, 0, 0, 1, 1, 0, 5, 5, 5, 5, 5, 5, 5, 5, 5});
   EXPECT_EQ(OnlySubmesh().vertex_count, 5);
   EXPECT_EQ(OnlySubmesh().index_count, 9);
@@ -48,21 +48,21 @@ TEST_F(ModelProducts, EqualVerticesAreWeldedAndDegenerateTrianglesKept) {
 
 TEST_F(ModelProducts, MissingNormalsAreFlat) {
   EXPECT_THAT(Normals(), ElementsAre(0, 0, 1, 0, 0, 1, 0, 0, 1));
-  model.geometries[0] = Soup({0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1});
-  model.geometries[0].indices = {0, 1, 2, 0, 2, 3};
+  model_.geometries[0] = Soup({0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1});
+  model_.geometries[0].indices = {0, 1, 2, 0, 2, 3};
   EXPECT_EQ(OnlySubmesh().vertex_count, 6);
 }
 
 TEST_F(ModelProducts, BadNormalsAreRepaired) {
-  model.geometries[0].attributes.push_back(Attribute(
+  model_.geometries[0].attributes.push_back(Attribute(
       Semantic::kNormal, {0, 3, 0, 0, 0, 0, std::numeric_limits<float>::infinity(), 0, 0}));
   EXPECT_THAT(Normals(), ElementsAre(0, 1, 0, 0, 0, 1, 0, 0, 1));
   EXPECT_THAT(Cook().DiagnosticCodes(), ElementsAre("invalid-attribute"));
 }
 
 TEST_F(ModelProducts, UnusedVerticesAreOutsideTheBounds) {
-  model.geometries[0] = Soup({9, 9, 9, 0, 0, 0, 1, 0, 0, 0, 2, 0});
-  model.geometries[0].indices = {1, 2, 3};
+  model_.geometries[0] = Soup({9, 9, 9, 0, 0, 0, 1, 0, 0, 0, 2, 0});
+  model_.geometries[0].indices = {1, 2, 3};
   EXPECT_THAT(Cook().MeshNamed("Crate.mesh").bounds.max, ElementsAre(1, 2, 0));
 }
 
@@ -70,44 +70,44 @@ TEST_F(ModelProducts, IndicesHaveSixteenBitsWhereTheyFit) {
   for (const size_t count : {65535, 65536}) {
     std::vector<float> positions(count * 3);
     std::iota(positions.begin(), positions.end(), 0);
-    model.geometries[0] = Soup(positions);
-    model.geometries[0].topology = Topology::kPoints;
+    model_.geometries[0] = Soup(positions);
+    model_.geometries[0].topology = Topology::kPoints;
     EXPECT_EQ(OnlySubmesh().index_size, count == 65535 ? 2 : 4);
   }
 }
 
 TEST_F(ModelProducts, ScaleChangesPositionsAndTranslationsButNoIdentity) {
-  model.nodes[0].transform.translation = {1, 2, 3};
+  model_.nodes[0].transform.translation = {1, 2, 3};
   const Imported scaled = Cook(10);
   EXPECT_THAT(scaled.MeshNamed("Crate.mesh").bounds.max, ElementsAre(10, 20, 0));
   EXPECT_EQ(scaled.ModelNamed().nodes[0].transform, (Transform{.translation = {10, 20, 30}}));
   EXPECT_EQ(scaled.Part("Crate.mesh").part.content, Cook().Part("Crate.mesh").part.content);
   EXPECT_EQ(scaled.result().nodes[0].content, Cook().result().nodes[0].content);
-  EXPECT_EQ(Outcome(CookModel(model, {0})), "invalid-setting");
-  EXPECT_EQ(Outcome(CookModel(model, {1e300})), "invalid-position");
+  EXPECT_EQ(Outcome(CookModel(model_, {0})), "invalid-setting");
+  EXPECT_EQ(Outcome(CookModel(model_, {1e300})), "invalid-position");
 }
 
 TEST_F(ModelProducts, RenamingAndReorderingKeepContentHashes) {
-  model.nodes.push_back({.name = "Group", .children = {0, 2}});
-  model.nodes.push_back({.name = "Empty"});
+  model_.nodes.push_back({.name = "Group", .children = {0, 2}});
+  model_.nodes.push_back({.name = "Empty"});
   const Imported before = Cook();
-  model.nodes[0].name = "Box";
-  model.nodes[1] = {.name = "Things", .children = {2, 0}};
+  model_.nodes[0].name = "Box";
+  model_.nodes[1] = {.name = "Things", .children = {2, 0}};
   const Imported after = Cook();
   EXPECT_EQ(after.Part("Box.mesh").part.content, before.Part("Crate.mesh").part.content);
   EXPECT_EQ(after.result().nodes[0].content, before.result().nodes[0].content);
 }
 
 TEST_F(ModelProducts, ASharedMeshKeepsItsOwnNameAndOneReference) {
-  model.nodes.push_back({.name = "Other", .mesh = 0});
+  model_.nodes.push_back({.name = "Other", .mesh = 0});
   EXPECT_THAT(Cook().Names(".mesh"), ElementsAre("Cube.001.mesh"));
   EXPECT_EQ(Cook().ModelNamed().mesh_references.size(), 1);
 }
 
 TEST_F(ModelProducts, EachOfSeveralPrimitivesIsAMeshThatSharesPayloads) {
-  model.geometries.push_back(Soup({0, 0, 0, 7, 0, 0, 0, 7, 0}));
-  model.materials = {{"Wood"}};
-  model.meshes[0].primitives.push_back({1, 0});
+  model_.geometries.push_back(Soup({0, 0, 0, 7, 0, 0, 0, 7, 0}));
+  model_.materials = {{"Wood"}};
+  model_.meshes[0].primitives.push_back({1, 0});
   const Imported imported = Cook();
   EXPECT_THAT(imported.Names(".mesh"), ElementsAre("Crate.mesh", "Crate.0.mesh", "Crate.1.mesh"));
   EXPECT_EQ(imported.Corners(imported.MeshNamed("Crate.1.mesh"), 0),
@@ -117,9 +117,9 @@ TEST_F(ModelProducts, EachOfSeveralPrimitivesIsAMeshThatSharesPayloads) {
 }
 
 TEST_F(ModelProducts, ABaseColourImageGetsTheHighestAlphaThresholdOfItsMaterials) {
-  model.images = {{.path = "leaf.png"}, {.path = "glow.png"}};
+  model_.images = {{.path = "leaf.png"}, {.path = "glow.png"}};
   const auto add = [&](AlphaMode mode, float cutoff, float alpha) {
-    model.materials.push_back(
+    model_.materials.push_back(
         {.values = {.alpha_mode = mode,
                     .alpha_cutoff = cutoff,
                     .shader = "s",
@@ -135,8 +135,8 @@ TEST_F(ModelProducts, ABaseColourImageGetsTheHighestAlphaThresholdOfItsMaterials
 }
 
 TEST_F(ModelProducts, SeveralRootsGetAnIdentityRootAndParentsComeFirst) {
-  model.nodes.push_back({.name = "Room", .children = {0}});
-  model.nodes.push_back({.name = "Sun"});
+  model_.nodes.push_back({.name = "Room", .children = {0}});
+  model_.nodes.push_back({.name = "Sun"});
   const Imported imported = Cook();
   std::vector<int> parents;
   for (const ModelNode& node : imported.ModelNamed().nodes) parents.push_back(node.parent);
@@ -146,18 +146,18 @@ TEST_F(ModelProducts, SeveralRootsGetAnIdentityRootAndParentsComeFirst) {
 }
 
 TEST_F(ModelProducts, AModelWithNothingHasOnlyARoot) {
-  model = {};
+  model_ = {};
   EXPECT_EQ(Cook().ModelNamed().nodes.size(), 1);
 }
 
 TEST_F(ModelProducts, ANodeInTwoScenesHasOneIdentity) {
-  model.scenes = {{"", {0}}, {"", {0}}};
+  model_.scenes = {{"", {0}}, {"", {0}}};
   EXPECT_THAT(Cook().NodePaths(), ElementsAre("Crate"));
   EXPECT_EQ(Cook().CompanionNamed("Scene1.model").nodes[0].guid.value, 1);
 }
 
 TEST_F(ModelProducts, RepeatedNodeNamesAreNumberedAndPositional) {
-  model.nodes = {{"A"}, {"A#2"}, {"A"}, {"x/\xFF"}, {""}};
+  model_.nodes = {{"A"}, {"A#2"}, {"A"}, {"x/\xFF"}, {""}};
   const Imported imported = Cook();
   EXPECT_THAT(imported.NodePaths(), ElementsAre("A", "A#2", "A#3", "x__", "Node"));
   EXPECT_TRUE(imported.result().nodes[0].positional);
@@ -166,25 +166,25 @@ TEST_F(ModelProducts, RepeatedNodeNamesAreNumberedAndPositional) {
 
 TEST_F(ModelProducts, AVeryDeepHierarchyHasShortUniquePaths) {
   constexpr uint32_t kDepth = 200'000;
-  model.nodes.assign(kDepth, {.name = "Bone"});
-  for (uint32_t i = 0; i + 1 < kDepth; ++i) model.nodes[i].children = {i + 1};
+  model_.nodes.assign(kDepth, {.name = "Bone"});
+  for (uint32_t i = 0; i + 1 < kDepth; ++i) model_.nodes[i].children = {i + 1};
   const std::vector<std::string> paths = Cook().NodePaths();
   ASSERT_EQ(paths.size(), kDepth);
   for (const std::string& path : paths) ASSERT_LE(path.size(), kMaxNodePathSize);
 }
 
 TEST_F(ModelProducts, NodesThatFormNoTreeAreRefused) {
-  model.nodes = {{.children = {1}}, {.children = {2}}, {.children = {1}}};
-  EXPECT_EQ(Outcome(CookModel(model, {})), "node-cycle");
-  model.nodes = {{.children = {2}}, {.children = {2}}, {}};
-  EXPECT_EQ(Outcome(CookModel(model, {})), "invalid-hierarchy");
+  model_.nodes = {{.children = {1}}, {.children = {2}}, {.children = {1}}};
+  EXPECT_EQ(Outcome(CookModel(model_, {})), "node-cycle");
+  model_.nodes = {{.children = {2}}, {.children = {2}}, {}};
+  EXPECT_EQ(Outcome(CookModel(model_, {})), "invalid-hierarchy");
 }
 
 TEST_F(ModelProducts, ScenesThatRepeatALargeTreeCountTowardsTheLimit) {
-  model.nodes.resize(2000);
-  for (uint32_t i = 1; i < model.nodes.size(); ++i) model.nodes[0].children.push_back(i);
-  model.scenes.assign(501, {"", {0}});
-  EXPECT_EQ(Outcome(CookModel(model, {})), "limit-exceeded");
+  model_.nodes.resize(2000);
+  for (uint32_t i = 1; i < model_.nodes.size(); ++i) model_.nodes[0].children.push_back(i);
+  model_.scenes.assign(501, {"", {0}});
+  EXPECT_EQ(Outcome(CookModel(model_, {})), "limit-exceeded");
 }
 
 }  // namespace

@@ -61,26 +61,26 @@ class Packing : public ::testing::Test {
  protected:
   // Also checks all that the mesh states.
   void Cook(const ModelSettings& settings = kAll) {
-    imported.emplace(CookModel(model, settings));
-    audit = {};
-    audit.Add(Imported(CookModel(model, {})), *imported);
-    EXPECT_THAT(audit.faults, IsEmpty());
-    mesh = imported->MeshNamed("Land.mesh");
+    imported_.emplace(CookModel(model_, settings));
+    audit_ = {};
+    audit_.Add(Imported(CookModel(model_, {})), *imported_);
+    EXPECT_THAT(audit_.faults, IsEmpty());
+    mesh_ = imported_->MeshNamed("Land.mesh");
   }
   void Add(Semantic semantic, const Field& field, uint8_t set = 0) {
-    model.geometries[0].attributes.push_back(Sampled(semantic, field, set));
+    model_.geometries[0].attributes.push_back(Sampled(semantic, field, set));
   }
   std::vector<std::string_view> Types() const {
     std::vector<std::string_view> types;
-    types.reserve(mesh.submeshes[0].vertices.attributes.size());
-    for (const VertexAttribute& attribute : mesh.submeshes[0].vertices.attributes)
+    types.reserve(mesh_.submeshes[0].vertices.attributes.size());
+    for (const VertexAttribute& attribute : mesh_.submeshes[0].vertices.attributes)
       types.push_back(ComponentTypeName(attribute.type));
     return types;
   }
   // The positions that a level uses, of those that are at `x`.
   std::set<std::array<float, 3>> UsedAt(float x, size_t part, size_t level) const {
-    const Submesh& submesh = mesh.submeshes[part];
-    const std::vector<Bytes> payloads = imported->PayloadsOf(mesh);
+    const Submesh& submesh = mesh_.submeshes[part];
+    const std::vector<Bytes> payloads = imported_->PayloadsOf(mesh_);
     const std::vector<float> all =
         ReadAttribute(submesh, submesh.vertices, Semantic::kPosition, 0, payloads).value();
     const std::vector<uint32_t> indices = ReadIndices(submesh, level, payloads).value();
@@ -92,16 +92,16 @@ class Packing : public ::testing::Test {
     return used;
   }
 
-  SourceModel model{.geometries = {Sheet(Hills)}, .meshes = {{"Land", {{0}}}}};
-  std::optional<Imported> imported;
-  MeshAudit audit;
-  Mesh mesh;
+  SourceModel model_{.geometries = {Sheet(Hills)}, .meshes = {{"Land", {{0}}}}};
+  std::optional<Imported> imported_;
+  MeshAudit audit_;
+  Mesh mesh_;
 };
 
 TEST_F(Packing, NothingIsAddedOrLostUnlessASettingAsks) {
   Cook({});
   EXPECT_THAT(Types(), Each("f32"));
-  EXPECT_EQ(mesh.references.rows.size(), 2);
+  EXPECT_EQ(mesh_.references.rows.size(), 2);
 }
 
 TEST_F(Packing, EachAttributeGetsANarrowTypeAndASmallError) {
@@ -110,17 +110,17 @@ TEST_F(Packing, EachAttributeGetsANarrowTypeAndASmallError) {
   Add(Semantic::kColor, Flat);
   Cook({.quantise = true});
   EXPECT_THAT(Types(), ElementsAre("unorm16", "snorm8", "snorm8", "unorm16", "unorm8"));
-  const VertexBuffer& vertices = mesh.submeshes[0].vertices;
+  const VertexBuffer& vertices = mesh_.submeshes[0].vertices;
   EXPECT_EQ(vertices.stride, 24);
   EXPECT_LT(vertices.Find(Semantic::kPosition)->quantisation->error, 1.4e-5);
   EXPECT_LT(vertices.Find(Semantic::kNormal)->quantisation->error, 7e-3);
   EXPECT_LT(vertices.Find(Semantic::kTexCoord)->quantisation->error, 2.5e-5);
-  EXPECT_EQ(imported->Corners(mesh, 0, Semantic::kTangent)[3], -1);
-  EXPECT_EQ(imported->PayloadsOf(mesh)[vertices.row].view()[23], '\xFF');
+  EXPECT_EQ(imported_->Corners(mesh_, 0, Semantic::kTangent)[3], -1);
+  EXPECT_EQ(imported_->PayloadsOf(mesh_)[vertices.row].view()[23], '\xFF');
 }
 
 TEST_F(Packing, WhatANarrowTypeWouldSpoilStaysAsFloats) {
-  model.geometries[0] = Sheet([](float u, float v) {
+  model_.geometries[0] = Sheet([](float u, float v) {
     return std::vector{(2 * u - 1) * 3e38F, v * 3e38F, 0.0F};
   });
   Add(Semantic::kTexCoord, [](float u, float v) { return std::vector{1000 * u, v}; });
@@ -130,34 +130,34 @@ TEST_F(Packing, WhatANarrowTypeWouldSpoilStaysAsFloats) {
 }
 
 TEST_F(Packing, AMeshThatIsOnePointIsPacked) {
-  model.geometries[0] = Sheet(Constant({1, 2, 3}));
+  model_.geometries[0] = Sheet(Constant({1, 2, 3}));
   Cook();
-  EXPECT_THAT(mesh.bounds.max, ElementsAre(1, 2, 3));
-  EXPECT_GT(audit.meshlets, 0);
+  EXPECT_THAT(mesh_.bounds.max, ElementsAre(1, 2, 3));
+  EXPECT_GT(audit_.meshlets, 0);
 }
 
 TEST_F(Packing, PointsAreQuantisedButHaveNoLevelsOrMeshlets) {
-  model.geometries[0].topology = Topology::kPoints;
+  model_.geometries[0].topology = Topology::kPoints;
   Cook();
   EXPECT_EQ(Types()[0], "unorm16");
-  EXPECT_EQ(mesh.references.rows.size(), 2);
+  EXPECT_EQ(mesh_.references.rows.size(), 2);
 }
 
 TEST_F(Packing, EachLevelHalvesTheTrianglesAndStatesATightError) {
   Cook();
-  const Submesh& submesh = mesh.submeshes[0];
+  const Submesh& submesh = mesh_.submeshes[0];
   ASSERT_EQ(submesh.lods.size(), 4);
   for (size_t i = 0; i < 4; ++i)
     EXPECT_LE(submesh.lods[i].index_count, submesh.index_count >> (i + 1));
-  ASSERT_EQ(audit.level_ratios.size(), 4);
-  EXPECT_THAT(audit.level_ratios, Each(Gt(0.75)));
+  ASSERT_EQ(audit_.level_ratios.size(), 4);
+  EXPECT_THAT(audit_.level_ratios, Each(Gt(0.75)));
 }
 
 TEST_F(Packing, LevelsStopWhenTheyGetNoSimpler) {
-  model.geometries[0] = Sheet(Flat);
+  model_.geometries[0] = Sheet(Flat);
   Cook({.lods = 255});
-  EXPECT_EQ(mesh.submeshes[0].lods.back().index_count, 6);
-  EXPECT_LT(mesh.submeshes[0].lods.back().error, 2e-4);
+  EXPECT_EQ(mesh_.submeshes[0].lods.back().index_count, 6);
+  EXPECT_LT(mesh_.submeshes[0].lods.back().error, 2e-4);
 }
 
 TEST_F(Packing, SubmeshesMeetAtEveryLevel) {
@@ -169,7 +169,7 @@ TEST_F(Packing, SubmeshesMeetAtEveryLevel) {
       return point;
     });
   };
-  SourceGeometry& both = model.geometries.emplace_back(side(1));
+  SourceGeometry& both = model_.geometries.emplace_back(side(1));
   SourceGeometry below = side(-1);
   below.attributes[1] = Sampled(Semantic::kNormal, Constant({0, 0, -1}));
   for (size_t i = 0; i < 2; ++i) {
@@ -180,25 +180,25 @@ TEST_F(Packing, SubmeshesMeetAtEveryLevel) {
   }
   for (size_t i = both.indices.size(); i > 0; --i)
     both.indices.push_back(both.indices[i - 1] + kSide * kSide);
-  model.meshes[0].primitives.push_back({1});
+  model_.meshes[0].primitives.push_back({1});
   Cook();
   const auto seam = UsedAt(1, 0, 0);
   ASSERT_EQ(seam.size(), kSide);
   for (size_t part = 0; part < 2; ++part) {
-    ASSERT_GE(mesh.submeshes[part].lods.size(), 2);
-    for (size_t level = 0; level <= mesh.submeshes[part].lods.size(); ++level)
+    ASSERT_GE(mesh_.submeshes[part].lods.size(), 2);
+    for (size_t level = 0; level <= mesh_.submeshes[part].lods.size(); ++level)
       EXPECT_EQ(UsedAt(1, part, level), seam) << part << " " << level;
   }
 }
 
 TEST_F(Packing, MeshletsOfARigidMeshCull) {
   Cook();
-  EXPECT_TRUE(mesh.submeshes[0].meshlets->cullable);
-  EXPECT_GT(audit.culled_views, audit.views / 20);
+  EXPECT_TRUE(mesh_.submeshes[0].meshlets->cullable);
+  EXPECT_GT(audit_.culled_views, audit_.views / 20);
 }
 
 TEST_F(Packing, ASkinKeepsItsJointsItsSumAndTheRingsWhereItBends) {
-  model.geometries[0] = Sheet(Flat);
+  model_.geometries[0] = Sheet(Flat);
   Add(Semantic::kJoints, Constant({0, 1, 2, 3}));
   Add(Semantic::kJoints, Constant({300, 0, 0, 0}), 1);
   Add(Semantic::kWeights, [](float u, float) { return std::vector{u, 1.01F - u, 0.07F, 0.013F}; });
@@ -210,25 +210,25 @@ TEST_F(Packing, ASkinKeepsItsJointsItsSumAndTheRingsWhereItBends) {
       1);
   Cook();
   EXPECT_THAT(Types(), ElementsAre("unorm16", "snorm8", "u8", "u16", "unorm16", "unorm16"));
-  ASSERT_EQ(mesh.submeshes[0].lods.size(), 4);
+  ASSERT_EQ(mesh_.submeshes[0].lods.size(), 4);
   EXPECT_EQ(UsedAt(0.5, 0, 4).size(), kSide);
-  EXPECT_FALSE(mesh.submeshes[0].meshlets->cullable);
-  EXPECT_EQ(audit.culled_views, 0);
+  EXPECT_FALSE(mesh_.submeshes[0].meshlets->cullable);
+  EXPECT_EQ(audit_.culled_views, 0);
 }
 
 TEST_F(Packing, AMorphTargetKeepsItsShapeInLevelsAndIsNeverCulled) {
-  model.geometries[0] = Sheet(Flat);
+  model_.geometries[0] = Sheet(Flat);
   const Field bump = [](float u, float v) {
     return std::vector<float>{0, 0, std::max(0.0F, 0.3F - std::hypot(u - 0.5F, v - 0.5F))};
   };
-  model.geometries[0].targets = {
+  model_.geometries[0].targets = {
       {Sampled(Semantic::kPosition, bump), Sampled(Semantic::kNormal, bump)}, {}};
-  model.meshes[0].targets = {{"Bump"}, {"Idle"}};
+  model_.meshes[0].targets = {{"Bump"}, {"Idle"}};
   Cook();
-  const Submesh& submesh = mesh.submeshes[0];
+  const Submesh& submesh = mesh_.submeshes[0];
   EXPECT_EQ(submesh.targets[0].stride, 12);
   EXPECT_LT(submesh.targets[0].attributes[0].quantisation->error, 5e-6);
-  EXPECT_THAT(imported->Displacements(mesh, 0, 1), Each(0));
+  EXPECT_THAT(imported_->Displacements(mesh_, 0, 1), Each(0));
   ASSERT_GE(submesh.lods.size(), 3);
   EXPECT_GT(submesh.lods[2].error, 1e-3);
   EXPECT_LT(submesh.lods[2].error, 0.03);
