@@ -4,6 +4,7 @@
   "SELECT source, pending, reason, generation, failed, retry, microseconds, has_diagnostics, " \
   "diagnostics, "                                                                              \
   "results, textures, mesh_materials FROM links "
+#define SELECT_LINK_ID "SELECT id FROM links WHERE profile = ?1 AND source = ?2"
 
 namespace content {
 
@@ -33,10 +34,12 @@ std::vector<std::vector<Hash128>> LinkTable::AllResults() const {
 }
 
 void LinkTable::Put(const LinkRecord& link) {
-  db_.Run("REPLACE INTO links VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)", profile_, link);
+  db_.Run("REPLACE INTO links VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,(" SELECT_LINK_ID "))", profile_,
+          link);
 }
 
 void LinkTable::Erase(std::string_view source) {
+  SetMentions(source, {});
   db_.Run("DELETE FROM links WHERE profile = ? AND source = ?", profile_, source);
 }
 
@@ -60,9 +63,11 @@ void LinkTable::SetInputs(std::string_view source, const std::map<std::string, H
 }
 
 void LinkTable::SetMentions(std::string_view source, const std::set<std::string>& topics) {
-  db_.Run("DELETE FROM mentions WHERE profile = ? AND source = ?", profile_, source);
+  const std::optional<int64_t> link = db_.One<int64_t>(SELECT_LINK_ID, profile_, source);
+  if (!link) return;
+  db_.Run("DELETE FROM mentions WHERE link = ?", *link);
   for (const std::string& topic : topics)
-    db_.Run("INSERT OR FAIL INTO mentions VALUES (?,?,?)", profile_, source, topic);
+    db_.Run("INSERT OR IGNORE INTO mentions VALUES (?,?)", *link, HashBytes64(topic));
 }
 
 std::vector<ImageUseRecord> LinkTable::UsesBy(std::string_view source) const {
@@ -97,8 +102,9 @@ std::vector<Dependant> LinkTable::ReadersOf(Database& database, std::string_view
 }
 
 std::vector<Dependant> LinkTable::Mentioning(Database& database, std::string_view topic) {
-  return database.All<Dependant>("SELECT profile, source, NULL FROM mentions WHERE topic = ?",
-                                 topic);
+  return database.All<Dependant>(
+      "SELECT profile, source, NULL FROM mentions CROSS JOIN links ON id = link WHERE topic = ?",
+      HashBytes64(topic));
 }
 
 }  // namespace content

@@ -40,7 +40,7 @@ CREATE TABLE links (
   profile INT, source TEXT, pending TEXT, reason TEXT, generation INT, failed INT, retry INT,
   microseconds INT,
   has_diagnostics INT, diagnostics BLOB, results BLOB, textures BLOB, mesh_materials BLOB,
-  PRIMARY KEY (profile, source));
+  id INTEGER PRIMARY KEY, UNIQUE (profile, source));
 CREATE INDEX links_pending ON links (profile) WHERE pending != '';
 CREATE INDEX links_with_diagnostics ON links (profile) WHERE has_diagnostics;
 
@@ -48,8 +48,8 @@ CREATE TABLE inputs (
   profile INT, source TEXT, path TEXT, hash BLOB, PRIMARY KEY (profile, source, path)) WITHOUT ROWID;
 CREATE INDEX inputs_by_path ON inputs (path);
 
-CREATE TABLE mentions (
-  profile INT, source TEXT, topic TEXT, PRIMARY KEY (profile, source, topic)) WITHOUT ROWID;
+-- It has the most rows by far, so a topic is kept as its hash. A collision costs one needless link.
+CREATE TABLE mentions (link INT, topic INT, PRIMARY KEY (link, topic)) WITHOUT ROWID;
 CREATE INDEX mentions_by_topic ON mentions (topic);
 
 CREATE TABLE image_uses (

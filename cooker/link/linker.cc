@@ -274,7 +274,6 @@ absl::Status Linker::Retire(LinkTask& task) {
   for (const Hash128& id : old.results) services_.store.Release(id);
   SetUses(task, {});
   links_.SetInputs(source, {});
-  links_.SetMentions(source, {});
   links_.Erase(source);
   Finish(source);
   if (old.exports != Exports{}) Announce(SourceTopic(source), Cat(source, " was removed"), epoch);
