@@ -63,6 +63,11 @@ void SourceLink::Identify(const std::vector<PartIdentity>& parts,
   const NewGuid new_guid = GuidMaker(source, world.sources);
   Identity& identity = source.identity;
   if (identity.guid.empty()) identity.guid = new_guid("");
+  // A vanished part's GUID may since have gone to another source, with an older copy of the meta.
+  const std::set<Guid> held = AssetGuids(identity);
+  std::erase_if(source.seen_parts, [&](const auto& seen) {
+    return !held.contains(seen.first) && world.sources.IsTaken(seen.first);
+  });
   identity.parts = MatchParts(parts, false, identity.parts, source.seen_parts, new_guid);
   identity.nodes = MatchParts(nodes, true, identity.nodes, source.seen_nodes, new_guid);
 }

@@ -174,6 +174,19 @@ TEST_F(IdentityTest, AReadOnlyMetaIsLeftAloneWithAWarningUntilItIsWritable) {
   EXPECT_TRUE(IdentityOf(kCrate).parts.contains("Extra.mesh"));
 }
 
+TEST_F(IdentityTest, APartThatReturnsDoesNotTakeItsGuidFromAnotherSource) {
+  const std::string model = Read(kCrate);
+  const std::string meta = Read(kCrateMeta);
+  Export({{"Box", 1}});
+  Write("assets/Old.gltf", model);
+  Write("assets/Old.gltf.meta", meta);
+  Cook();
+  const Guid lid = original_.parts.at("Lid.mesh");
+  ASSERT_EQ(IdentityOf("assets/Old.gltf").parts.at("Lid.mesh"), lid);
+  EXPECT_NE(Export({{"Box", 1}, {"Lid", 2}}).parts.at("Lid.mesh"), lid);
+  ExpectSameAsCleanCook();
+}
+
 TEST_F(IdentityTest, AnOrphanMetaGoesToTheTrashAndComesBackWithItsSource) {
   const std::string meta = Read(kCrateMeta);
   Remove(kCrate);
