@@ -90,7 +90,10 @@ class Validator {
     ASSIGN_OR_RETURN(const auto handles, DependenciesOf(asset.path, descriptor.view()));
     for (const AssetHandle& handle : handles) {
       const auto found = types_.find(handle.key);
-      if (found != types_.end() && found->second == handle.type) continue;
+      // A stale asset may name a template that has become an instance, and both are read alike.
+      if (found != types_.end() &&
+          (found->second == handle.type || (IsMaterial(found->second) && IsMaterial(handle.type))))
+        continue;
       faults_.push_back(
           {Severity::kError, "closure", container_.DescriptorFile(asset),
            Cat(asset.path.str(), " needs the ", AssetTypeName(handle.type), " ",

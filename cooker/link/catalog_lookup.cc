@@ -96,6 +96,8 @@ Target CatalogLookup::Search(const std::string& reference) {
   if (const std::optional<Guid> guid = Guid::Parse(reference)) {
     output_.mentions.insert(GuidTopic(*guid));
     asset = world_.root.Find(*guid);
+    // The version that is being replaced may have had another GUID.
+    if (asset && asset->path == self_.name && asset->guid != self_.identity.guid) asset.reset();
   } else {
     const AssetKey key =
         AssetKey::Parse(reference).value_or(AssetKey::Of(VirtualPath::Trusted(ToNfc(reference))));

@@ -1,3 +1,4 @@
+#include "container/validate.h"
 #include "format/game_data.h"
 #include "format/material.h"
 #include "tests/cooker/authored_project.h"
@@ -21,6 +22,25 @@ class MaterialTest : public AuthoredProject {
 
   Material Cooked(const std::string& name) const { return Must(DecodeMaterial(Descriptor(name))); }
 };
+
+TEST_F(MaterialTest, AMaterialCannotInheritFromTheGuidThatItGaveUp) {
+  Write("assets/Oak.mat", R"({"guid": "00000000000000A1", "shader": "lit"})");
+  EXPECT_THAT(Findings(), IsEmpty());
+  Write("assets/Oak.mat", R"({"guid": "00000000000000A2", "parent": "00000000000000A1"})");
+  EXPECT_THAT(Findings(), ElementsAre("Oak.mat:1:40 unresolved-reference"));
+  EXPECT_FALSE(Cooked("Oak.mat").is_instance);
+}
+
+TEST_F(MaterialTest, AStaleInstanceStaysValidWhenItsParentBecomesAnInstance) {
+  Write("assets/Oak.mat", R"({"shader": "lit"})");
+  Write("assets/Dark.mat", R"({"parent": "/Content/Oak.mat"})");
+  EXPECT_THAT(Findings(), IsEmpty());
+  Write("assets/Dark.mat", R"({"parent": "/Content/Gone.mat"})");
+  Write("assets/Oak.mat", R"({"parent": "/Content/Wood.mat"})");
+  EXPECT_THAT(Findings(), ElementsAre("Dark.mat:1:12 unresolved-reference"));
+  EXPECT_TRUE(Cooked("Oak.mat").is_instance);
+  EXPECT_THAT(Must(ValidateRoot(live_root())), IsEmpty());
+}
 
 TEST_F(MaterialTest, AnInstanceHoldsItsParentsValuesUnderItsOwn) {
   Write("assets/Dark.mat",
