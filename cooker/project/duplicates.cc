@@ -113,6 +113,7 @@ void ResolveDuplicates(const Project& project, Catalog& catalog, std::set<std::s
     Diagnostics diagnostics = DescribeRivals(sources, *source);
     if (diagnostics == source->guid_diagnostics) continue;
     source->guid_diagnostics = std::move(diagnostics);
+    changes.arrived_or_left.insert(path);
     sources.Put(*source);
     changes.sources.emplace(path, "another source took or gave up its GUID");
   }

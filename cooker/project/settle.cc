@@ -214,6 +214,8 @@ class Settler {
           !HasErrors(source.meta_diagnostics))
         source.meta_owed = true;
       sources_.Put(source);
+      if (HasErrors(source.name_diagnostics) != HasErrors(before[i].name_diagnostics))
+        changes_.arrived_or_left.insert(source.path);
       if (source.name == before[i].name) continue;
       changes_.sources.emplace(source.path, "another source took or gave up its name");
       changes_.names.insert({source.name.str(), before[i].name.str()});

@@ -136,6 +136,19 @@ TEST_F(DataTest, AnImportedNodesExtrasCanHoldAReference) {
   EXPECT_THAT(Nodes("Bell.model").details[0].extras, HasSubstr(Key("Ding.wav").ToString()));
 }
 
+TEST_F(DataTest, APrototypeIsReadAgainOnceItsGuidIsItsOwn) {
+  const std::string inner = R"({"guid": "00000000000000A1", "nodes": []})";
+  Write("assets/Inner.prototype", inner);
+  Write("assets/Outer.prototype", R"({"nodes": [{"prototype": "/Content/Inner.model"}]})");
+  EXPECT_THAT(Findings(), IsEmpty());
+  Write("assets/Copy.prototype", inner);
+  EXPECT_THAT(Findings(), testing::Contains(HasSubstr("duplicate-guid")));
+  Remove("assets/Copy.prototype");
+  Write("assets/Inner.prototype", R"({"inherits": "/Content/Outer.model"})");
+  EXPECT_THAT(Findings(), ElementsAre("Inner.prototype:1:14 reference-cycle",
+                                      "Outer.prototype:1:26 reference-cycle"));
+}
+
 TEST_F(DataTest, ACircleIsAnErrorUntilOneReferenceIsWeak) {
   Write("assets/data/a.json", R"({"$ref": "/Content/S.scene"})");
   Write("assets/S.scene", R"({"nodes": [{"extras": {"$ref": "/Content/data/a.json"}}]})");
