@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/archive.h"
+#include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/importers/registry.h"
@@ -28,6 +29,16 @@ Material DefaultMaterial() {
 bool CanHoldDataReferences(AssetType type) {
   return IsMaterial(type) || type == AssetType::kModel || type == AssetType::kModelNodes ||
          type == AssetType::kScene || type == AssetType::kData;
+}
+
+// Such an asset is there only while a reference fails, so one to it could fail and resolve by
+// turns.
+bool IsAuthoredStandIn(const SourceTable& sources, const AssetRecord& asset) {
+  const std::string name = BaseName(asset.path.str());
+  if (asset.is_main || (name != kMissingTextureName && name != kMissingMaterialName)) return false;
+  const Importer* importer =
+      ImporterNamed(sources.Find(asset.source).value_or(SourceRecord{}).importer);
+  return importer != nullptr && DocumentKindOf(*importer);
 }
 
 AssetKey KeyOf(const Target& target) { return target.handle.value_or(AssetHandle{}).key; }
@@ -106,7 +117,7 @@ Target CatalogLookup::Search(const std::string& reference) {
   }
   Target target;
   if (asset) output_.mentions.insert(AssetTopic(asset->key));
-  if (asset && !asset->orphan)
+  if (asset && !asset->orphan && !IsAuthoredStandIn(world_.sources, *asset))
     target = {asset->stale ? Target::State::kMissing : Target::State::kFound,
               AssetHandle{asset->key, asset->type}, asset->path.str(), asset->source};
   if (target.state == Target::State::kFound) return target;

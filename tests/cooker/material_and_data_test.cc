@@ -42,6 +42,12 @@ TEST_F(MaterialTest, AStaleInstanceStaysValidWhenItsParentBecomesAnInstance) {
   EXPECT_THAT(Must(ValidateRoot(live_root())), IsEmpty());
 }
 
+TEST_F(MaterialTest, AReferenceToItsOwnFallbackTextureStaysMissing) {
+  Write("assets/Oak.mat",
+        R"({"shader": "lit", "textures": {"albedo": "/Content/Oak.mat.parts/_Missing.tex"}})");
+  EXPECT_THAT(Findings(), ElementsAre("Oak.mat:1:42 missing-texture"));
+}
+
 TEST_F(MaterialTest, AnInstanceHoldsItsParentsValuesUnderItsOwn) {
   Write("assets/Dark.mat",
         R"({"parent": "/Content/Wood.mat", "parameters": {"tint": [0, 0.5, 0], "layers": 3},
