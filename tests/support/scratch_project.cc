@@ -79,7 +79,13 @@ void ScratchProject::Copy(const std::string& from, const std::string& to) const 
 }
 
 void ScratchProject::Remove(const std::string& path) const {
-  std::filesystem::remove_all(Path(path));
+  // A daemon may be writing there meanwhile.
+  std::error_code error;
+  do {
+    std::filesystem::remove_all(Path(path), error);
+  } while (error == std::errc::directory_not_empty ||
+           (error == std::errc::no_such_file_or_directory && Exists(Path(path))));
+  EXPECT_FALSE(Exists(Path(path))) << path << ": " << error.message();
 }
 std::string ScratchProject::Read(const std::string& path) const {
   return Must(ReadFile(Path(path)));
