@@ -262,6 +262,10 @@ void Pipeline::Settle(bool frozen) {
     Announce(SourceTopic(path), Cat(path, " came or went"));
     Announce(FileNameTopic(path), Cat(path, " came or went"));
   }
+  for (const std::string& path : changes.redefined) {
+    Announce(SourceTopic(path), Cat(path, ", which it uses, changed"));
+    Announce(FileNameTopic(path), Cat(path, ", which it may use, changed"));
+  }
   for (const std::string& name : changes.names)
     Announce(NameTopic(name), Cat("the name ", name, " changed hands"));
   for (const Guid guid : changes.guids)

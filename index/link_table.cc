@@ -93,6 +93,15 @@ std::map<TextureUsage, uint8_t> LinkTable::UsagesOf(std::string_view image) cons
   return usages;
 }
 
+bool LinkTable::HasUserThatDoesNotFail(std::string_view image, TextureUsage usage) const {
+  return db_
+      .One<int>(
+          "SELECT 1 FROM image_uses INDEXED BY image_uses_by_image CROSS JOIN links USING "
+          "(profile, source) WHERE profile = ? AND image = ? AND usage = ? AND NOT failed LIMIT 1",
+          profile_, image, usage)
+      .has_value();
+}
+
 bool LinkTable::IsRead(Database& database, std::string_view path) {
   return database.One<int>("SELECT 1 FROM inputs WHERE path = ?", path).has_value();
 }

@@ -84,6 +84,7 @@ class LinkTable {
   void SetUses(std::string_view source, const std::set<ImageUseRecord>& uses);
   // Each with the highest alpha threshold that any user has.
   std::map<TextureUsage, uint8_t> UsagesOf(std::string_view image) const;
+  bool HasUserThatDoesNotFail(std::string_view image, TextureUsage usage) const;
 
   // These span all profiles.
   static bool IsRead(Database& database, std::string_view path);

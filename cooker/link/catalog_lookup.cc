@@ -102,7 +102,24 @@ std::optional<SourceRecord> CatalogLookup::MainOwnerOf(const std::string& refere
   return is_main ? std::move(owner) : std::nullopt;
 }
 
-Target CatalogLookup::Search(const std::string& reference) {
+// A failing source keeps its uses of images, so that its last good version looks as it did. A clean
+// cook would not have the X.<usage>.tex that comes of those.
+bool CatalogLookup::IsKeptForFailingUsers(const AssetRecord& asset) {
+  if (asset.type != AssetType::kTexture || asset.is_main) return false;
+  const Exports exports = world_.links.Find(asset.source).value_or(LinkRecord{}).exports;
+  if (exports.textures.empty()) return false;
+  output_.mentions.insert({SourceTopic(asset.source), UsersTopic(asset.source)});
+  const std::optional<SourceRecord> image = world_.sources.Find(asset.source);
+  bool is_main_taken = image && Settings::Unpack(image->settings).usage.has_value();
+  for (const auto& [usage, path] : exports.textures) {
+    const bool is_used = world_.links.HasUserThatDoesNotFail(asset.source, usage);
+    if (path == asset.path) return !is_used || !is_main_taken;
+    is_main_taken |= is_used;
+  }
+  return false;
+}
+
+Target CatalogLookup::Search(const std::string& reference, ChosenBy chosen_by) {
   std::optional<AssetRecord> asset;
   if (const std::optional<Guid> guid = Guid::Parse(reference)) {
     output_.mentions.insert(GuidTopic(*guid));
@@ -117,7 +134,8 @@ Target CatalogLookup::Search(const std::string& reference) {
   }
   Target target;
   if (asset) output_.mentions.insert(AssetTopic(asset->key));
-  if (asset && !asset->orphan && !IsAuthoredStandIn(world_.sources, *asset))
+  if (asset && !asset->orphan && !IsAuthoredStandIn(world_.sources, *asset) &&
+      (chosen_by == ChosenBy::kUsage || !IsKeptForFailingUsers(*asset)))
     target = {asset->stale ? Target::State::kMissing : Target::State::kFound,
               AssetHandle{asset->key, asset->type}, asset->path.str(), asset->source};
   if (target.state == Target::State::kFound) return target;
@@ -131,7 +149,7 @@ Target CatalogLookup::Search(const std::string& reference) {
 
 Target CatalogLookup::Find(const std::string& reference) {
   const auto [entry, is_new] = targets_.try_emplace(reference);
-  if (is_new) entry->second = Search(reference);
+  if (is_new) entry->second = Search(reference, ChosenBy::kAuthor);
   return entry->second;
 }
 
@@ -150,7 +168,7 @@ Target CatalogLookup::FindTexture(const std::string& reference, std::optional<Te
   if (found == exports.textures.end()) wanted_.insert(image->path);
   return found == exports.textures.end() || main.state != Target::State::kFound
              ? main
-             : Find(found->second.str());
+             : Search(found->second.str(), ChosenBy::kUsage);
 }
 
 absl::StatusOr<AuthoredFile> CatalogLookup::Read(const SourceRecord& source) {

@@ -49,7 +49,9 @@ class CatalogLookup : public Lookup {
   const std::set<ImageUseRecord>& uses() const { return uses_; }
 
  private:
-  Target Search(const std::string& reference);
+  enum class ChosenBy : uint8_t { kAuthor, kUsage };
+  Target Search(const std::string& reference, ChosenBy chosen_by);
+  bool IsKeptForFailingUsers(const AssetRecord& asset);
   // The source that should make it.
   std::optional<SourceRecord> OwnerOf(const std::string& reference);
   // The same, if it is that source's main asset.

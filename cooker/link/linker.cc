@@ -281,7 +281,7 @@ absl::Status Linker::Retire(LinkTask& task) {
   return absl::OkStatus();
 }
 
-void Linker::SetUses(const LinkTask& task, const std::set<ImageUseRecord>& uses) {
+void Linker::SetUses(LinkTask& task, const std::set<ImageUseRecord>& uses) {
   const std::vector<ImageUseRecord> old = links_.UsesBy(task.source);
   if (std::set(old.begin(), old.end()) == uses) return;
   std::map<std::string, std::map<TextureUsage, uint8_t>> before;
@@ -291,6 +291,7 @@ void Linker::SetUses(const LinkTask& task, const std::set<ImageUseRecord>& uses)
   for (const auto& [image, usages] : before) {
     if (links_.UsagesOf(image) != usages)
       MarkPending(image, Cat(task.source, " changed how it is used"), task.epoch);
+    task.images_used_otherwise.insert(image);
   }
 }
 
@@ -357,8 +358,7 @@ void Linker::SaveIdentity(const SourceRecord& before, SourceRecord& after) {
   sources_.OwnUncontested(after.path);
 }
 
-bool Linker::Record(const LinkTask& task, const Attempt& attempt, LinkOutput& output,
-                    Generation next) {
+bool Linker::Record(LinkTask& task, const Attempt& attempt, LinkOutput& output, Generation next) {
   const LinkRecord old = links_.Find(task.source).value_or(LinkRecord{});
   const bool failed = output.delta.keep_as_stale;
   SortDiagnostics(output.diagnostics);
@@ -384,6 +384,10 @@ bool Linker::Record(const LinkTask& task, const Attempt& attempt, LinkOutput& ou
   links_.Put(link);
   links_.SetInputs(task.source, attempt.Inputs(output));
   links_.SetMentions(task.source, output.mentions);
+  if (failed != old.failed) {
+    for (const ImageUseRecord& use : links_.UsesBy(task.source))
+      task.images_used_otherwise.insert(use.image);
+  }
 
   for (const Diagnostic& diagnostic : link.diagnostics) {
     if (diagnostic.severity != Severity::kNote) LogWarning(FormatDiagnostic(diagnostic));
@@ -400,6 +404,8 @@ void Linker::Finish(const std::string& source) {
     if (waiter != nullptr && waiter->awaited.erase(source) > 0 && waiter->awaited.empty())
       resumable_.insert(name);
   }
+  for (const std::string& image : task.images_used_otherwise)
+    Announce(UsersTopic(image), Cat(source, " changed how it uses ", image), task.epoch);
 }
 
 }  // namespace content

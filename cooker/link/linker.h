@@ -71,7 +71,7 @@ class Linker {
 
   void Enqueue(const std::string& source, const std::string& reason, Epoch epoch);
   void MakeUrgent(LinkTask& task);
-  void SetUses(const LinkTask& task, const std::set<ImageUseRecord>& uses);
+  void SetUses(LinkTask& task, const std::set<ImageUseRecord>& uses);
   bool Awaits(const LinkTask& task, const std::string& source) const;
   void Announce(const std::string& topic, const std::string& reason, Epoch epoch);
   void AnnounceAssets(const std::string& source, const std::vector<AssetRecord>& before,
@@ -80,7 +80,7 @@ class Linker {
   absl::Status Retire(LinkTask& task);
   void Restart(LinkTask& task);
   // Returns whether what it exports, or whether it fails, has changed.
-  bool Record(const LinkTask& task, const Attempt& attempt, LinkOutput& output, Generation next);
+  bool Record(LinkTask& task, const Attempt& attempt, LinkOutput& output, Generation next);
   void SaveIdentity(const SourceRecord& before, SourceRecord& after);
   void Finish(const std::string& source);
 

@@ -33,6 +33,7 @@ struct LinkTask {
   std::set<Ticket> tickets;
   std::set<std::string> waiters;
   std::set<std::string> awaited;
+  std::set<std::string> images_used_otherwise;  // Announced when it ends.
 };
 
 class TaskQueue {

@@ -6,6 +6,7 @@
 namespace content {
 
 std::string SourceTopic(std::string_view path) { return Cat("source:", path); }
+std::string UsersTopic(std::string_view path) { return Cat("users:", path); }
 std::string FileNameTopic(std::string_view path) { return Cat("file:", FoldCase(BaseName(path))); }
 std::string NameTopic(std::string_view name) { return Cat("name:", name); }
 std::string GuidTopic(Guid guid) { return "guid:" + guid.ToString(); }

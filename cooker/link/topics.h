@@ -11,8 +11,10 @@
 
 namespace content {
 
-// A source at this path, whether it fails, and what it exports.
+// A source at this path, its importer and usage, whether it fails, and what it exports.
 std::string SourceTopic(std::string_view path);
+// Who uses the image at this path and how, and which of them fail.
+std::string UsersTopic(std::string_view path);
 // Any source with the file name of this path, in any letter case.
 std::string FileNameTopic(std::string_view path);
 // Which source has this virtual path.

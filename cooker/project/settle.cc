@@ -15,6 +15,11 @@
 namespace content {
 namespace {
 
+// What the links of other sources read of a record, beside its importer, names, GUIDs and errors.
+auto SeenByOthers(const SourceRecord& source) {
+  return std::pair(source.own_guid, Settings::Unpack(source.settings).usage);
+}
+
 class Settler {
  public:
   Settler(const Project& project, Catalog& catalog)
@@ -54,6 +59,7 @@ class Settler {
       return;
     }
     Note(path, reason, !was_present);
+    if (was_present && source->importer != kind->importer->name) changes_.redefined.insert(path);
     source->importer = kind->importer->name;
     source->hash = file->hash;
     source->family = FamilyOf(PlainName(*kind));
@@ -117,6 +123,7 @@ class Settler {
   void Load(SourceRecord& source, bool has_meta) {
     const SourceKind kind = project_.Classify(source.path).value_or(SourceKind{});
     const bool was_unreadable = HasErrors(source.meta_diagnostics);
+    const auto seen = source.present() ? std::optional(SeenByOthers(source)) : std::nullopt;
     if (std::exchange(source.own_guid, false)) source.identity = {};
     source.state = SourceState::kPresent;
     source.meta_hash = {};
@@ -140,6 +147,7 @@ class Settler {
     IdentifyDocument(kind.importer->makes, source);
     if (unreadable) source.meta_owed = false;
     if (unreadable != was_unreadable) changes_.arrived_or_left.insert(source.path);
+    if (seen && *seen != SeenByOthers(source)) changes_.redefined.insert(source.path);
     sources_.Put(source);
     Claim(source.path, AssetGuids(source.identity));
   }

@@ -17,6 +17,7 @@ namespace content {
 struct ChangeSet {
   std::map<std::string, std::string> sources;  // Added, changed, moved or removed, with the reason.
   std::set<std::string> arrived_or_left;  // Also those that others can read again, or no longer.
+  std::set<std::string> redefined;        // What others read of their records has changed.
   std::set<std::string> names;            // Virtual paths that were taken or given up.
   std::set<Guid> guids;                   // That were taken or given up.
   std::vector<std::string> wrote;         // Files that settling changed.

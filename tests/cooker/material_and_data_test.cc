@@ -1,6 +1,7 @@
 #include "container/validate.h"
 #include "format/game_data.h"
 #include "format/material.h"
+#include "format/texture.h"
 #include "tests/cooker/authored_project.h"
 
 namespace content {
@@ -46,6 +47,36 @@ TEST_F(MaterialTest, AReferenceToItsOwnFallbackTextureStaysMissing) {
   Write("assets/Oak.mat",
         R"({"shader": "lit", "textures": {"albedo": "/Content/Oak.mat.parts/_Missing.tex"}})");
   EXPECT_THAT(Findings(), ElementsAre("Oak.mat:1:42 missing-texture"));
+}
+
+TEST_F(MaterialTest, ASlotWithNoUsageOfItsOwnFollowsItsImagesMeta) {
+  Write("assets/bumps_normal.png", MakePng(2));
+  Write("assets/bumps_normal.png.meta", R"({"settings": {"usage": "linear"}})");
+  Write("assets/Oak.mat", R"({"shader": "lit", "textures": {"t": "/Content/bumps_normal.tex"}})");
+  const auto usage = [&] { return Must(DecodeTexture(Descriptor("bumps_normal.tex"))).usage; };
+  EXPECT_THAT(Findings(), IsEmpty());
+  EXPECT_EQ(usage(), TextureUsage::kLinear);
+  Remove("assets/bumps_normal.png.meta");
+  EXPECT_THAT(Findings(), IsEmpty());
+  EXPECT_EQ(usage(), TextureUsage::kNormal);
+}
+
+TEST_F(MaterialTest, ATextureThatOnlyAFailingUserCausesCannotBeReferredTo) {
+  Write("assets/data/d.json", R"({"$ref": "/Content/grain.normal.tex"})");
+  const std::pair<std::string, std::string> users[] = {
+      {"assets/Bumpy.gltf", MakeGltf({.normal_image = "grain.png"})},
+      {"assets/Wood.mat", Read("assets/Wood.mat")}};
+  Write(users[0].first, users[0].second);
+  Cook();
+  const Hash128 whole = Digest();
+  for (const auto& [path, bytes] : users) {
+    Write(path, bytes.substr(0, 10));
+    EXPECT_THAT(Findings(), Contains("data/d.json:1:10 unresolved-reference")) << path;
+    EXPECT_EQ(Must(DecodeTexture(Descriptor("grain.normal.tex"))).usage, TextureUsage::kNormal);
+    Write(path, bytes);
+    EXPECT_THAT(Findings(), testing::Not(Contains(HasSubstr("d.json")))) << path;
+    EXPECT_EQ(Digest(), whole);
+  }
 }
 
 TEST_F(MaterialTest, AnInstanceHoldsItsParentsValuesUnderItsOwn) {
