@@ -1,18 +1,14 @@
 #include "cooker/pipeline.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 
 #include "base/log.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "cooker/housekeeping.h"
 #include "cooker/importers/registry.h"
 #include "cooker/project/commands.h"
 #include "cooker/project/git_state.h"
-#include "cooker/project/move.h"
 #include "cooker/project/settle.h"
 #include "cooker/project/trash.h"
 #include "cooker/scan/changes.h"
@@ -27,9 +23,6 @@ constexpr char kMountsProperty[] = "mounts";
 
 // Change this whenever link would make other assets from the same results.
 constexpr int kLinkVersion = 1;
-
-// How long the GUIDs of a source that is gone, with its meta, are remembered.
-constexpr int64_t kDepartedNanoseconds = int64_t{30} * 24 * 3600 * 1'000'000'000;
 
 // The last content.toml that was right. Before there is one, nothing is a source.
 Config StoredConfig(Catalog& catalog) {
@@ -333,191 +326,6 @@ bool Pipeline::Hurry(const std::string& profile, const std::vector<std::string>&
     done &= !pending && ((asset && !asset->orphan) || IsLinkedUpTo(epoch));
   }
   return done;
-}
-
-bool Pipeline::CanPublish() const {
-  return std::none_of(targets_.begin(), targets_.end(), [](const auto& target) {
-    return target.second.publisher->state().rebuilding && !target.second.linker->tasks().empty();
-  });
-}
-
-absl::Status Pipeline::Publish(bool frozen) {
-  for (auto& [name, target] : targets_)
-    RETURN_IF_ERROR(
-        target.linker->LinkFollowers(epoch_, target.publisher->state().generation.Next()));
-  const bool owes = awaits_git_ || !SourceTable(database()).Owed(false).empty();
-  const bool writes_metas = owes && MayWrite(frozen);
-  const bool idle = PendingCount() == 0;
-  if (idle) RETURN_IF_ERROR(KeepStoreWithinCap(*project_, *catalog_, surroundings_.store));
-  absl::Status staged;
-  const auto stage = [&] { staged = WriteStages(idle && !project_->config().sources.empty()); };
-  if (writes_metas) {
-    Rescan(WriteOwedMetas(*project_, *catalog_, Owed::kUntried, stage));
-  } else {
-    stage();
-  }
-  RETURN_IF_ERROR(staged);
-  return CommitAndSwap();
-}
-
-absl::Status Pipeline::Commit() {
-  RETURN_IF_ERROR(WriteStages(false));
-  return CommitAndSwap();
-}
-
-absl::Status Pipeline::WriteStages(bool even_if_empty) {
-  for (auto& [name, target] : targets_)
-    RETURN_IF_ERROR(target.publisher->Prepare(target.timeline->OldestInUse(), even_if_empty));
-  return absl::OkStatus();
-}
-
-absl::Status Pipeline::CommitAndSwap() {
-  RETURN_IF_ERROR(catalog_->Commit());
-  for (auto& [name, target] : targets_) {
-    RETURN_IF_ERROR(target.publisher->Swap());
-    const RootState& state = target.publisher->state();
-    const std::shared_ptr<const Snapshot> last = target.timeline->Newest();
-    if (state.generation == Generation{}) continue;
-    const bool is_new =
-        state.generation != last->generation() || catalog_->history() != last->source().history;
-    // A GUID can change with no new generation.
-    if (is_new || target.publisher->keys() != last->source().keys)
-      target.timeline->Publish(target.publisher->MakeSnapshot(readers_, mounts_));
-    if (!is_new) continue;
-    ++generations_made_;
-    LogInfo(Cat("published generation ", state.generation.number, " of ", name, ": ",
-                Counted(state.asset_count, "asset")));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Pipeline::Tidy(bool frozen) {
-  if (MayWrite(frozen)) {
-    Rescan(WriteOwedMetas(*project_, *catalog_, Owed::kAll));
-    const std::vector<std::string> orphans = FindOrphanMetas(*project_, *catalog_);
-    for (const std::string& meta : orphans) {
-      if (const absl::Status moved = MoveToTrash(*project_, meta); !moved.ok())
-        LogWarning(std::string(moved.message()));
-    }
-    Rescan(orphans);
-    Settle(frozen);
-  }
-  SourceTable(database()).ForgetDeparted(FileClockNow() - kDepartedNanoseconds);
-  RETURN_IF_ERROR(MakeIgnoredFolder(project_->content_folder()));
-  AuditRoots(StageAudit::Depth::kUsual);
-  return catalog_->status();
-}
-
-void Pipeline::AuditRoots(StageAudit::Depth depth) {
-  for (auto& [name, target] : targets_) {
-    if (!target.publisher->Audit(depth))
-      LogWarning(Cat("files of the root ", name, " were deleted or changed; writing it again"));
-  }
-}
-
-absl::Status Pipeline::UseIdleTime() {
-  for (auto& [name, target] : targets_) {
-    if (!target.publisher->NeedsSpare() && target.publisher->keys() != nullptr) continue;
-    target.publisher->PrepareKeys();
-    RETURN_IF_ERROR(Commit());
-    if (target.publisher->NeedsSpare()) RETURN_IF_ERROR(target.publisher->PrepareSpare());
-    RETURN_IF_ERROR(Commit());
-    // Only a start or a large cook leads here, and either leaves much memory free.
-    malloc_trim(0);
-  }
-  return absl::OkStatus();
-}
-
-// Here, so that no scan sees the source without its meta, or a reference to its old path.
-absl::Status Pipeline::Move(const std::string& from, const std::string& to,
-                            absl::StatusOr<MoveReport>& report) {
-  const SourceTable sources(database());
-  Settle(false);
-  const absl::StatusOr<MovedReferences> references =
-      MovedReferences::Find(*project_, sources, from);
-  RETURN_IF_ERROR(catalog_->status());
-  const absl::StatusOr<std::string> moved =
-      references.ok() ? MoveSource(*project_, from, to) : references.status();
-  if (!moved.ok()) {
-    report = moved.status();
-    return absl::OkStatus();
-  }
-  RETURN_IF_ERROR(Scan({.paths = {from, MetaPath(from), *moved, MetaPath(*moved)}}));
-  Settle(false);
-  RETURN_IF_ERROR(catalog_->status());
-  report = references->Rewrite(*project_, sources, *moved);
-  if (project_->Classify(from) && !project_->Classify(*moved) &&
-      !Exists(project_->Absolute(*moved) + "/"))
-    report->diagnostics.push_back({Severity::kWarning, "no-longer-a-source", *moved,
-                                   "under this name it is not cooked, so its assets go; check its "
-                                   "extension, or move it back"});
-  return Scan({.paths = {report->rewritten.begin(), report->rewritten.end()}});
-}
-
-absl::StatusOr<ScenePreview> Pipeline::Preview(const std::string& profile,
-                                               const std::string& source, const std::string& text) {
-  const Target& target = targets_.at(profile);
-  ScenePreview preview = PreviewScene(
-      {*project_, SourceTable(database()), LinkTable(database(), target.id),
-       RootTable(database(), target.id, target.publisher->state().generation), profile},
-      source, text);
-  RETURN_IF_ERROR(catalog_->status());
-  return preview;
-}
-
-absl::StatusOr<CleanReport> Pipeline::Clean(const CleanRequest& request) {
-  Settle(request.dry_run);
-  if (!request.dry_run) Rescan(WriteOwedMetas(*project_, *catalog_, Owed::kAdopted));
-  CleanReport report{FindOrphanMetas(*project_, *catalog_)};
-  for (const std::string& source :
-       request.unmanaged ? FindUnmanagedSources(*catalog_) : std::vector<std::string>())
-    report.trashed.push_back(source);
-  ASSIGN_OR_RETURN(report.freed_bytes,
-                   CollectStore(*catalog_, surroundings_.store, 0, request.dry_run));
-  if (request.dry_run) return report;
-  for (const std::string& path : report.trashed) RETURN_IF_ERROR(MoveToTrash(*project_, path));
-  Rescan(report.trashed);
-  Settle(false);
-  if (!CanPublish()) return report;
-  AuditRoots(StageAudit::Depth::kEveryFile);
-  for (auto& [name, target] : targets_) target.publisher->DropSpares();
-  RETURN_IF_ERROR(Commit());
-  return report;
-}
-
-absl::StatusOr<ProjectReport> Pipeline::MakeReport(const std::string& profile, bool count_ignored) {
-  ProjectReport report =
-      Report(*project_, database(), targets_.at(profile).id, *mounts_, config_diagnostics_);
-  if (count_ignored) report.ignored = CountIgnored(*project_, database());
-  RETURN_IF_ERROR(catalog_->status());
-  return report;
-}
-
-absl::StatusOr<Overview> Pipeline::Survey(const std::string& profile) {
-  constexpr size_t kMostQueued = 100;
-  const Target& target = targets_.at(profile);
-  const TaskQueue& tasks = target.linker->tasks();
-  ProjectReport report =
-      Report(*project_, database(), target.id, *mounts_, config_diagnostics_, !tasks.empty());
-  RETURN_IF_ERROR(catalog_->status());
-  Overview overview{tasks.size() + report.pending.size(), tasks.Upcoming(kMostQueued),
-                    std::move(report.diagnostics), std::move(report.mounts)};
-  for (size_t i = 0; i < std::min(report.pending.size(), kMostQueued); ++i)
-    overview.queue.push_back(report.pending[i]);
-  return overview;
-}
-
-absl::Status Pipeline::FindSlowestImports(const std::string& profile,
-                                          std::vector<Tallied>& imports) {
-  for (const LinkRecord& link : LinkTable(database(), targets_.at(profile).id).Slowest(kMostListed))
-    imports.push_back({link.source, 1, link.microseconds});
-  return catalog_->status();
-}
-
-absl::StatusOr<Explanation> Pipeline::Why(const std::string& profile, const std::string& name) {
-  Explanation explanation = Explain(*project_, database(), targets_.at(profile).id, name);
-  RETURN_IF_ERROR(catalog_->status());
-  return explanation;
 }
 
 }  // namespace content
