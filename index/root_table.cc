@@ -6,7 +6,7 @@
 #define ASSETS(index) "SELECT * FROM assets INDEXED BY " index " WHERE " ALIVE " AND "
 #define ROWS(index)                                                                         \
   "SELECT number, identity, users, kind, start, size, hash, usage, stride, width, height, " \
-  "layers, mips, format FROM resources INDEXED BY " index " WHERE " ALIVE " AND "
+  "layers, mips, format, apart FROM resources INDEXED BY " index " WHERE " ALIVE " AND "
 
 // The keys one step from `from`, and the assets of the keys in `reached`.
 #define NEEDED_BY(from)                                                                       \
@@ -170,8 +170,8 @@ std::vector<RowId> RootTable::RowsChangedSince(Generation since) const {
 }
 
 void RootTable::AddRow(const RowRecord& row) {
-  db_.Run("INSERT OR FAIL INTO resources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", profile_, row,
-          at_, kForever);
+  db_.Run("INSERT OR FAIL INTO resources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", profile_,
+          row, at_, kForever);
 }
 
 void RootTable::SetUsers(const RowRecord& row) {

@@ -55,9 +55,10 @@ struct RowRecord {
   Hash128 identity;
   uint32_t users = 0;
   ResourceRow row;
+  bool apart = false;  // The store has no copy of its bytes.
 
   RowId id() const { return {row.kind, index}; }
-  void Fields(auto& f) { f(index, identity, users, row); }
+  void Fields(auto& f) { f(index, identity, users, row, apart); }
 };
 
 class RootTable {

@@ -75,7 +75,8 @@ CREATE INDEX edges_by_target ON edges (target);
 
 CREATE TABLE resources (
   profile INT, number INT, identity BLOB, users INT, kind INT, start INT, size INT, hash INT,
-  usage INT, stride INT, width INT, height INT, layers INT, mips INT, format INT, born INT, died INT);
+  usage INT, stride INT, width INT, height INT, layers INT, mips INT, format INT, apart INT,
+  born INT, died INT);
 CREATE INDEX resources_by_number ON resources (profile, kind, number, died);
 CREATE INDEX resources_by_identity ON resources (identity, profile, died);
 CREATE INDEX resources_by_birth ON resources (profile, born);

@@ -2,6 +2,7 @@
 #define CONTENT_COOKER_JOBS_JOB_H_
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -28,12 +29,23 @@ using RecordedInputs = std::map<std::string, Hash128>;
 // Streams the bytes of a result's payloads. It is called once for each, in order.
 using ReadPayload = std::function<absl::Status(const Payload& payload, const ChunkSink& sink)>;
 
+using StreamBytes = std::function<absl::Status(const ChunkSink& sink)>;
+
+// A payload as it came from the team. Its hash is what the server says, and is checked as it is
+// unpacked.
+struct PackedPayload {
+  Hash128 hash;
+  uint64_t packed_size = 0;
+  StreamBytes unpack;
+};
+
 struct StoredPayload {
   ResourceRow row;
   Hash128 identity;     // Of the row's fields and the bytes.
   uint64_t offset = 0;  // Among the result's payloads.
+  bool apart = false;   // Its bytes are not in the result's file; see result_store.h.
 
-  void Fields(auto& f) { f(row, identity, offset); }
+  void Fields(auto& f) { f(row, identity, offset, apart); }
 };
 
 // An ImportResult as the store keeps it, with the bulk left on disk. A failed import has no
@@ -47,6 +59,7 @@ struct JobResult {
   std::vector<Hash128> embedded;  // The sources of further jobs, as blobs in the store.
   std::vector<PartIdentity> nodes;
   Diagnostics diagnostics;
+  std::shared_ptr<const PackedPayload> packed;  // Keeps that in memory. It is not stored.
 
   void Fields(auto& f) { f(id, inputs, products, payloads, images, embedded, nodes, diagnostics); }
 };

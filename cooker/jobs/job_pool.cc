@@ -87,7 +87,7 @@ std::optional<JobResult> AskTeam(const JobRequest& request, std::string_view sou
   const auto keep = [&](const Team::Result& shared) -> absl::Status {
     RecordedInputs inputs;
     for (const std::string& name : shared.inputs) inputs[name] = reader.inputs().at(name);
-    ASSIGN_OR_RETURN(saved, store.Save(outcome.job, inputs, shared.imported, shared.read_payload));
+    ASSIGN_OR_RETURN(saved, store.Save(outcome.job, inputs, shared));
     outcome.ran = shared.cooked;
     return absl::OkStatus();
   };

@@ -13,9 +13,10 @@ namespace content {
 namespace {
 
 // Part of every name, so that files of another layout are never found.
-constexpr uint32_t kStoreVersion = 1;
+constexpr uint32_t kStoreVersion = 2;
 constexpr size_t kMostInputLists = 8;
 constexpr uint64_t kBlockSize = 4096;
+constexpr size_t kMostJoined = 256 << 10;
 
 // A file starts with the size and hash of its head, then the head. Payloads follow.
 constexpr size_t kPreambleSize = 24;
@@ -67,8 +68,6 @@ class ResultWriter {
   }
 
  private:
-  static constexpr size_t kMostJoined = 256 << 10;
-
   absl::Status Append(std::string_view bytes) {
     return file_.WriteAt(std::exchange(written_, written_ + bytes.size()), bytes);
   }
@@ -108,7 +107,9 @@ std::optional<JobResult> ResultStore::Find(const Job& job, const HashInput& hash
     for (const std::string& name : names) inputs[name] = hash_input(name);
     const Hash128 id = ResultId(job, inputs);
     std::optional<JobResult> result = Deserialize<JobResult>(ReadHead(id).value_or(""));
-    return result && result->id == id ? std::move(result) : std::nullopt;
+    if (!result || result->id != id) return std::nullopt;
+    result->packed = packed_.Find(id);
+    return result;
   };
   if (auto result = find_with({})) return result;
   for (const auto& names : InputLists(job)) {
@@ -118,14 +119,32 @@ std::optional<JobResult> ResultStore::Find(const Job& job, const HashInput& hash
 }
 
 absl::StatusOr<JobResult> ResultStore::Save(const Job& job, const RecordedInputs& inputs,
+                                            const ImportResult& imported) {
+  return Save(job, {.id = ResultId(job, inputs), .inputs = inputs}, imported,
+              [](const Payload& payload, const ChunkSink& sink) { return sink(payload.bytes); });
+}
+
+absl::StatusOr<JobResult> ResultStore::Save(const Job& job, const RecordedInputs& inputs,
+                                            const Team::Result& shared) {
+  constexpr uint64_t kLeastApart = 64 << 10;
+  JobResult result{.id = ResultId(job, inputs), .inputs = inputs};
+  const std::vector<Payload>& payloads = shared.imported.payloads;
+  if (payloads.size() == 1 && payloads[0].row.size >= kLeastApart)
+    result.packed = packed_.Hold(result.id, shared.packed);
+  if (result.packed != nullptr)
+    result.payloads = {{.row = payloads[0].row,
+                        .identity = PayloadIdentity(payloads[0].row, result.packed->hash),
+                        .apart = true}};
+  return Save(job, std::move(result), shared.imported, shared.read_payload);
+}
+
+absl::StatusOr<JobResult> ResultStore::Save(const Job& job, JobResult result,
                                             const ImportResult& imported,
                                             const ReadPayload& read_payload) {
-  JobResult result{.id = ResultId(job, inputs),
-                   .inputs = inputs,
-                   .products = imported.products,
-                   .images = imported.images,
-                   .nodes = imported.nodes,
-                   .diagnostics = imported.diagnostics};
+  result.products = imported.products;
+  result.images = imported.images;
+  result.nodes = imported.nodes;
+  result.diagnostics = imported.diagnostics;
   for (const std::string& image : imported.embedded) {
     const Hash128 hash = result.embedded.emplace_back(HashBytes(image));
     if (!ReadBlob(hash)) RETURN_IF_ERROR(Write(hash, image));
@@ -134,19 +153,31 @@ absl::StatusOr<JobResult> ResultStore::Save(const Job& job, const RecordedInputs
   RETURN_IF_ERROR(Write(result.id, [&](const File& file) -> absl::StatusOr<Hash128> {
     ResultWriter writer(file, result);
     for (size_t i = 0; i < imported.payloads.size(); ++i) {
+      if (result.payloads[i].apart) continue;
       const Payload& payload = imported.payloads[i];
       const uint64_t offset = writer.payload_bytes();
       Hasher hasher;
-      const ChunkSink sink = hasher.Sink([&](std::string_view chunk) { return writer.Add(chunk); });
-      RETURN_IF_ERROR(read_payload ? read_payload(payload, sink) : sink(payload.bytes));
+      RETURN_IF_ERROR(read_payload(
+          payload, hasher.Sink([&](std::string_view chunk) { return writer.Add(chunk); })));
       result.payloads[i] = {payload.row, PayloadIdentity(payload.row, hasher.Finish()), offset};
     }
     RETURN_IF_ERROR(writer.Finish(result));
     growth_ += AlignUp(writer.size(), kBlockSize);
     return result.id;
   }));
-  RETURN_IF_ERROR(RememberInputs(job, inputs));
+  RETURN_IF_ERROR(RememberInputs(job, result.inputs));
   return result;
+}
+
+void ResultStore::SavePayload(const Hash128& identity, const StreamBytes& stream) {
+  Write(identity, [&](const File& file) -> absl::StatusOr<Hash128> {
+    uint64_t size = 0;
+    RETURN_IF_ERROR(stream([&](std::string_view chunk) {
+      return file.WriteAt(std::exchange(size, size + chunk.size()), chunk);
+    }));
+    growth_ += AlignUp(size, kBlockSize);
+    return identity;
+  }).IgnoreError();
 }
 
 absl::StatusOr<JobResult> ResultStore::SaveFile(Job& job, const RecordedInputs& inputs,
@@ -196,6 +227,7 @@ absl::Status ResultStore::RememberInputs(const Job& job, const RecordedInputs& i
 absl::Status ResultStore::Write(const Hash128& id, std::string_view bytes) {
   return Write(id, [&](const File& file) -> absl::StatusOr<Hash128> {
     RETURN_IF_ERROR(file.WriteAt(0, bytes));
+    if (bytes.size() > kMostJoined) file.StartSync(0, 0);
     growth_ += AlignUp(bytes.size(), kBlockSize);
     return id;
   });
@@ -215,22 +247,29 @@ absl::Status ResultStore::Write(const Hash128& near,
   return status;
 }
 
+absl::Status ResultStore::StreamUnchecked(const Hash128& result, const StoredPayload& payload,
+                                          const ChunkSink& sink) const {
+  if (const auto packed = payload.apart ? packed_.Find(result) : nullptr)
+    return packed->unpack(sink);
+  ASSIGN_OR_RETURN(const File file, File::Open(PathOf(payload.apart ? payload.identity : result),
+                                               File::Mode::kRead));
+  if (payload.apart) return file.Stream(0, payload.row.size, sink);
+  const uint64_t head_size =
+      Deserialize<uint64_t>(file.ReadAt(0, sizeof(uint64_t)).value_or("")).value_or(0);
+  return file.Stream(kPreambleSize + head_size + payload.offset, payload.row.size, sink);
+}
+
 absl::Status ResultStore::StreamPayload(const Hash128& result, const StoredPayload& payload,
                                         const ChunkSink& sink) const {
-  const absl::Status damaged = absl::DataLossError("a result in the store is damaged");
-  const absl::StatusOr<File> file = File::Open(PathOf(result), File::Mode::kRead);
-  if (!file.ok()) return damaged;
-  const uint64_t head_size =
-      Deserialize<uint64_t>(file->ReadAt(0, sizeof(uint64_t)).value_or("")).value_or(0);
   Hasher hasher;
   absl::Status passed_on;
   const absl::Status read =
-      file->Stream(kPreambleSize + head_size + payload.offset, payload.row.size,
-                   hasher.Sink([&](std::string_view chunk) { return passed_on = sink(chunk); }));
+      StreamUnchecked(result, payload,
+                      hasher.Sink([&](std::string_view chunk) { return passed_on = sink(chunk); }));
   RETURN_IF_ERROR(passed_on);
   return read.ok() && PayloadIdentity(payload.row, hasher.Finish()) == payload.identity
              ? absl::OkStatus()
-             : damaged;
+             : absl::DataLossError("a result in the store is damaged");
 }
 
 std::optional<std::string> ResultStore::ReadBlob(const Hash128& hash) const {
@@ -238,7 +277,11 @@ std::optional<std::string> ResultStore::ReadBlob(const Hash128& hash) const {
   return bytes.ok() && HashBytes(*bytes) == hash ? std::optional(*std::move(bytes)) : std::nullopt;
 }
 
-void ResultStore::Discard(const Hash128& id) const { RemoveFile(PathOf(id)).IgnoreError(); }
+void ResultStore::Discard(const Hash128& id) {
+  packed_.Bar(id);
+  RemoveFile(PathOf(id)).IgnoreError();
+}
+
 void ResultStore::Release(const Hash128& id) const { Touch(PathOf(id)).IgnoreError(); }
 
 std::vector<Hash128> ResultStore::FilesOf(const Job& job, const JobResult& result) {

@@ -3,6 +3,9 @@
 // Nothing here is synced and everything is checked as it is read, so any damage is a miss. An
 // import finds its inputs as it runs, so a look-up has two steps: the job gives the lists of names
 // that earlier runs read, and the hashes that those files have now give the result. Thread-safe.
+//
+// A texture from the team is kept apart from its result, so that it is written once: it waits in
+// memory until a root has it, and comes here when that root drops it.
 
 #ifndef CONTENT_COOKER_JOBS_RESULT_STORE_H_
 #define CONTENT_COOKER_JOBS_RESULT_STORE_H_
@@ -15,6 +18,8 @@
 
 #include "base/file_system.h"
 #include "cooker/jobs/job.h"
+#include "cooker/jobs/packed_payloads.h"
+#include "cooker/jobs/team.h"
 
 namespace content {
 
@@ -24,10 +29,12 @@ class ResultStore {
 
   using HashInput = std::function<Hash128(const std::string& name)>;
   std::optional<JobResult> Find(const Job& job, const HashInput& hash_input) const;
-  // With `read_payload`, the payloads' bytes come from that.
   absl::StatusOr<JobResult> Save(const Job& job, const RecordedInputs& inputs,
-                                 const ImportResult& imported,
-                                 const ReadPayload& read_payload = nullptr);
+                                 const ImportResult& imported);
+  absl::StatusOr<JobResult> Save(const Job& job, const RecordedInputs& inputs,
+                                 const Team::Result& shared);
+  // Takes in a payload that was kept apart. A failure only makes a later look-up miss.
+  void SavePayload(const Hash128& identity, const StreamBytes& stream);
 
   // Saves a file of any size as a raw asset, a piece at a time. If it `is_source`, the job gets the
   // hash of what was really read.
@@ -39,7 +46,8 @@ class ResultStore {
   absl::Status StreamPayload(const Hash128& result, const StoredPayload& payload,
                              const ChunkSink& sink) const;
   std::optional<std::string> ReadBlob(const Hash128& hash) const;
-  void Discard(const Hash128& id) const;
+  // It is saved whole the next time.
+  void Discard(const Hash128& id);
 
   // Marks a file as used until now, so that it is among the last to be collected.
   void Release(const Hash128& id) const;
@@ -62,6 +70,11 @@ class ResultStore {
   std::string PathOf(const Hash128& id) const;
   std::optional<std::string> ReadHead(const Hash128& id) const;
   std::vector<std::vector<std::string>> InputLists(const Job& job) const;
+  // Leaves the payloads to `result` if it has any already.
+  absl::StatusOr<JobResult> Save(const Job& job, JobResult result, const ImportResult& imported,
+                                 const ReadPayload& read_payload);
+  absl::Status StreamUnchecked(const Hash128& result, const StoredPayload& payload,
+                               const ChunkSink& sink) const;
   absl::Status Write(const Hash128& id, std::string_view bytes);
   // `fill` gives the file's id.
   absl::Status Write(const Hash128& near,
@@ -69,6 +82,7 @@ class ResultStore {
   absl::Status RememberInputs(const Job& job, const RecordedInputs& inputs);
 
   std::string folder_;
+  PackedPayloads packed_;
   std::atomic<uint64_t> growth_ = 0;
   std::atomic<uint64_t> next_temporary_ = 0;
 };

@@ -20,6 +20,7 @@ class Team {
     ReadPayload read_payload;
     std::vector<std::string> inputs;  // Those of the files read that it depends on.
     bool cooked = false;              // An importer ran: no server had the result.
+    PackedPayload packed;             // All the payloads as one, for reading after `keep` too.
   };
   using Keep = std::function<absl::Status(const Result&)>;
 

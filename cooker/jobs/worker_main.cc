@@ -10,6 +10,7 @@
 #include <new>
 
 #include "base/archive.h"
+#include "base/parallel.h"
 #include "base/status.h"
 #include "cooker/importers/registry.h"
 #include "cooker/jobs/confinement.h"
@@ -66,6 +67,8 @@ void ReuseFreedMemory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   mallopt(M_TOP_PAD, 1 << 20);
+  // With more arenas than cores, what one waiting thread has freed is of no use to the next.
+  mallopt(M_ARENA_MAX, static_cast<int>(CoreCount()));
 }
 
 int WorkerMain(const ImportFunction& import) {

@@ -42,27 +42,36 @@ bool PayloadFile::IsSound(const RootTable& table) {
   return true;
 }
 
-absl::StatusOr<uint64_t> PayloadFile::Append(const Stream& stream) {
+absl::StatusOr<uint64_t> PayloadFile::Append(const StreamBytes& stream) {
   const uint64_t offset = AlignUp(state_.used, PayloadAlignment(kind_));
   written_ = true;
-  uint64_t end = offset;
+  // What a stream gave before it failed is left as a gap.
+  state_.used = offset;
   RETURN_IF_ERROR(stream([&](std::string_view chunk) {
-    return file_->WriteAt(std::exchange(end, end + chunk.size()), chunk);
+    const uint64_t at = std::exchange(state_.used, state_.used + chunk.size());
+    return bulk_ != nullptr ? bulk_->Write(at, chunk) : file_->WriteAt(at, chunk);
   }));
   // Whole steps only, so that no page is written twice.
   constexpr uint64_t kStep = 4 << 20;
-  const uint64_t from = state_.used / kStep * kStep;
-  if (const uint64_t to = end / kStep * kStep; to > from) file_->StartSync(from, to - from);
-  state_.used = end;
+  const uint64_t from = offset / kStep * kStep;
+  if (const uint64_t to = state_.used / kStep * kStep; to > from) file_->StartSync(from, to - from);
   return offset;
 }
 
-absl::Status PayloadFile::Add(RootTable& table, const Hash128& identity, const ResourceRow& row,
-                              const Stream& stream) {
+absl::Status PayloadFile::FinishWrites() {
+  const std::unique_ptr<BulkWriter> bulk = std::move(bulk_);
+  return bulk == nullptr ? absl::OkStatus() : bulk->Finish();
+}
+
+absl::Status PayloadFile::Add(RootTable& table, const StoredPayload& payload,
+                              const StreamBytes& stream) {
+  const ResourceRow& row = payload.row;
   const bool full = state_.capacity != 0 &&
                     !Fits(AlignUp(state_.used, PayloadAlignment(kind_)), row.size, state_.capacity);
-  if (file_ == nullptr || full) RETURN_IF_ERROR(Compact(table));
-  RowRecord record{.identity = identity, .row = row};
+  const bool is_first = file_ == nullptr;
+  if (is_first || full) RETURN_IF_ERROR(Compact(table));
+  if (is_first) bulk_ = std::make_unique<BulkWriter>(file_);
+  RowRecord record{.identity = payload.identity, .row = row, .apart = payload.apart};
   ASSIGN_OR_RETURN(record.row.offset, Append(stream));
   const std::optional<uint32_t> freed = table.TakeFreeRow(kind_);
   record.index = freed ? *freed : state_.row_count++;
@@ -114,6 +123,7 @@ absl::Status PayloadFile::Seal(RootTable& table, std::set<std::string>& unsynced
 
 void PayloadFile::Clear() {
   state_ = {};
+  bulk_ = nullptr;
   file_ = nullptr;
   written_ = false;
 }

@@ -7,8 +7,9 @@
 #include <set>
 #include <string>
 
-#include <functional>
 #include "base/file_system.h"
+#include "cooker/jobs/job.h"
+#include "cooker/publish/bulk_writer.h"
 #include "cooker/publish/root_state.h"
 #include "index/root_table.h"
 
@@ -16,8 +17,6 @@ namespace content {
 
 class PayloadFile {
  public:
-  using Stream = std::function<absl::Status(const ChunkSink& sink)>;
-
   PayloadFile(std::string folder, ResourceKind kind, RootState& root)
       : folder_(std::move(folder)), kind_(kind), root_(root), state_(root.data[kind]) {}
 
@@ -28,9 +27,11 @@ class PayloadFile {
   bool IsSound(const RootTable& table);
 
   // Adds a row with no users. The payload goes where no published generation looks.
-  absl::Status Add(RootTable& table, const Hash128& identity, const ResourceRow& row,
-                   const Stream& stream);
+  absl::Status Add(RootTable& table, const StoredPayload& payload, const StreamBytes& stream);
   void Remove(RootTable& table, const RowRecord& row);
+
+  // Comes before Seal(), and before any read of file().
+  absl::Status FinishWrites();
 
   // Makes it ready to publish, and adds what must be synced for that to `unsynced`.
   absl::Status Seal(RootTable& table, std::set<std::string>& unsynced);
@@ -43,13 +44,14 @@ class PayloadFile {
 
  private:
   absl::Status Compact(RootTable& table);
-  absl::StatusOr<uint64_t> Append(const Stream& stream);
+  absl::StatusOr<uint64_t> Append(const StreamBytes& stream);
 
   std::string folder_;
   ResourceKind kind_;
   const RootState& root_;
   DataState& state_;
   std::shared_ptr<const File> file_;
+  std::unique_ptr<BulkWriter> bulk_;  // For a root's first file, until something reads it.
   bool written_ = false;
 };
 

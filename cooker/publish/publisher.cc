@@ -33,7 +33,7 @@ RootState LoadState(Database& database, ProfileId profile) {
 }  // namespace
 
 Publisher::Publisher(Catalog& catalog, const Profile& profile, const std::string& cooked_folder,
-                     const ResultStore& store, bool watch_stages)
+                     ResultStore& store, bool watch_stages)
     : catalog_(catalog),
       profile_(profile),
       link_(JoinPath(cooked_folder, profile.name)),
@@ -83,6 +83,8 @@ bool Publisher::Audit(StageAudit::Depth depth) {
 
 absl::Status Publisher::Prepare(Generation oldest, bool even_if_empty) {
   const bool was_rebuilding = state_.rebuilding;
+  for (const ResourceKind kind : kResourceKinds)
+    RETURN_IF_ERROR(editor_.payloads(kind).FinishWrites());
   const bool changed =
       editor_.DropUnneeded() || (even_if_empty && state_.generation == Generation{});
   if (changed || rewrite_) {

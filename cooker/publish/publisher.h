@@ -22,7 +22,7 @@ namespace content {
 class Publisher {
  public:
   Publisher(Catalog& catalog, const Profile& profile, const std::string& cooked_folder,
-            const ResultStore& store, bool watch_stages);
+            ResultStore& store, bool watch_stages);
 
   // Finishes or undoes whatever an earlier run left half done.
   absl::Status Recover();

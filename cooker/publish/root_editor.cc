@@ -19,7 +19,7 @@ std::vector<FileRecord> FileRecordsOf(const RootState& state) {
 }
 
 RootEditor::RootEditor(Database& database, ProfileId profile, const std::string& folder,
-                       RootState& state, const ResultStore& store)
+                       RootState& state, ResultStore& store)
     : database_(database),
       profile_(profile),
       state_(state),
@@ -51,7 +51,7 @@ absl::StatusOr<std::optional<Hash128>> RootEditor::StorePayloads(const LinkedAss
     const StoredPayload& payload = from.payload;
     if (from.result.empty() || next.FindRow(payload.identity)) continue;
     const absl::Status added = payloads_[payload.row.kind].Add(
-        next, payload.identity, payload.row,
+        next, payload,
         [&](const ChunkSink& sink) { return store_.StreamPayload(from.result, payload, sink); });
     // Making room may have compacted the file, which must then be published.
     changed_ = true;
@@ -153,8 +153,14 @@ bool RootEditor::DropUnneeded() {
       Remove(*current);
   }
   for (const RowId& id : std::exchange(maybe_unused_, {})) {
-    if (const auto row = next.FindRow(id); row && row->users == 0)
-      payloads_[id.kind].Remove(next, *row);
+    const std::optional<RowRecord> row = next.FindRow(id);
+    if (!row || row->users > 0) continue;
+    PayloadFile& payloads = payloads_[id.kind];
+    if (row->apart && payloads.file() != nullptr)
+      store_.SavePayload(row->identity, [&](const ChunkSink& sink) {
+        return payloads.file()->Stream(row->row.offset, row->row.size, sink);
+      });
+    payloads.Remove(next, *row);
   }
   return std::exchange(changed_, false);
 }

@@ -20,12 +20,13 @@ namespace content {
 class RootEditor {
  public:
   RootEditor(Database& database, ProfileId profile, const std::string& folder, RootState& state,
-             const ResultStore& store);
+             ResultStore& store);
 
   // As ApplyDelta.
   absl::StatusOr<std::optional<Hash128>> Apply(const RootDelta& delta);
 
-  // Drops what nothing needs. Returns whether the content differs from the last generation's.
+  // Drops what nothing needs, once the payloads' writes are finished. Returns whether the content
+  // differs from the last generation's.
   bool DropUnneeded();
 
   // Fixes the layout of the index and the data files, and adds what must be synced to `unsynced`.
@@ -54,7 +55,7 @@ class RootEditor {
   Database& database_;
   ProfileId profile_;
   RootState& state_;
-  const ResultStore& store_;
+  ResultStore& store_;
   PerKind<PayloadFile> payloads_;
   std::set<RowId> maybe_unused_;
   std::set<AssetKey> touched_;

@@ -15,18 +15,22 @@ absl::Status Malformed() { return absl::DataLossError("a blob cannot be unpacked
 
 std::string PackBlob(std::string_view bytes) {
   constexpr int kLevel = 1;
-  constexpr size_t kStart = sizeof(Sha256Digest);
+  constexpr size_t kStart = sizeof(Hash128);
   std::string packed(kStart + ZSTD_compressBound(bytes.size()), '\0');
   const size_t size = ZSTD_compress(packed.data() + kStart, packed.size() - kStart, bytes.data(),
                                     bytes.size(), kLevel);
   CHECK(ZSTD_isError(size) == 0);
   packed.resize(kStart + size);
-  packed.replace(0, kStart, Serialize(Sha256(std::string_view(packed).substr(kStart))));
+  packed.replace(0, kStart, Serialize(HashBytes(std::string_view(packed).substr(kStart))));
   return packed;
 }
 
 BlobReader::BlobReader(std::string_view frame, uint64_t size)
-    : frame_(frame), remaining_(size), context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+    : whole_(frame),
+      size_(size),
+      frame_(frame),
+      remaining_(size),
+      context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
   // Past the window of our own level, so that a frame cannot ask for much memory.
   constexpr int kMostWindowBits = 22;
   CHECK(context_ != nullptr);
@@ -36,12 +40,20 @@ BlobReader::BlobReader(std::string_view frame, uint64_t size)
 absl::StatusOr<BlobReader> BlobReader::Open(std::string_view packed) {
   // A block of 128 KiB takes four bytes at the least.
   constexpr uint64_t kMostGain = 32768;
-  const std::string_view frame = packed.substr(std::min(packed.size(), sizeof(Sha256Digest)));
-  if (frame.empty() || Sha256(frame) != LoadAt<Sha256Digest>(packed, 0))
+  const std::string_view frame = packed.substr(std::min(packed.size(), sizeof(Hash128)));
+  if (frame.empty() || HashBytes(frame) != LoadAt<Hash128>(packed, 0))
     return absl::DataLossError("a blob fails its hash");
   const uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   if (size > kMostGain * frame.size()) return Malformed();
   return BlobReader(frame, size);
+}
+
+std::function<absl::Status(const ChunkSink&)> BlobReader::Rest() const {
+  return [frame = whole_, size = size_, rest = remaining_](const ChunkSink& sink) {
+    BlobReader again(frame, size);
+    RETURN_IF_ERROR(again.Stream(size - rest, [](std::string_view) { return absl::OkStatus(); }));
+    return again.Stream(rest, sink);
+  };
 }
 
 absl::Status BlobReader::Stream(uint64_t size, const ChunkSink& sink) {
@@ -64,7 +76,9 @@ absl::Status BlobReader::Stream(uint64_t size, const ChunkSink& sink) {
 }
 
 absl::StatusOr<std::string> BlobReader::Read(uint64_t size) {
+  constexpr uint64_t kMostReserved = 64 << 20;
   std::string bytes;
+  bytes.reserve(std::min({size, remaining_, kMostReserved}));
   RETURN_IF_ERROR(Stream(size, [&](std::string_view piece) {
     bytes += piece;
     return absl::OkStatus();

@@ -1,4 +1,6 @@
-// What travels between a workstation and a cook server: a zstd frame, after its SHA-256.
+// What travels between a workstation and a cook server: a zstd frame, after its XXH3-128. That
+// finds damage, and no more is to be had from a hash that comes with the bytes. An upload is also
+// checked against the SHA-256 that names it.
 
 #ifndef CONTENT_SERVER_TEAM_BLOB_H_
 #define CONTENT_SERVER_TEAM_BLOB_H_
@@ -22,6 +24,10 @@ class BlobReader {
   // Checks its hash. `packed` must outlive the reader.
   static absl::StatusOr<BlobReader> Open(std::string_view packed);
 
+  // A function that gives all that remains now, each time that it is called. `packed` must outlive
+  // it, and this reader need not.
+  std::function<absl::Status(const ChunkSink&)> Rest() const;
+
   uint64_t remaining() const { return remaining_; }
 
   // These take the next `size` bytes.
@@ -31,6 +37,8 @@ class BlobReader {
  private:
   BlobReader(std::string_view frame, uint64_t size);
 
+  std::string_view whole_;
+  uint64_t size_;
   std::string_view frame_;  // What zstd has yet to see.
   uint64_t remaining_;
   std::shared_ptr<ZSTD_DCtx_s> context_;

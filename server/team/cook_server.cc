@@ -118,16 +118,15 @@ class TeamService final : public api::TeamService::Service {
     if (request->questions_size() > kMostQuestions)
       return ToWire(
           absl::OutOfRangeError(Cat("a batch has at most ", kMostQuestions, " look-ups")));
-    // Side by side, since each may be a trip to S3.
+    const std::launch how = cache_.is_remote() ? std::launch::async : std::launch::deferred;
     constexpr size_t kAtOnce = 16;
     absl::Status status;
     std::vector<std::future<absl::Status>> answers;
     for (const api::LookUpRequest::Question& question : request->questions()) {
       if (answers.size() >= kAtOnce) answers[answers.size() - kAtOnce].wait();
-      answers.push_back(
-          std::async(std::launch::async, [this, &question, answer = response->add_answers()] {
-            return Answer(question, *answer);
-          }));
+      answers.push_back(std::async(how, [this, &question, answer = response->add_answers()] {
+        return Answer(question, *answer);
+      }));
     }
     for (auto& answer : answers) status.Update(answer.get());
     return ToWire(status);
@@ -167,7 +166,8 @@ class TeamService final : public api::TeamService::Service {
                       grpc::ServerWriter<api::FetchResponse>& stream) {
     ASSIGN_OR_RETURN(const Sha256Digest key, DigestIn(request.result_key()));
     Reply<api::FetchResponse> reply(context, stream, stop_);
-    ASSIGN_OR_RETURN(const std::string blob, reply.Await([&] { return cache_.GetResult(key); }));
+    const auto get = [&] { return cache_.GetResult(key); };
+    ASSIGN_OR_RETURN(const std::string blob, cache_.is_remote() ? reply.Await(get) : get());
     return reply.Send(blob, {});
   }
 

@@ -80,6 +80,8 @@ class FolderStore : public ObjectStore {
         Cat("its store cannot be written: ", std::string(status.message())));
   }
 
+  bool is_remote() const override { return false; }
+
  private:
   using Order = std::list<std::pair<std::string, uint64_t>>;
 

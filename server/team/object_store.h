@@ -20,6 +20,8 @@ class ObjectStore {
   virtual absl::StatusOr<std::string> Get(const std::string& name) = 0;
   // Whole or not at all.
   virtual absl::Status Put(const std::string& name, std::string_view bytes) = 0;
+  // Whether a read is a trip over the network, and so worth a thread.
+  virtual bool is_remote() const = 0;
 };
 
 // Drops what was used longest ago to stay within `cap` bytes. One process at a time can have a

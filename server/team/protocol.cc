@@ -8,12 +8,12 @@ namespace content {
 namespace {
 
 // Part of every key. Change it with the layout of a job or a result.
-constexpr uint32_t kTeamVersion = 1;
+constexpr uint32_t kTeamVersion = 2;
 
-void HeadFields(auto& f, auto& result, auto& rows) {
+void HeadFields(auto& f, auto& result, auto& rows, auto& payloads_hash) {
   auto& imported = result.imported;
   f(result.job, result.inputs, imported.products, imported.images, imported.embedded,
-    imported.nodes, imported.diagnostics, rows);
+    imported.nodes, imported.diagnostics, rows, payloads_hash);
 }
 }  // namespace
 
@@ -33,9 +33,14 @@ Sha256Digest ResultKey(const Sha256Digest& job, const InputStates& inputs) {
 std::string EncodeResult(const SharedResult& result) {
   std::vector<ResourceRow> rows;
   rows.reserve(result.imported.payloads.size());
-  for (const Payload& payload : result.imported.payloads) rows.push_back(payload.row);
+  Hasher hasher;
+  for (const Payload& payload : result.imported.payloads) {
+    rows.push_back(payload.row);
+    hasher.Add(payload.bytes);
+  }
+  const Hash128 payloads_hash = hasher.Finish();
   ByteWriter head;
-  HeadFields(head, result, rows);
+  HeadFields(head, result, rows, payloads_hash);
   std::string bytes = Serialize(uint64_t{head.size()});
   bytes += head.Take();
   for (const Payload& payload : result.imported.payloads) bytes += payload.bytes;
@@ -50,7 +55,7 @@ absl::StatusOr<SharedResult> DecodeResult(BlobReader& blob) {
   SharedResult result;
   std::vector<ResourceRow> rows;
   ByteReader reader(head);
-  HeadFields(reader, result, rows);
+  HeadFields(reader, result, rows, result.payloads_hash);
   uint64_t unclaimed = blob.remaining();
   for (const ResourceRow& row : rows) {
     if (row.size > unclaimed) return malformed();

@@ -36,6 +36,7 @@ struct SharedResult {
   Sha256Digest job{};
   InputStates inputs;
   ImportResult imported;
+  Hash128 payloads_hash;  // Of all their bytes. EncodeResult finds it.
 };
 inline constexpr uint64_t kMostResultBytes = UINT32_MAX;
 std::string EncodeResult(const SharedResult& result);

@@ -83,6 +83,8 @@ class S3Store : public ObjectStore {
     }
   }
 
+  bool is_remote() const override { return true; }
+
   absl::StatusOr<bool> Has(const std::string& name) override {
     const absl::Status status = Request("HEAD", name, "").status();
     if (status.ok() || absl::IsNotFound(status)) return status.ok();

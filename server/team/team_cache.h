@@ -27,6 +27,8 @@ class TeamCache {
   absl::StatusOr<std::string> GetResult(const Sha256Digest& key) { return Get("results", key); }
   absl::Status PutResult(const Sha256Digest& job, const InputStates& inputs, std::string_view blob);
 
+  bool is_remote() const { return store_->is_remote(); }
+
   absl::StatusOr<bool> HasResult(const Sha256Digest& key);
   // What earlier runs of the job read, the latest first.
   absl::StatusOr<InputLists> Candidates(const Sha256Digest& job);

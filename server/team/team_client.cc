@@ -83,15 +83,23 @@ class TeamClient : public Team {
     return order;
   }
 
-  static absl::Status Accept(TeamJob& job, std::string_view packed, bool cooked, const Keep& keep) {
-    ASSIGN_OR_RETURN(BlobReader blob, BlobReader::Open(packed));
+  static absl::Status Accept(TeamJob& job, std::string received, bool cooked, const Keep& keep) {
+    const auto packed = std::make_shared<const std::string>(std::move(received));
+    ASSIGN_OR_RETURN(BlobReader blob, BlobReader::Open(*packed));
     ASSIGN_OR_RETURN(SharedResult shared, job.Accept(blob));
+    Hasher hasher;
+    const auto read_payload = [&](const Payload& payload, const ChunkSink& sink) -> absl::Status {
+      RETURN_IF_ERROR(blob.Stream(payload.row.size, hasher.Sink(sink)));
+      return blob.remaining() > 0 || hasher.Finish() == shared.payloads_hash
+                 ? absl::OkStatus()
+                 : absl::DataLossError("a payload fails its hash");
+    };
     Result result{std::move(shared.imported),
-                  [&](const Payload& payload, const ChunkSink& sink) {
-                    return blob.Stream(payload.row.size, sink);
-                  },
+                  read_payload,
                   {},
-                  cooked};
+                  cooked,
+                  {shared.payloads_hash, packed->size(),
+                   [packed, rest = blob.Rest()](const ChunkSink& sink) { return rest(sink); }}};
     for (const auto& [name, state] : shared.inputs) result.inputs.push_back(name);
     const absl::Status kept = keep(result);
     return kept.ok() || absl::IsDataLoss(kept) ? kept : absl::AbortedError(kept.message());
@@ -109,13 +117,13 @@ class TeamClient : public Team {
       key = second.result_key;
     }
     if (key.empty()) return absl::NotFoundError("");
-    ASSIGN_OR_RETURN(const std::string blob, peer.Fetch(job, key));
-    return Accept(job, blob, false, keep);
+    ASSIGN_OR_RETURN(std::string blob, peer.Fetch(job, key));
+    return Accept(job, std::move(blob), false, keep);
   }
 
   static absl::Status Cook(TeamPeer& peer, TeamJob& job, const Keep& keep) {
-    ASSIGN_OR_RETURN(const TeamPeer::Cooked cooked, peer.Cook(job));
-    return Accept(job, cooked.blob, cooked.ran, keep);
+    ASSIGN_OR_RETURN(TeamPeer::Cooked cooked, peer.Cook(job));
+    return Accept(job, std::move(cooked.blob), cooked.ran, keep);
   }
 
   // It is made again after a fault, which a new token or certificate may have mended.

@@ -6,11 +6,9 @@
 
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <functional>
 #include <mutex>
 #include <set>
-#include <thread>
 
 namespace content {
 
@@ -27,16 +25,17 @@ class Watchdog {
   bool timed_out() const { return timed_out_; }
 
  private:
+  class Patrol;
   using Clock = std::chrono::steady_clock;
 
-  const std::chrono::milliseconds patience_;
-  std::atomic<bool> timed_out_ = false;
-  std::mutex mutex_;  // Guards this group.
-  std::condition_variable ending_;
-  std::multiset<Clock::time_point> deadlines_;
-  bool ended_ = false;
+  bool CancelIfDue();
 
-  std::thread thread_;
+  const std::chrono::milliseconds patience_;
+  const std::atomic<bool>& stop_;
+  const std::function<void()> cancel_;
+  std::atomic<bool> timed_out_ = false;
+  std::mutex mutex_;  // Guards the rest.
+  std::multiset<Clock::time_point> deadlines_;
 };
 
 }  // namespace content

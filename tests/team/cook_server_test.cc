@@ -37,8 +37,8 @@ absl::StatusOr<SharedResult> Decode(const std::string& packed) {
 }
 
 std::string WithItsHash(const std::string& packed) {
-  const std::string frame = packed.substr(std::min(packed.size(), sizeof(Sha256Digest)));
-  return Serialize(Sha256(frame)) + frame;
+  const std::string frame = packed.substr(std::min(packed.size(), sizeof(Hash128)));
+  return Serialize(HashBytes(frame)) + frame;
 }
 
 class TeamTest : public testing::Test, public ScratchProject {
@@ -177,6 +177,29 @@ TEST_F(TeamTest, BytesThatFailTheirHashAreAMiss) {
   std::string blob = PackBlob(EncodeResult({}));
   blob[0] ^= 1;
   ExpectLocalCookAndOneWarning(LyingService(blob).address(), "fails its hash");
+}
+
+// The small one is checked as it is stored, and the large one on its way into the root.
+TEST_F(TeamTest, ATextureThatFailsItsHashInASoundBlobIsAMiss) {
+  for (const unsigned side : {128, 512}) {
+    Remove("assets");
+    Remove("content");
+    Write("assets/Image.png", MakePng(1, side));
+    const ScratchProject home("server");
+    const auto server = StartCookServer(home);
+    JoinTeam(*this, {server->address()});
+    CtlJson(*this, {"cook"});
+    std::string result;
+    for (const auto& [path, sealed] : ReadTree(home.Path("store"))) {
+      if (path.find("results/") != std::string::npos)
+        result = Must(Unpack(sealed.substr(0, sealed.size() - sizeof(Hash128))));
+    }
+    ASSERT_FALSE(result.empty());
+    result.back() ^= 1;
+    Remove("content");
+    ExpectLocalCookAndOneWarning(LyingService(PackBlob(result)).address(),
+                                 "a payload fails its hash");
+  }
 }
 
 TEST_F(TeamTest, TheResultOfAnotherJobIsAMiss) {

@@ -1,0 +1,89 @@
+// A large texture from the team goes into the root, and into the local store only when it leaves.
+
+#include <csignal>
+
+#include "tests/team/running_server.h"
+
+namespace content {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class SharedTextureTest : public testing::Test, public ScratchProject {
+ protected:
+  static constexpr unsigned kSide = 512;
+  static constexpr size_t kLeastTextureBytes = kSide * kSide / 2;
+
+  SharedTextureTest() {
+    JoinTeam(*this, {server_->address()});
+    Write("assets/Wall.png", MakePng(1, kSide));
+    CtlJson(*this, {"cook"});
+  }
+
+  size_t StoreBytes() const {
+    size_t sum = 0;
+    for (const auto& [path, bytes] : ReadTree(Path("content/store"))) sum += bytes.size();
+    return sum;
+  }
+
+  void ExpectCookWithNoImportAndNoWarning() const {
+    const Json report = CtlJson(*this, {"cook"});
+    EXPECT_THAT(Strings(report.Find("imported")), IsEmpty());
+    EXPECT_THAT(report.Find("diagnostics")->items, IsEmpty());
+    ExpectSameAsCleanCook();
+  }
+
+  const ScratchProject home_{"server"};
+  const std::unique_ptr<RunningServer> server_ = StartCookServer(home_);
+};
+
+TEST_F(SharedTextureTest, ItIsWrittenOnce) {
+  EXPECT_LT(StoreBytes(), kLeastTextureBytes);
+  ExpectSameAsCleanCook();
+}
+
+TEST_F(SharedTextureTest, GoingBackToAnEarlierOneNeedsNoServer) {
+  Write("assets/Wall.png", MakePng(2, kSide));
+  CtlJson(*this, {"cook"});
+  EXPECT_GE(StoreBytes(), kLeastTextureBytes);
+  EXPECT_EQ(server_->process().Stop(SIGTERM), 0);
+  for (const int seed : {1, 2, 1}) {
+    Write("assets/Wall.png", MakePng(seed, kSide));
+    ExpectCookWithNoImportAndNoWarning();
+  }
+}
+
+TEST_F(SharedTextureTest, AMoveOrACopyNeedsNoServer) {
+  EXPECT_EQ(server_->process().Stop(SIGTERM), 0);
+  Move("assets/Wall.png", "assets/old/Wall.png");
+  ExpectCookWithNoImportAndNoWarning();
+  Copy("assets/old/Wall.png", "assets/Floor.png");
+  ExpectCookWithNoImportAndNoWarning();
+}
+
+TEST_F(SharedTextureTest, ADeletedRootFetchesItAgain) {
+  Remove("content/cooked");
+  ExpectCookWithNoImportAndNoWarning();
+  EXPECT_EQ(server_->cooked(), 1);
+}
+
+TEST_F(SharedTextureTest, ADeletedRootImportsItIfTheServerIsDown) {
+  EXPECT_EQ(server_->process().Stop(SIGTERM), 0);
+  Remove("content/cooked");
+  const Json report = CtlJson(*this, {"cook"});
+  EXPECT_THAT(Strings(report.Find("imported")), ElementsAre("assets/Wall.png"));
+  EXPECT_THAT(Strings(report.Find("diagnostics"), "code"), ElementsAre("team-unavailable"));
+  ExpectSameAsCleanCook();
+}
+
+TEST_F(SharedTextureTest, AnotherProfileWithTheSameSettingsGetsItToo) {
+  JoinTeam(*this, {server_->address()}, "[profile.twin]\n");
+  EXPECT_THAT(CtlJson(*this, {"cook", "--profile", "twin"}).Find("diagnostics")->items, IsEmpty());
+  EXPECT_EQ(server_->cooked(), 1);
+  for (const std::string profile : {"desktop", "twin"})
+    EXPECT_EQ(Ctl(*this, {"validate", "--profile", profile}).exit_code, 0) << profile;
+}
+
+}  // namespace
+}  // namespace content
