@@ -57,7 +57,7 @@ TEST(BulkWriterTest, TheFileHoldsEachWriteAndZerosBetween) {
   }
 }
 
-TEST(LargeRootTest, AnyFailedWriteOfAFirstCookFailsItAndTheNextCookIsRight) {
+TEST(BulkWriterTest, AnyFailedWriteOfAFirstCookFailsItAndTheNextCookIsRight) {
   const auto fill = [](const ScratchProject& project) {
     for (int i = 1; i <= 3; ++i)
       project.Write(Cat("assets/Song", i, ".ogg"), Pattern(6 * kMiB + i, i));
