@@ -170,14 +170,7 @@ absl::StatusOr<JobResult> ResultStore::Save(const Job& job, JobResult result,
 }
 
 void ResultStore::SavePayload(const Hash128& identity, const StreamBytes& stream) {
-  Write(identity, [&](const File& file) -> absl::StatusOr<Hash128> {
-    uint64_t size = 0;
-    RETURN_IF_ERROR(stream([&](std::string_view chunk) {
-      return file.WriteAt(std::exchange(size, size + chunk.size()), chunk);
-    }));
-    growth_ += AlignUp(size, kBlockSize);
-    return identity;
-  }).IgnoreError();
+  WriteStream(identity, stream).IgnoreError();
 }
 
 absl::StatusOr<JobResult> ResultStore::SaveFile(Job& job, const RecordedInputs& inputs,
@@ -225,10 +218,17 @@ absl::Status ResultStore::RememberInputs(const Job& job, const RecordedInputs& i
 }
 
 absl::Status ResultStore::Write(const Hash128& id, std::string_view bytes) {
+  return WriteStream(id, [&](const ChunkSink& sink) { return sink(bytes); });
+}
+
+absl::Status ResultStore::WriteStream(const Hash128& id, const StreamBytes& stream) {
   return Write(id, [&](const File& file) -> absl::StatusOr<Hash128> {
-    RETURN_IF_ERROR(file.WriteAt(0, bytes));
-    if (bytes.size() > kMostJoined) file.StartSync(0, 0);
-    growth_ += AlignUp(bytes.size(), kBlockSize);
+    uint64_t size = 0;
+    RETURN_IF_ERROR(stream([&](std::string_view chunk) {
+      return file.WriteAt(std::exchange(size, size + chunk.size()), chunk);
+    }));
+    if (size > kMostJoined) file.StartSync(0, 0);
+    growth_ += AlignUp(size, kBlockSize);
     return id;
   });
 }

@@ -76,6 +76,7 @@ class ResultStore {
   absl::Status StreamUnchecked(const Hash128& result, const StoredPayload& payload,
                                const ChunkSink& sink) const;
   absl::Status Write(const Hash128& id, std::string_view bytes);
+  absl::Status WriteStream(const Hash128& id, const StreamBytes& stream);
   // `fill` gives the file's id.
   absl::Status Write(const Hash128& near,
                      const std::function<absl::StatusOr<Hash128>(const File&)>& fill);
