@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(released_game CXX)
+find_package(content REQUIRED)
+add_executable(game game.cc)
+target_link_libraries(game content::client)
