@@ -1,10 +1,11 @@
 #include "base/json.h"
 
 #include <algorithm>
-#include <charconv>
-
 #include <bit>
+#include <charconv>
 #include <cmath>
+#include <utility>
+
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -57,14 +58,12 @@ std::string EncodeUtf16(std::string_view text, bool big_endian) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : text_(text) {}
+  Parser(std::string_view text, JsonVisitor& visitor) : text_(text), visitor_(visitor) {}
 
-  absl::StatusOr<Json> ParseDocument() {
-    Json root;
-    RETURN_IF_ERROR(ParseValue(root, 1));
+  absl::Status ParseDocument() {
+    RETURN_IF_ERROR(ParseValue(1));
     RETURN_IF_ERROR(SkipSpace());
-    if (at_ < text_.size()) return Expected("the end of the file");
-    return root;
+    return at_ < text_.size() ? Expected("the end of the file") : absl::OkStatus();
   }
 
  private:
@@ -103,16 +102,12 @@ class Parser {
     return absl::OkStatus();
   }
 
-  absl::Status ParseValue(Json& value, int depth) {
+  absl::Status ParseValue(int depth) {
     RETURN_IF_ERROR(SkipSpace());
-    value.begin = at_;
-    if (Take("{")) {
-      value.kind = Json::Kind::kObject;
-      RETURN_IF_ERROR(ParseItems(value, "}", depth));
-    } else if (Take("[")) {
-      value.kind = Json::Kind::kArray;
-      RETURN_IF_ERROR(ParseItems(value, "]", depth));
-    } else if (Take("\"")) {
+    if (Take("{")) return ParseItems(Json::Kind::kObject, "}", depth);
+    if (Take("[")) return ParseItems(Json::Kind::kArray, "]", depth);
+    Json value{.begin = static_cast<uint32_t>(at_)};
+    if (Take("\"")) {
       value.kind = Json::Kind::kString;
       RETURN_IF_ERROR(ParseString(value.string));
     } else if (value.boolean = Take("true"); value.boolean || Take("false")) {
@@ -127,29 +122,36 @@ class Parser {
         value.string = digits;
     }
     value.end = at_;
+    visitor_.Scalar(value);
     return absl::OkStatus();
   }
 
-  absl::Status ParseItems(Json& parent, std::string_view close, int depth) {
+  absl::Status ParseItems(Json::Kind kind, std::string_view close, int depth) {
     if (depth > kMaxJsonDepth)
-      return ErrorAt(text_, parent.begin, "limit-exceeded",
+      return ErrorAt(text_, at_ - 1, "limit-exceeded",
                      Cat("JSON is nested past the limit of ", kMaxJsonDepth, " levels"));
+    visitor_.Open(kind, at_ - 1);
     while (true) {
       RETURN_IF_ERROR(SkipSpace());
-      if (Take(close)) return absl::OkStatus();
-      Json& item = parent.items.emplace_back();
-      if (parent.Is(Json::Kind::kObject)) {
-        item.key_begin = at_;
-        if (!Take("\"")) return Expected("a key in double quotes");
-        RETURN_IF_ERROR(ParseString(item.key));
-        RETURN_IF_ERROR(SkipSpace());
-        if (!Take(":")) return Expected("a colon");
-      }
-      RETURN_IF_ERROR(ParseValue(item, depth + 1));
+      if (Take(close)) break;
+      if (kind == Json::Kind::kObject) RETURN_IF_ERROR(ParseKey());
+      RETURN_IF_ERROR(ParseValue(depth + 1));
       RETURN_IF_ERROR(SkipSpace());
-      if (Take(close)) return absl::OkStatus();
+      if (Take(close)) break;
       if (!Take(",")) return Expected(Cat("a comma or ", close));
     }
+    visitor_.Close(at_);
+    return absl::OkStatus();
+  }
+
+  absl::Status ParseKey() {
+    const size_t begin = at_;
+    std::string key;
+    if (!Take("\"")) return Expected("a key in double quotes");
+    RETURN_IF_ERROR(ParseString(key));
+    visitor_.Key(key, begin, at_);
+    RETURN_IF_ERROR(SkipSpace());
+    return Take(":") ? absl::OkStatus() : Expected("a colon");
   }
 
   absl::Status ParseNumber(double& number) {
@@ -208,7 +210,39 @@ class Parser {
   }
 
   std::string_view text_;
+  JsonVisitor& visitor_;
   size_t at_ = 0;
+};
+
+class TreeBuilder : public JsonVisitor {
+ public:
+  void Key(const std::string& key, uint32_t begin, uint32_t /*end*/) override {
+    key_ = key;
+    key_begin_ = begin;
+  }
+  void Scalar(Json& value) override { Add(std::move(value)); }
+  void Open(Json::Kind kind, uint32_t begin) override {
+    open_.push_back(&Add({.kind = kind, .begin = begin}));
+  }
+  void Close(uint32_t end) override {
+    open_.back()->end = end;
+    open_.pop_back();
+  }
+
+  Json Take() { return std::move(root_); }
+
+ private:
+  Json& Add(Json&& value) {
+    value.key = std::exchange(key_, {});
+    value.key_begin = std::exchange(key_begin_, 0);
+    return open_.empty() ? root_ = std::move(value)
+                         : open_.back()->items.emplace_back(std::move(value));
+  }
+
+  Json root_;
+  std::vector<Json*> open_;
+  std::string key_;
+  uint32_t key_begin_ = 0;
 };
 
 }  // namespace
@@ -220,14 +254,19 @@ const Json* Json::Find(std::string_view name) const {
   return found == items.end() ? nullptr : &*found;
 }
 
-std::string DecodeText(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
-  if (bytes.starts_with("\xFF\xFE")) return DecodeUtf16(bytes.substr(2), false);
-  if (bytes.starts_with("\xFE\xFF")) return DecodeUtf16(bytes.substr(2), true);
+std::string_view DecodeText(std::string_view bytes, std::string& storage) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
+  if (bytes.starts_with("\xFF\xFE")) return storage = DecodeUtf16(bytes.substr(2), false);
+  if (bytes.starts_with("\xFE\xFF")) return storage = DecodeUtf16(bytes.substr(2), true);
   // Without a mark, UTF-16 shows by the zero half of its first, ASCII, character.
   if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0))
-    return DecodeUtf16(bytes, bytes[0] == 0);
-  return std::string(bytes);
+    return storage = DecodeUtf16(bytes, bytes[0] == 0);
+  return bytes;
+}
+
+std::string DecodeText(std::string_view bytes) {
+  std::string storage;
+  return std::string(DecodeText(bytes, storage));
 }
 
 std::string EncodeTextLike(std::string_view text, std::string_view original) {
@@ -238,7 +277,15 @@ std::string EncodeTextLike(std::string_view text, std::string_view original) {
   return is_utf16 ? EncodeUtf16(text, original[0] == 0) : std::string(text);
 }
 
-absl::StatusOr<Json> ParseJson(std::string_view text) { return Parser(text).ParseDocument(); }
+absl::Status VisitJson(std::string_view text, JsonVisitor& visitor) {
+  return Parser(text, visitor).ParseDocument();
+}
+
+absl::StatusOr<Json> ParseJson(std::string_view text) {
+  TreeBuilder builder;
+  RETURN_IF_ERROR(VisitJson(text, builder));
+  return builder.Take();
+}
 
 absl::Status ErrorAt(std::string_view text, size_t offset, std::string_view code,
                      std::string_view message) {

@@ -40,10 +40,25 @@ struct Json {
 
 // UTF-8 without a byte-order mark, from that or from UTF-16 of either byte order.
 std::string DecodeText(std::string_view bytes);
+// The same with no copy if it is UTF-8 already. The result lies in `bytes` or in `storage`.
+std::string_view DecodeText(std::string_view bytes, std::string& storage);
 // The reverse: UTF-8 `text` in the encoding that `original` has, with its mark.
 std::string EncodeTextLike(std::string_view text, std::string_view original);
 
-// Takes the result of DecodeText. A failure is a ContentError with a line and column.
+// Is told of each part of a text, in order. Places are byte offsets.
+class JsonVisitor {
+ public:
+  virtual ~JsonVisitor() = default;
+  virtual void Key(const std::string& key, uint32_t begin, uint32_t end) = 0;
+  // A value that is no array or object. It may be moved from.
+  virtual void Scalar(Json& value) = 0;
+  virtual void Open(Json::Kind kind, uint32_t begin) = 0;
+  virtual void Close(uint32_t end) = 0;
+};
+
+// These take the result of DecodeText. A failure is a ContentError with a line and column.
+absl::Status VisitJson(std::string_view text, JsonVisitor& visitor);
+// The tree can be sixty times the size of its text. For a file of any size, see json_document.h.
 absl::StatusOr<Json> ParseJson(std::string_view text);
 
 // A ContentError at a byte offset of `text`.

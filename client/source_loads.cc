@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "format/descriptor.h"
 #include "format/mesh.h"
+#include "format/unknown_types.h"
 
 namespace content {
 namespace {
@@ -16,12 +17,21 @@ struct Decoded {
   std::vector<AssetKey> needs;
 };
 
+bool CanDecode(AssetType type, const Decoders& decoders) {
+  return IsKnownType(type) || decoders.contains(type);
+}
+
 absl::StatusOr<Decoded> ReadAndDecode(const MountedSource& source, const AssetKey& key,
                                       const Decoders& decoders) {
   const Container& container = *source.container;
   Decoded decoded{std::make_shared<Asset>(Asset{.source = source.id})};
   Asset& asset = *decoded.asset;
   ASSIGN_OR_RETURN(asset.info, container.Find(key));
+  const auto refuse = [&](const absl::Status& why) {
+    return absl::InvalidArgumentError(
+        Cat(asset.info.path.str(), " in ", source.path, ": ", std::string(why.message())));
+  };
+  if (!CanDecode(asset.info.type, decoders)) return refuse(UnknownType(asset.info.type));
   ASSIGN_OR_RETURN(asset.descriptor, container.ReadDescriptor(key));
   ASSIGN_OR_RETURN(const References references, ReadReferences(asset.descriptor.view()));
   for (const RowId& id : references.rows) {
@@ -32,16 +42,15 @@ absl::StatusOr<Decoded> ReadAndDecode(const MountedSource& source, const AssetKe
   std::vector<AssetHandle> handles = references.handles;
   for (const uint32_t position : references.weak) handles[position] = {};
   for (const AssetHandle& handle : handles) {
-    if (!handle.key.empty()) decoded.needs.push_back(handle.key);
+    if (!handle.key.empty() && CanDecode(handle.type, decoders))
+      decoded.needs.push_back(handle.key);
   }
   if (asset.info.type == AssetType::kModel)
     decoded.needs.push_back(AssetKey::Of(CompanionPath(asset.info.path)));
   const auto own = decoders.find(asset.info.type);
   absl::StatusOr<std::any> value =
       own == decoders.end() ? DecodeAsset(asset, decoded.needs) : own->second(asset, decoded.needs);
-  if (!value.ok())
-    return absl::InvalidArgumentError(Cat(asset.info.path.str(), " in ", source.path, ": ",
-                                          std::string(value.status().message())));
+  if (!value.ok()) return refuse(value.status());
   asset.value = *std::move(value);
   std::sort(decoded.needs.begin(), decoded.needs.end());
   decoded.needs.erase(std::unique(decoded.needs.begin(), decoded.needs.end()), decoded.needs.end());

@@ -13,6 +13,7 @@
 #include "format/model.h"
 #include "format/model_nodes.h"
 #include "format/scene.h"
+#include "format/unknown_types.h"
 
 namespace content {
 namespace {
@@ -65,8 +66,8 @@ class Validator {
     ASSIGN_OR_RETURN(const Bytes descriptor, container_.ReadDescriptor(asset.key));
     ASSIGN_OR_RETURN(const Blob blob, DecodeBlob(descriptor.view()));
     if (blob.type != asset.type)
-      return ContentError("blob-type", Cat("the descriptor is a ", AssetTypeName(blob.type),
-                                           ", and is listed as a ", AssetTypeName(asset.type)));
+      return ContentError("blob-type", Cat("the descriptor is a ", TypeLabel(blob.type),
+                                           ", and is listed as a ", TypeLabel(asset.type)));
     ASSIGN_OR_RETURN(const bool closed, CheckClosure(asset, descriptor));
     ASSIGN_OR_RETURN(const References references, ReadReferences(descriptor.view()));
     bool rows_sound = true;
@@ -75,6 +76,10 @@ class Validator {
       rows_sound &= sound;
     }
     if (!rows_sound) return absl::OkStatus();
+    if (!IsKnownType(asset.type)) {
+      NoteUnknownType(asset);
+      return absl::OkStatus();
+    }
     ASSIGN_OR_RETURN(const auto rows, container_.ReadRows(references.rows));
     RETURN_IF_ERROR(CheckDescriptor(descriptor.view(), rows));
     if (asset.type == AssetType::kMesh) return CheckMeshIndices(*DecodeMesh(descriptor.view()));
@@ -83,6 +88,13 @@ class Validator {
     if (asset.type == AssetType::kModel && closed)
       return CheckModelParts(asset, *DecodeModel(descriptor.view()));
     return absl::OkStatus();
+  }
+
+  void NoteUnknownType(const AssetInfo& asset) {
+    if (!unknown_types_.insert(asset.type).second) return;
+    faults_.push_back({Severity::kNote, "unknown-type", container_.DescriptorFile(asset),
+                       Cat("this version does not know type ", static_cast<int>(asset.type),
+                           ", so it checked only the references and payloads of such assets")});
   }
 
   absl::StatusOr<bool> CheckClosure(const AssetInfo& asset, const Bytes& descriptor) {
@@ -96,8 +108,7 @@ class Validator {
         continue;
       faults_.push_back(
           {Severity::kError, "closure", container_.DescriptorFile(asset),
-           Cat(asset.path.str(), " needs the ", AssetTypeName(handle.type), " ",
-               handle.key.ToString(),
+           Cat(asset.path.str(), " needs the ", TypeLabel(handle.type), " ", handle.key.ToString(),
                found == types_.end() ? ", which is not here" : ", which has another type")});
     }
     return faults_.size() == before;
@@ -140,6 +151,7 @@ class Validator {
   const Container& container_;
   std::map<AssetKey, AssetType> types_;
   std::map<RowId, bool> sound_rows_;
+  std::set<AssetType> unknown_types_;
   Diagnostics faults_;
 };
 

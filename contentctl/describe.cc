@@ -15,6 +15,7 @@
 #include "format/model_nodes.h"
 #include "format/scene.h"
 #include "format/texture.h"
+#include "format/unknown_types.h"
 
 namespace content {
 namespace {
@@ -197,6 +198,7 @@ Output DescribeImage(const Texture& texture) {
 
 absl::StatusOr<Output> DescribeContent(const Container& container, const AssetInfo& asset,
                                        std::string_view descriptor) {
+  if (!IsKnownType(asset.type)) return Output::object();
   if (asset.type == AssetType::kModel) return DescribeModel(container, asset.path);
   if (asset.type == AssetType::kModelNodes)
     return DescribeModel(container, VirtualPath::Trusted(WithoutExtension(asset.path.str())));

@@ -1,4 +1,3 @@
-#include <atomic>
 #include <set>
 
 #include "base/path.h"
@@ -10,6 +9,7 @@
 #include "cooker/convert/model_import.h"
 #include "cooker/cooker.h"
 #include "cooker/jobs/worker_process.h"
+#include "cooker/kinds/all_kinds.h"
 
 namespace content {
 namespace {
@@ -19,8 +19,8 @@ absl::StatusOr<Project> LoadProject(const Session& session) {
     return absl::InvalidArgumentError(
         "import writes into a project's folder, so it takes no --server");
   Diagnostics diagnostics;
-  std::optional<Config> config = LoadConfig(session.project(), diagnostics);
-  if (config) return Project(session.project(), *std::move(config));
+  std::optional<Config> config = LoadConfig(session.project(), AllKinds(), diagnostics);
+  if (config) return Project(session.project(), *std::move(config), AllKinds());
   PrintDiagnostics(diagnostics);
   return ContentError("invalid-config", Cat(kConfigFileName, " has errors; mend them first"));
 }
@@ -65,8 +65,7 @@ Outcome RunImport(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kWriting));
   ASSIGN_OR_RETURN(const Project project, LoadProject(*session));
   ASSIGN_OR_RETURN(const std::string folder, Destination(arguments, *session, project));
-  const std::atomic<bool> never_stop = false;
-  WorkerProcess worker(CookerOptions{}.worker_program, never_stop);
+  WorkerProcess worker(CookerOptions{}.worker_program);
   ModelImport import(project, folder, arguments.force, worker);
 
   Diagnostics diagnostics;

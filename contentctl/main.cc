@@ -9,6 +9,7 @@
 #include "base/version.h"
 #include "contentctl/commands.h"
 #include "cooker/jobs/worker_main.h"
+#include "cooker/kinds/all_kinds.h"
 #include "server/access/grpc_host.h"
 
 namespace content {
@@ -210,7 +211,7 @@ class CommandLine {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only for a mistake in declaring options.
 int main(int argc, char** argv) {
-  if (argc == 2 && argv[1] == content::kWorkerFlag) return content::WorkerMain();
+  if (argc == 2 && argv[1] == content::kWorkerFlag) return content::WorkerMain(content::AllKinds());
   std::signal(SIGXFSZ, SIG_IGN);
   content::SetUpGrpcForProgram();
   content::ReuseFreedMemory();

@@ -5,21 +5,22 @@
 #include "contentctl/commands.h"
 #include "contentctl/output.h"
 #include "contentctl/session.h"
+#include "cooker/kinds/all_kinds.h"
 #include "cooker/project/project.h"
 #include "cooker/scene/new_document.h"
 
 namespace content {
 namespace {
 
-struct Kind {
+struct NewKind {
   std::string_view name;  // Also its importer's.
   DocumentKind document;
   std::string_view extension;
 };
 
-constexpr Kind kKinds[] = {{"scene", DocumentKind::kScene, ".scene"},
-                           {"prototype", DocumentKind::kPrototype, ".prototype"},
-                           {"material", DocumentKind::kMaterial, ".mat"}};
+constexpr NewKind kKinds[] = {{"scene", DocumentKind::kScene, ".scene"},
+                              {"prototype", DocumentKind::kPrototype, ".prototype"},
+                              {"material", DocumentKind::kMaterial, ".mat"}};
 
 // Takes a file's path, a virtual path, or a path within the first source folder.
 std::string PlaceOf(const Project& project, const Session& session, const std::string& given) {
@@ -44,7 +45,7 @@ absl::Status WriteNewFile(const std::string& path, const std::string& text) {
 }  // namespace
 
 Outcome RunNew(const Arguments& arguments) {
-  const auto* kind = std::find_if(std::begin(kKinds), std::end(kKinds), [&](const Kind& known) {
+  const auto* kind = std::find_if(std::begin(kKinds), std::end(kKinds), [&](const NewKind& known) {
     return known.name == arguments.operands[0];
   });
   if (kind == std::end(kKinds))
@@ -54,13 +55,14 @@ Outcome RunNew(const Arguments& arguments) {
     return absl::InvalidArgumentError(
         "new writes a file in the project, so it cannot be used with --server");
   Diagnostics reported_by_cook;
-  const Project project(session->project(),
-                        LoadConfig(session->project(), reported_by_cook).value_or(Config{}));
+  const Project project(
+      session->project(),
+      LoadConfig(session->project(), AllKinds(), reported_by_cook).value_or(Config{}), AllKinds());
 
   std::string path = PlaceOf(project, *session, arguments.operands[1]);
   if (Extension(path).empty()) path += kind->extension;
   const std::optional<SourceKind> source = project.Classify(path);
-  if (!source || source->importer->name != kind->name || !VirtualPath::Parse(source->stem).ok())
+  if (!source || source->kind->name != kind->name || !VirtualPath::Parse(source->stem).ok())
     return absl::InvalidArgumentError(Cat(path, " would not be cooked as a ", kind->name,
                                           "; give a path in a source folder that ends in ",
                                           kind->extension));

@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_format.h"
 #include "base/text.h"
+#include "format/unknown_types.h"
 
 namespace content {
 namespace {
@@ -44,7 +45,7 @@ Output ToJson(const AssetInfo& asset) {
   return {{"path", asset.path.str()},
           {"key", asset.key.ToString()},
           {"guid", TextOrNull(asset.guid.empty() ? "" : asset.guid.ToString())},
-          {"type", AssetTypeName(asset.type)},
+          {"type", TypeLabel(asset.type)},
           {"size", asset.size},
           {"source", TextOrNull(asset.source)},
           {"stale", asset.source.empty() ? Output() : Output(asset.stale)}};
@@ -74,8 +75,8 @@ void PrintTree(const Output& value) { PrintBranch(value, ""); }
 
 void PrintAssets(const std::vector<AssetInfo>& assets) {
   for (const AssetInfo& asset : assets)
-    PrintLine(absl::StrFormat("%-8s  %s%s", std::string(AssetTypeName(asset.type)),
-                              asset.path.str(), asset.stale ? "  (stale)" : ""));
+    PrintLine(absl::StrFormat("%-8s  %s%s", TypeLabel(asset.type), asset.path.str(),
+                              asset.stale ? "  (stale)" : ""));
 }
 
 void PrintDiagnostics(const Diagnostics& diagnostics) {

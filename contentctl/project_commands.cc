@@ -8,6 +8,8 @@
 #include "contentctl/commands.h"
 #include "contentctl/output.h"
 #include "contentctl/session.h"
+#include "cooker/kinds/all_kinds.h"
+#include "cooker/project/config_template.h"
 
 namespace content {
 namespace {
@@ -42,12 +44,12 @@ Outcome RunInit(const Arguments& arguments) {
   const bool is_new = !Exists(config);
   RETURN_IF_ERROR(MakeFolders(folder));
   if (is_new) {
-    RETURN_IF_ERROR(WriteFile(config, ConfigTemplate()));
+    RETURN_IF_ERROR(WriteFile(config, ConfigTemplate(folder)));
     created.emplace_back(kConfigFileName);
   }
   Diagnostics ignored;
   for (const SourceFolder& source :
-       LoadConfig(folder, ignored).value_or(Config{.sources = {}}).sources) {
+       LoadConfig(folder, AllKinds(), ignored).value_or(Config{.sources = {}}).sources) {
     if (Exists(JoinPath(folder, source.path))) continue;
     RETURN_IF_ERROR(MakeFolders(JoinPath(folder, source.path)));
     created.push_back(source.path + "/");

@@ -12,6 +12,7 @@
 #include "contentctl/output.h"
 #include "contentctl/session.h"
 #include "cooker/fresh_cook.h"
+#include "cooker/kinds/all_kinds.h"
 
 namespace content {
 namespace {
@@ -86,7 +87,9 @@ absl::StatusOr<Diagnostics> ValidateProject(const Arguments& arguments) {
   Diagnostics collisions;
   RETURN_IF_ERROR(AddCollisions(SourcesOf(live), collisions));
   if (Diagnostics reported_already; !session->project().empty())
-    LoadConfig(session->project(), reported_already).value_or(Config{}).Regrade(collisions);
+    LoadConfig(session->project(), AllKinds(), reported_already)
+        .value_or(Config{})
+        .Regrade(collisions);
   Append(diagnostics, collisions);
   if (!session->project().empty() &&
       Stat(state.root).value_or(FileStat{}).kind == FileKind::kFolder) {

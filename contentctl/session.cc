@@ -10,6 +10,7 @@
 #include "content/internal/v1/project.grpc.pb.h"
 #include "content/v1/content.grpc.pb.h"
 #include "contentctl/progress.h"
+#include "cooker/kinds/all_kinds.h"
 #include "cooker/project/commands.h"
 #include "server/project_lock.h"
 #include "server/server.h"
@@ -69,7 +70,7 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Open(const Arguments& argument
     return session;
   }
   ASSIGN_OR_RETURN(session->project_, LocateProject(arguments.project));
-  if (arguments.allow_commands) RETURN_IF_ERROR(AllowCommands(session->project_));
+  if (arguments.allow_commands) RETURN_IF_ERROR(AllowCommands(session->project_, AllKinds()));
   ASSIGN_OR_RETURN(auto access, LockOrConnect(session->project_));
   if (Channel* daemon = std::get_if<Channel>(&access)) {
     session->channel_ = std::move(*daemon);

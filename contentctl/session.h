@@ -12,7 +12,7 @@
 #include "client/channel.h"
 #include "client/client.h"
 #include "contentctl/commands.h"
-#include "cooker/pipeline.h"
+#include "cooker/cooker.h"
 
 namespace content {
 

@@ -10,10 +10,19 @@
 #include "contentctl/commands.h"
 #include "contentctl/output.h"
 #include "contentctl/session.h"
+#include "cooker/kinds/all_kinds.h"
+#include "cooker/kinds/image/image_kind.h"
 #include "cooker/project/project.h"
 
 namespace content {
 namespace {
+
+// Or that of an image's meta.
+bool IsImagePath(const std::string& path) {
+  return AllKinds().ForExtensionOf(path.ends_with(kMetaExtension)
+                                       ? WithoutExtension(path)
+                                       : path) == AllKinds().Named(kImageKind);
+}
 
 absl::StatusOr<std::vector<AssetInfo>> ChooseAssets(const Content& content,
                                                     const std::vector<std::string>& only) {

@@ -3,6 +3,7 @@
 #include "base/archive.h"
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "format/unknown_types.h"
 
 namespace content {
 namespace {
@@ -63,9 +64,9 @@ absl::StatusOr<Blob> DecodeBlob(std::string_view bytes) {
   uint32_t description_size = 0;
   uint32_t data_size = 0;
   reader(version, blob.type, flags, description_size, data_size);
-  if (AssetTypeName(blob.type).empty())
-    return ContentError("blob-type", Cat("blob type ", static_cast<int>(blob.type), " is unknown"));
-  if (version != VersionOf(blob.type))
+  if (!IsTypeNumber(blob.type))
+    return ContentError("blob-type", Cat(static_cast<int>(blob.type), " is no type's number"));
+  if (IsKnownType(blob.type) && version != VersionOf(blob.type))
     return ContentError("blob-version",
                         Cat("the ", AssetTypeName(blob.type), " has version ", version,
                             ", and this reader knows ", VersionOf(blob.type)));

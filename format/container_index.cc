@@ -5,6 +5,7 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "format/unknown_types.h"
 
 namespace content {
 namespace {
@@ -94,7 +95,7 @@ class RecordReader {
       return ContentError("invalid-path", Cat("the path ", text, " is not in NFC"));
     ASSIGN_OR_RETURN(std::string descriptor_path, FilePathAt(stored.descriptor_path));
     const auto type = static_cast<AssetType>(stored.type - kTypeBias);
-    if (stored.type < kTypeBias || AssetTypeName(type).empty())
+    if (!IsTypeNumber(type))
       return ContentError("index-entry", Cat(text, " has the unknown asset type ", stored.type));
     if (stored.key.empty()) return ContentError("index-entry", Cat(text, " has no key"));
     if (!keys_.insert(stored.key).second)

@@ -12,6 +12,7 @@
 #include "format/model_nodes.h"
 #include "format/scene.h"
 #include "format/texture.h"
+#include "format/unknown_types.h"
 
 namespace content {
 
@@ -88,10 +89,11 @@ absl::Status CheckDescriptor(std::string_view descriptor, std::span<const Resour
       return DecodeModelNodes(descriptor).status();
     case AssetType::kMaterialTemplate:
     case AssetType::kMaterialInstance:
+      return DecodeMaterial(descriptor).status();
     case AssetType::kNone:
       break;
   }
-  return DecodeMaterial(descriptor).status();
+  return UnknownType(blob.type);
 }
 
 Hash128 ContentHash(const VirtualPath& path, std::string_view descriptor,

@@ -1,4 +1,5 @@
 #include "format/framed.h"
+#include "format/unknown_types.h"
 
 namespace content {
 
@@ -9,8 +10,8 @@ absl::Status ReadFramedReferences(const Blob& blob, ByteReader& data, References
   if (!data.ok())
     return ContentError("blob-count", "a list of references runs past the descriptor's end");
   for (const AssetHandle& handle : references.handles) {
-    if (handle.key.empty() || AssetTypeName(handle.type).empty())
-      return ContentError("blob-reference", "a handle has no key or an unknown type");
+    if (handle.key.empty() || !IsTypeNumber(handle.type))
+      return ContentError("blob-reference", "a handle has no key or no type");
   }
   for (const uint32_t position : references.weak) {
     if (position >= references.handles.size())
@@ -24,8 +25,8 @@ absl::Status ReadFramedReferences(const Blob& blob, ByteReader& data, References
 }
 
 absl::Status WrongBlobType(AssetType found, AssetType wanted) {
-  return ContentError(
-      "blob-type", Cat("the asset is a ", AssetTypeName(found), ", not a ", AssetTypeName(wanted)));
+  return ContentError("blob-type",
+                      Cat("the asset is a ", TypeLabel(found), ", not a ", AssetTypeName(wanted)));
 }
 
 bool NamesRow(const References& references, uint32_t position, ResourceKind kind) {

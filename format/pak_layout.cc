@@ -8,6 +8,7 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "format/unknown_types.h"
 
 namespace content {
 namespace {
@@ -126,7 +127,7 @@ absl::StatusOr<PakEntry> ReadDirectoryEntry(std::string_view bytes, uint64_t at)
                        {},
                        static_cast<AssetType>(stored.type - kPakTypeBias),
                        {stored.offset, stored.size}};
-  if (stored.key.empty() || stored.type < kPakTypeBias || AssetTypeName(entry.type).empty())
+  if (stored.key.empty() || !IsTypeNumber(entry.type))
     return ContentError("index-entry", Cat("the entry at offset ", at,
                                            " has no key, or the unknown asset type ", stored.type));
   if (stored.own_offset != at || !LiesInBody(entry.descriptor, bytes))

@@ -5,6 +5,7 @@
 #include "base/file_system.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "index/migrations.h"
 #include "index/schema.h"
 
 namespace content {
@@ -19,6 +20,32 @@ std::string StampOf(const std::string& path) {
 }
 
 }  // namespace
+
+std::string DescribeSchema(Database& database) {
+  return Join(database.All<std::string>(
+                  "SELECT m.name || ' ' || c.cid || ' ' || c.name || ' ' || c.type || ' ' || c.pk "
+                  "FROM sqlite_master m, pragma_table_info(m.name) c WHERE m.type = 'table' AND "
+                  "m.name NOT LIKE 'sqlite_%' UNION ALL SELECT m.name || ' ' || c.seqno || ' ' || "
+                  "c.name FROM sqlite_master m, pragma_index_info(m.name) c WHERE m.type = 'index' "
+                  "AND m.name NOT LIKE 'sqlite_%' ORDER BY 1"),
+              "\n");
+}
+
+absl::Status Catalog::Diagnose(const std::string& path, absl::Status failure) {
+  if (!absl::IsInternal(failure)) return failure;
+  const absl::StatusOr<std::unique_ptr<Database>> found = Database::Open(path, false);
+  const absl::StatusOr<std::unique_ptr<Catalog>> fresh = OpenInMemory();
+  if (!found.ok() || !fresh.ok()) return failure;
+  Database& database = **found;
+  const bool is_current = database.One<int>("PRAGMA user_version") == kCatalogVersion;
+  const bool differs =
+      database.One<std::string>("PRAGMA integrity_check(1)") != "ok" ||
+      (is_current && DescribeSchema(database) != DescribeSchema((*fresh)->database()));
+  if (absl::IsDataLoss(database.status())) return database.status();
+  return differs && database.status().ok()
+             ? absl::DataLossError("the catalog is damaged, or its tables were changed")
+             : failure;
+}
 
 absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const std::string& path) {
   if (IsMarkedDamaged(path)) return absl::DataLossError("a reader found the catalog damaged");
@@ -42,13 +69,21 @@ absl::StatusOr<std::unique_ptr<Catalog>> Catalog::Open(const std::string& path, 
       "BEGIN");
   std::unique_ptr<Catalog> catalog(new Catalog(std::move(database)));
   catalog->checked_ = !check || version == 0;
-  if (version == 0) {
+  if (version == kCatalogVersion) {
+    RETURN_IF_ERROR(catalog->status());
+    return catalog;
+  }
+  if (version <= 0) {
+    catalog->is_new_ = true;
     std::random_device random;
     catalog->database().Execute(kCatalogSchema);
-    catalog->database().Execute(Cat("PRAGMA user_version = ", kCatalogVersion).c_str());
     catalog->SetProperty("history", Serialize(uint32_t{random()} | 1U, uint32_t{random()}));
   }
-  RETURN_IF_ERROR(catalog->status());
+  for (int from = version; from > 0 && from < kCatalogVersion; ++from)
+    MigrateFrom(from, catalog->database());
+  catalog->database().Execute(Cat("PRAGMA user_version = ", kCatalogVersion).c_str());
+  // Readers' connections see only what is committed, and a new catalog has nothing for them yet.
+  RETURN_IF_ERROR(version > 0 ? catalog->Commit() : catalog->status());
   return catalog;
 }
 
@@ -82,6 +117,8 @@ void Catalog::MarkCleanlyClosed(const std::string& path) {
 absl::Status Catalog::Commit() {
   database_->Run("COMMIT");
   database_->Run("BEGIN");
+  is_new_ &= !status().ok();
+  committed_changes_ = database_->change_count();
   return status();
 }
 

@@ -21,14 +21,22 @@ struct Profile {
   void Fields(auto& f) { f(id, name); }
 };
 
+// Each table's columns and each index's, as text. Equal for a migrated catalog and a new one.
+std::string DescribeSchema(Database& database);
+
 class Catalog {
  public:
-  // Creates it if need be. Fails with DataLoss when it is plainly damaged.
+  // Creates it if need be, or migrates it from an earlier schema and commits that. Fails with
+  // DataLoss when it is plainly damaged.
   static absl::StatusOr<std::unique_ptr<Catalog>> Open(const std::string& path);
 
   // An empty one that leaves nothing on disk.
   static absl::StatusOr<std::unique_ptr<Catalog>> OpenInMemory();
   static absl::Status Destroy(const std::string& path);
+
+  // Makes DataLoss of an Internal failure if the catalog fails SQLite's check, or someone has
+  // changed its tables. Otherwise the mistake is ours, and no reason to destroy it.
+  static absl::Status Diagnose(const std::string& path, absl::Status failure);
 
   // Has the next Open() fail with DataLoss, in this process or another.
   static void MarkDamaged(const std::string& path);
@@ -49,6 +57,9 @@ class Catalog {
 
   // Durable when it returns.
   absl::Status Commit();
+  // Until its first commit, other connections see no tables in it.
+  bool is_new() const { return is_new_; }
+  bool has_uncommitted_changes() const { return database_->change_count() != committed_changes_; }
 
   // Random, and made with the catalog: generations compare only within one history.
   uint64_t history();
@@ -65,6 +76,8 @@ class Catalog {
 
   std::unique_ptr<Database> database_;
   bool checked_ = false;
+  bool is_new_ = false;
+  int64_t committed_changes_ = 0;
 };
 
 }  // namespace content

@@ -8,14 +8,24 @@
 namespace content {
 namespace {
 
+absl::Status OurMistake(std::string_view what) {
+  return absl::InternalError(
+      Cat("a mistake in contentd's own SQL: ", what,
+          "; please report it. The catalog is kept, and deleting it has it made again"));
+}
+
 absl::Status FailureOf(sqlite3* connection) {
   const std::string message = Cat("the catalog failed: ", sqlite3_errmsg(connection));
   switch (sqlite3_errcode(connection)) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
-    case SQLITE_CONSTRAINT:
-    case SQLITE_ERROR:  // A table or column is not as the schema has it.
       return absl::DataLossError(message);
+    case SQLITE_CONSTRAINT:
+    case SQLITE_ERROR:
+    case SQLITE_MISMATCH:
+    case SQLITE_MISUSE:
+    case SQLITE_RANGE:
+      return OurMistake(sqlite3_errmsg(connection));
     case SQLITE_FULL:
       return absl::ResourceExhaustedError(message);
     default:
@@ -36,30 +46,49 @@ bool Statement::Step() {
   return result == SQLITE_ROW;
 }
 
+void Statement::CheckBound(int result) {
+  if (result != SQLITE_OK) status_->Update(FailureOf(sqlite3_db_handle(statement_)));
+}
+
 void Statement::BindInteger(int64_t value) {
-  if (statement_ != nullptr)
-    CHECK(sqlite3_bind_int64(statement_, ++parameter_, value) == SQLITE_OK);
+  if (statement_ != nullptr) CheckBound(sqlite3_bind_int64(statement_, ++parameter_, value));
 }
 
 void Statement::BindText(std::string_view text) {
-  if (statement_ == nullptr) return;
-  if (sqlite3_bind_text64(statement_, ++parameter_, text.empty() ? "" : text.data(), text.size(),
-                          SQLITE_TRANSIENT, SQLITE_UTF8) != SQLITE_OK)
-    *status_ = FailureOf(sqlite3_db_handle(statement_));
+  if (statement_ != nullptr)
+    CheckBound(sqlite3_bind_text64(statement_, ++parameter_, text.empty() ? "" : text.data(),
+                                   text.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
 void Statement::BindBlob(std::string_view bytes) {
-  if (statement_ == nullptr) return;
-  if (sqlite3_bind_blob64(statement_, ++parameter_, bytes.empty() ? "" : bytes.data(), bytes.size(),
-                          SQLITE_TRANSIENT) != SQLITE_OK)
-    *status_ = FailureOf(sqlite3_db_handle(statement_));
+  if (statement_ != nullptr)
+    CheckBound(sqlite3_bind_blob64(statement_, ++parameter_, bytes.empty() ? "" : bytes.data(),
+                                   bytes.size(), SQLITE_TRANSIENT));
 }
 
-int64_t Statement::ReadInteger() { return sqlite3_column_int64(statement_, column_++); }
+bool Statement::HasColumn() {
+  if (column_ < sqlite3_data_count(statement_)) return true;
+  status_->Update(OurMistake(Cat("too few columns in ", sqlite3_sql(statement_))));
+  return false;
+}
+
+int64_t Statement::ReadInteger() {
+  return HasColumn() ? sqlite3_column_int64(statement_, column_++) : 0;
+}
 
 std::string_view Statement::ReadBytes() {
+  if (!HasColumn()) return {};
   const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column_));
   return {bytes, static_cast<size_t>(sqlite3_column_bytes(statement_, column_++))};
+}
+
+// A column of another type would not decode, and so be taken for damage.
+std::string_view Statement::ReadBlob() {
+  const int type = HasColumn() ? sqlite3_column_type(statement_, column_) : SQLITE_NULL;
+  if (type != SQLITE_BLOB && type != SQLITE_NULL)
+    status_->Update(
+        OurMistake(Cat("column ", column_, " is no blob in ", sqlite3_sql(statement_))));
+  return ReadBytes();
 }
 
 void Statement::FailAsDamaged() {
@@ -105,6 +134,6 @@ sqlite3_stmt* Database::Prepare(const char* sql) {
 }
 
 int64_t Database::last_row_id() const { return sqlite3_last_insert_rowid(connection_); }
-bool Database::in_transaction() const { return sqlite3_get_autocommit(connection_) == 0; }
+int64_t Database::change_count() const { return sqlite3_total_changes64(connection_); }
 
 }  // namespace content

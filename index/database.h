@@ -71,7 +71,7 @@ class Statement {
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = ReadBytes();
     } else if constexpr (StoredAsBlob<T>) {
-      const std::string_view bytes = ReadBytes();
+      const std::string_view bytes = ReadBlob();
       std::optional<T> decoded = bytes.empty() ? T{} : Deserialize<T>(bytes);
       if (!decoded) FailAsDamaged();
       value = std::move(decoded).value_or(T{});
@@ -86,6 +86,9 @@ class Statement {
   void BindBlob(std::string_view bytes);
   int64_t ReadInteger();
   std::string_view ReadBytes();
+  std::string_view ReadBlob();
+  bool HasColumn();
+  void CheckBound(int result);
   void FailAsDamaged();
 
   sqlite3_stmt* statement_;
@@ -100,7 +103,8 @@ class Database {
   Database(const Database&) = delete;
   ~Database();
 
-  // DataLoss means that the file is damaged.
+  // DataLoss means that the file is damaged. Internal means that SQLite refused a statement of
+  // ours, which is our mistake unless Catalog::Diagnose says otherwise.
   const absl::Status& status() const { return status_; }
   void FailAsDamaged(std::string_view why);
 
@@ -142,7 +146,8 @@ class Database {
   }
 
   int64_t last_row_id() const;
-  bool in_transaction() const;
+  // How many rows this connection has written.
+  int64_t change_count() const;
 
  private:
   explicit Database(sqlite3* connection) : connection_(connection) {}

@@ -2,14 +2,20 @@
 
 #define SELECT_LINKS                                                                           \
   "SELECT source, pending, reason, generation, failed, retry, microseconds, has_diagnostics, " \
-  "diagnostics, "                                                                              \
-  "results, textures, mesh_materials FROM links "
+  "diagnostics, results, exports FROM links "
 #define SELECT_LINK_ID "SELECT id FROM links WHERE profile = ?1 AND source = ?2"
 
 namespace content {
 
 std::optional<LinkRecord> LinkTable::Find(std::string_view source) const {
   return db_.One<LinkRecord>(SELECT_LINKS "WHERE profile = ? AND source = ?", profile_, source);
+}
+
+LinkSummary LinkTable::Summary(std::string_view source) const {
+  return db_
+      .One<LinkSummary>("SELECT failed, exports FROM links WHERE profile = ? AND source = ?",
+                        profile_, source)
+      .value_or(LinkSummary{});
 }
 
 std::vector<LinkRecord> LinkTable::Pending() const {
@@ -34,12 +40,12 @@ std::vector<std::vector<Hash128>> LinkTable::AllResults() const {
 }
 
 void LinkTable::Put(const LinkRecord& link) {
-  db_.Run("REPLACE INTO links VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,(" SELECT_LINK_ID "))", profile_,
-          link);
+  db_.Run("REPLACE INTO links VALUES (?,?,?,?,?,?,?,?,?,?,?,CAST(? AS BLOB),(" SELECT_LINK_ID "))",
+          profile_, link);
 }
 
 void LinkTable::Erase(std::string_view source) {
-  SetMentions(source, {});
+  SetTopics(source, {});
   db_.Run("DELETE FROM links WHERE profile = ? AND source = ?", profile_, source);
 }
 
@@ -62,12 +68,12 @@ void LinkTable::SetInputs(std::string_view source, const std::map<std::string, H
     db_.Run("INSERT OR FAIL INTO inputs VALUES (?,?,?,?)", profile_, source, path, hash);
 }
 
-void LinkTable::SetMentions(std::string_view source, const std::set<std::string>& topics) {
+void LinkTable::SetTopics(std::string_view source, const std::set<uint64_t>& topics) {
   const std::optional<int64_t> link = db_.One<int64_t>(SELECT_LINK_ID, profile_, source);
   if (!link) return;
-  db_.Run("DELETE FROM mentions WHERE link = ?", *link);
-  for (const std::string& topic : topics)
-    db_.Run("INSERT OR IGNORE INTO mentions VALUES (?,?)", *link, HashBytes64(topic));
+  db_.Run("DELETE FROM topics WHERE link = ?", *link);
+  for (const uint64_t topic : topics)
+    db_.Run("INSERT OR IGNORE INTO topics VALUES (?,?)", *link, topic);
 }
 
 std::vector<ImageUseRecord> LinkTable::UsesBy(std::string_view source) const {
@@ -110,10 +116,10 @@ std::vector<Dependant> LinkTable::ReadersOf(Database& database, std::string_view
   return database.All<Dependant>("SELECT profile, source, hash FROM inputs WHERE path = ?", path);
 }
 
-std::vector<Dependant> LinkTable::Mentioning(Database& database, std::string_view topic) {
+std::vector<Dependant> LinkTable::DependantsOf(Database& database, uint64_t topic) {
   return database.All<Dependant>(
-      "SELECT profile, source, NULL FROM mentions CROSS JOIN links ON id = link WHERE topic = ?",
-      HashBytes64(topic));
+      "SELECT profile, source, NULL FROM topics CROSS JOIN links ON id = link WHERE topic = ?",
+      topic);
 }
 
 }  // namespace content

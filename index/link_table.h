@@ -16,14 +16,6 @@
 
 namespace content {
 
-// What other sources' links may take from a source, beyond its assets.
-struct Exports {
-  std::map<TextureUsage, VirtualPath> textures;
-  std::map<AssetKey, std::vector<AssetHandle>> mesh_materials;  // One for each submesh.
-
-  bool operator==(const Exports&) const = default;
-};
-
 struct LinkRecord {
   std::string source;
   std::string pending;  // Why it must be linked again; empty when it is up to date.
@@ -34,13 +26,21 @@ struct LinkRecord {
   uint64_t microseconds = 0;  // That its jobs took when they last ran.
   Diagnostics diagnostics;
   std::vector<Hash128> results;  // What it uses in the store.
-  Exports exports;
+  std::string exports;           // For other sources' links, in a form that its kind chooses.
 
   void Fields(auto& f) {
     bool has_diagnostics = !diagnostics.empty();
     f(source, pending, reason, generation, failed, retry, microseconds, has_diagnostics,
-      diagnostics, results, exports.textures, exports.mesh_materials);
+      diagnostics, results, exports);
   }
+};
+
+// What other sources' links read of one.
+struct LinkSummary {
+  bool failed = false;
+  std::string exports;
+
+  void Fields(auto& f) { f(failed, exports); }
 };
 
 // A source whose link, in some profile, read a file or asked about a topic.
@@ -66,6 +66,7 @@ class LinkTable {
   LinkTable(Database& database, ProfileId profile) : db_(database), profile_(profile) {}
 
   std::optional<LinkRecord> Find(std::string_view source) const;
+  LinkSummary Summary(std::string_view source) const;
   std::vector<LinkRecord> Pending() const;
   std::vector<LinkRecord> WithDiagnostics() const;
   std::vector<LinkRecord> Slowest(size_t count) const;
@@ -78,7 +79,7 @@ class LinkTable {
 
   std::vector<std::string> InputsOf(std::string_view source) const;
   void SetInputs(std::string_view source, const std::map<std::string, Hash128>& inputs);
-  void SetMentions(std::string_view source, const std::set<std::string>& topics);
+  void SetTopics(std::string_view source, const std::set<uint64_t>& topics);
 
   std::vector<ImageUseRecord> UsesBy(std::string_view source) const;
   void SetUses(std::string_view source, const std::set<ImageUseRecord>& uses);
@@ -89,7 +90,7 @@ class LinkTable {
   // These span all profiles.
   static bool IsRead(Database& database, std::string_view path);
   static std::vector<Dependant> ReadersOf(Database& database, std::string_view path);
-  static std::vector<Dependant> Mentioning(Database& database, std::string_view topic);
+  static std::vector<Dependant> DependantsOf(Database& database, uint64_t topic);
 
  private:
   Database& db_;

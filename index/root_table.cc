@@ -6,7 +6,7 @@
 #define ASSETS(index) "SELECT * FROM assets INDEXED BY " index " WHERE " ALIVE " AND "
 #define ROWS(index)                                                                         \
   "SELECT number, identity, users, kind, start, size, hash, usage, stride, width, height, " \
-  "layers, mips, format, apart FROM resources INDEXED BY " index " WHERE " ALIVE " AND "
+  "layers, mips, format FROM resources INDEXED BY " index " WHERE " ALIVE " AND "
 
 // The keys one step from `from`, and the assets of the keys in `reached`.
 #define NEEDED_BY(from)                                                                       \
@@ -116,21 +116,28 @@ bool RootTable::HasOwnedDependant(const AssetKey& key) const {
       .has_value();
 }
 
-void RootTable::Add(AssetRecord asset, std::string_view descriptor,
-                    const std::vector<AssetHandle>& needs) {
+int64_t RootTable::Add(AssetRecord asset, std::string_view descriptor,
+                       const std::vector<AssetHandle>& needs) {
   asset.born = asset.touched = at_;
   asset.died = kForever;
-  db_.Run("INSERT OR FAIL INTO assets VALUES (NULLIF(?1, ?1),?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-          asset, profile_);
+  asset.profile = profile_;
+  db_.Run(
+      "INSERT OR FAIL INTO assets VALUES (NULLIF(?1, ?1),?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,CAST(? "
+      "AS BLOB))",
+      asset);
   const int64_t id = db_.last_row_id();
   db_.Run("INSERT OR FAIL INTO descriptors VALUES (?, ?)", id, SqlBlob{descriptor});
   for (const AssetHandle& handle : needs)
     db_.Run("INSERT OR FAIL INTO edges VALUES (?, ?)", id, handle.key);
+  return id;
 }
 
 void RootTable::SetOwner(const AssetRecord& asset) {
-  db_.Run("UPDATE assets SET guid = ?, source = ?, is_main = ?, stale = ?, orphan = ? WHERE id = ?",
-          asset.guid, asset.source, asset.is_main, asset.stale, asset.orphan, asset.id);
+  db_.Run(
+      "UPDATE assets SET guid = ?, source = ?, is_main = ?, stale = ?, orphan = ?, exports = ? "
+      "WHERE id = ?",
+      asset.guid, asset.source, asset.is_main, asset.stale, asset.orphan, SqlBlob{asset.exports},
+      asset.id);
 }
 
 void RootTable::SetPlace(const AssetRecord& asset) {
@@ -170,8 +177,8 @@ std::vector<RowId> RootTable::RowsChangedSince(Generation since) const {
 }
 
 void RootTable::AddRow(const RowRecord& row) {
-  db_.Run("INSERT OR FAIL INTO resources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", profile_,
-          row, at_, kForever);
+  db_.Run("INSERT OR FAIL INTO resources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)", profile_, row,
+          at_, kForever);
 }
 
 void RootTable::SetUsers(const RowRecord& row) {

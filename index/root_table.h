@@ -17,6 +17,9 @@ namespace content {
 
 inline constexpr Generation kForever{std::numeric_limits<int64_t>::max()};
 
+// Reads a root as it is being built.
+inline constexpr Generation kNewest{kForever.number - 1};
+
 struct AssetRecord {
   int64_t id = 0;
   AssetKey key;
@@ -35,10 +38,12 @@ struct AssetRecord {
   Generation born;
   Generation died = kForever;
   Generation touched;  // When its entry in the index last changed.
+  ProfileId profile = 0;
+  std::string exports;  // What other sources' links may read of it, beside its descriptor.
 
   void Fields(auto& f) {
     f(id, key, path, type, size, guid, source, is_main, stale, orphan, content, digest, slot,
-      strings, born, died, touched);
+      strings, born, died, touched, profile, exports);
   }
 };
 
@@ -55,10 +60,9 @@ struct RowRecord {
   Hash128 identity;
   uint32_t users = 0;
   ResourceRow row;
-  bool apart = false;  // The store has no copy of its bytes.
 
   RowId id() const { return {row.kind, index}; }
-  void Fields(auto& f) { f(index, identity, users, row, apart); }
+  void Fields(auto& f) { f(index, identity, users, row); }
 };
 
 class RootTable {
@@ -90,7 +94,9 @@ class RootTable {
   std::vector<AssetRecord> Orphans() const;
   bool HasOwnedDependant(const AssetKey& key) const;
 
-  void Add(AssetRecord asset, std::string_view descriptor, const std::vector<AssetHandle>& needs);
+  // Returns its id.
+  int64_t Add(AssetRecord asset, std::string_view descriptor,
+              const std::vector<AssetHandle>& needs);
   void SetOwner(const AssetRecord& asset);
   void SetPlace(const AssetRecord& asset);
   void Kill(const AssetRecord& asset);

@@ -1,9 +1,12 @@
+// The catalog's tables. A released version is never edited: a change is a new step in
+// migrations.cc, and the same change to kCatalogSchema.
+
 #ifndef CONTENT_INDEX_SCHEMA_H_
 #define CONTENT_INDEX_SCHEMA_H_
 
 namespace content {
 
-inline constexpr int kCatalogVersion = 1;
+inline constexpr int kCatalogVersion = 2;
 
 // Each table's columns are in the order of its record's Fields().
 inline constexpr char kCatalogSchema[] = R"sql(
@@ -19,13 +22,13 @@ CREATE INDEX files_failing ON files (path) WHERE error != '';
 CREATE TABLE listings (folder TEXT PRIMARY KEY, digest BLOB) WITHOUT ROWID;
 
 CREATE TABLE sources (
-  path TEXT PRIMARY KEY, state INT, unsettled TEXT, importer TEXT, settings BLOB, hash BLOB,
-  meta_hash BLOB, meta_suffix TEXT, meta_from TEXT, meta_owed INT, meta_error TEXT, own_guid INT,
+  path TEXT PRIMARY KEY, state INT, changed TEXT, importer TEXT, settings BLOB, hash BLOB,
+  meta_hash BLOB, meta_suffix TEXT, meta_from TEXT, meta_unwritten INT, meta_error TEXT, own_guid INT,
   guid INT, suffix TEXT, parts BLOB, nodes BLOB, seen_parts BLOB, seen_nodes BLOB,
   family TEXT, name TEXT, file_name TEXT, absent_since INT, has_diagnostics INT,
   meta_diagnostics BLOB, guid_diagnostics BLOB, name_diagnostics BLOB);
-CREATE INDEX sources_unsettled ON sources (path) WHERE unsettled != '';
-CREATE INDEX sources_owed ON sources (meta_error) WHERE meta_owed;
+CREATE INDEX sources_changed ON sources (path) WHERE changed != '';
+CREATE INDEX sources_unwritten ON sources (meta_error) WHERE meta_unwritten;
 CREATE INDEX sources_with_diagnostics ON sources (path) WHERE has_diagnostics;
 CREATE INDEX sources_absent ON sources (hash) WHERE state != 0;
 CREATE INDEX sources_by_family ON sources (family);
@@ -39,7 +42,7 @@ CREATE TABLE profiles (id INTEGER PRIMARY KEY, name TEXT UNIQUE, root BLOB);
 CREATE TABLE links (
   profile INT, source TEXT, pending TEXT, reason TEXT, generation INT, failed INT, retry INT,
   microseconds INT,
-  has_diagnostics INT, diagnostics BLOB, results BLOB, textures BLOB, mesh_materials BLOB,
+  has_diagnostics INT, diagnostics BLOB, results BLOB, exports BLOB,
   id INTEGER PRIMARY KEY, UNIQUE (profile, source));
 CREATE INDEX links_pending ON links (profile) WHERE pending != '';
 CREATE INDEX links_with_diagnostics ON links (profile) WHERE has_diagnostics;
@@ -49,8 +52,8 @@ CREATE TABLE inputs (
 CREATE INDEX inputs_by_path ON inputs (path);
 
 -- It has the most rows by far, so a topic is kept as its hash. A collision costs one needless link.
-CREATE TABLE mentions (link INT, topic INT, PRIMARY KEY (link, topic)) WITHOUT ROWID;
-CREATE INDEX mentions_by_topic ON mentions (topic);
+CREATE TABLE topics (link INT, topic INT, PRIMARY KEY (link, topic)) WITHOUT ROWID;
+CREATE INDEX topics_by_hash ON topics (topic);
 
 CREATE TABLE image_uses (
   profile INT, source TEXT, image TEXT, usage INT, threshold INT,
@@ -60,7 +63,7 @@ CREATE INDEX image_uses_by_image ON image_uses (profile, image, usage, threshold
 CREATE TABLE assets (
   id INTEGER PRIMARY KEY, key BLOB, path TEXT, type INT, size INT, guid INT, source TEXT,
   is_main INT, stale INT, orphan INT, content BLOB, digest BLOB, slot INT, strings INT,
-  born INT, died INT, touched INT, profile INT);
+  born INT, died INT, touched INT, profile INT, exports BLOB);
 CREATE INDEX assets_by_key ON assets (key, profile, died);
 CREATE INDEX assets_by_path ON assets (profile, path);
 CREATE INDEX assets_by_guid ON assets (guid, profile, died);
@@ -75,7 +78,7 @@ CREATE INDEX edges_by_target ON edges (target);
 
 CREATE TABLE resources (
   profile INT, number INT, identity BLOB, users INT, kind INT, start INT, size INT, hash INT,
-  usage INT, stride INT, width INT, height INT, layers INT, mips INT, format INT, apart INT,
+  usage INT, stride INT, width INT, height INT, layers INT, mips INT, format INT,
   born INT, died INT);
 CREATE INDEX resources_by_number ON resources (profile, kind, number, died);
 CREATE INDEX resources_by_identity ON resources (identity, profile, died);

@@ -1,5 +1,9 @@
 #include "index/source_table.h"
 
+#define SELECT_SUMMARY                                                                     \
+  "SELECT path, state, importer, settings, hash, own_guid, guid, name, meta_diagnostics, " \
+  "guid_diagnostics, name_diagnostics FROM sources "
+
 namespace content {
 
 Diagnostics SourceRecord::diagnostics() const {
@@ -13,6 +17,16 @@ std::optional<SourceRecord> SourceTable::Find(std::string_view path) const {
   return db_.One<SourceRecord>("SELECT * FROM sources WHERE path = ?", path);
 }
 
+std::optional<SourceSummary> SourceTable::Summary(std::string_view path) const {
+  return db_.One<SourceSummary>(SELECT_SUMMARY "WHERE path = ?", path);
+}
+
+std::optional<SourceSummary> SourceTable::Named(std::string_view family,
+                                                std::string_view name) const {
+  return db_.One<SourceSummary>(SELECT_SUMMARY "WHERE family = ? AND state = 0 AND name = ?",
+                                family, name);
+}
+
 void SourceTable::Put(const SourceRecord& source) {
   db_.Run("REPLACE INTO sources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
           source);
@@ -22,11 +36,11 @@ void SourceTable::Erase(std::string_view path) {
   db_.Run("DELETE FROM sources WHERE path = ?", path);
 }
 
-void SourceTable::MarkUnsettled(std::string_view path, std::string_view reason) {
+void SourceTable::MarkChanged(std::string_view path, std::string_view reason) {
   db_.Run(
-      "INSERT OR FAIL INTO sources (path, state, unsettled) VALUES (?1, ?2, ?3) ON CONFLICT DO "
+      "INSERT OR FAIL INTO sources (path, state, changed) VALUES (?1, ?2, ?3) ON CONFLICT DO "
       "UPDATE SET "
-      "unsettled = ?3 WHERE unsettled = ''",
+      "changed = ?3 WHERE changed = ''",
       path, SourceState::kDeparted, reason);
 }
 
@@ -34,9 +48,9 @@ std::vector<std::string> SourceTable::Present() const {
   return db_.All<std::string>("SELECT path FROM sources WHERE state = 0");
 }
 
-std::vector<std::string> SourceTable::Unsettled() const {
+std::vector<std::string> SourceTable::Changed() const {
   return db_.All<std::string>(
-      "SELECT path FROM sources INDEXED BY sources_unsettled WHERE unsettled != '' ORDER BY path");
+      "SELECT path FROM sources INDEXED BY sources_changed WHERE changed != '' ORDER BY path");
 }
 
 std::vector<std::string> SourceTable::OrphanMetas() const {
@@ -45,11 +59,11 @@ std::vector<std::string> SourceTable::OrphanMetas() const {
       SourceState::kOnlyMeta);
 }
 
-std::vector<std::string> SourceTable::Owed(bool also_failed) const {
+std::vector<std::string> SourceTable::WithUnwrittenMeta(bool also_failed) const {
   return db_.All<std::string>(
-      also_failed
-          ? "SELECT path FROM sources INDEXED BY sources_owed WHERE meta_owed"
-          : "SELECT path FROM sources INDEXED BY sources_owed WHERE meta_owed AND meta_error = ''");
+      also_failed ? "SELECT path FROM sources INDEXED BY sources_unwritten WHERE meta_unwritten"
+                  : "SELECT path FROM sources INDEXED BY sources_unwritten WHERE meta_unwritten "
+                    "AND meta_error = ''");
 }
 
 std::vector<std::string> SourceTable::WithFileName(std::string_view folded,
@@ -74,7 +88,7 @@ std::vector<SourceRecord> SourceTable::AbsentWithHash(const Hash128& hash) const
 
 void SourceTable::ForgetDeparted(int64_t before) {
   db_.Run(
-      "DELETE FROM sources INDEXED BY sources_absent WHERE state != 0 AND state = ? AND unsettled "
+      "DELETE FROM sources INDEXED BY sources_absent WHERE state != 0 AND state = ? AND changed "
       "= '' AND absent_since < ?",
       SourceState::kDeparted, before);
 }
@@ -99,8 +113,8 @@ std::set<Guid> SourceTable::SetGuids(std::string_view source, const std::set<Gui
   return changed;
 }
 
-std::vector<Rival> SourceTable::RivalsOf(std::string_view source) const {
-  return db_.All<Rival>(
+std::vector<GuidConflict> SourceTable::ConflictsOf(std::string_view source) const {
+  return db_.All<GuidConflict>(
       "SELECT b.guid, b.source, b.owned FROM guids a CROSS JOIN guids b WHERE a.source = ?1 AND "
       "b.guid = a.guid AND b.source != ?1 ORDER BY b.source, b.guid",
       source);

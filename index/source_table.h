@@ -12,6 +12,7 @@
 #include "base/diagnostic.h"
 #include "format/identifiers.h"
 #include "index/database.h"
+#include "index/setting_values.h"
 
 namespace content {
 
@@ -47,16 +48,16 @@ enum class SourceState : uint8_t {
 struct SourceRecord {
   std::string path;
   SourceState state = SourceState::kDeparted;
-  std::string unsettled;  // Why it or its meta must be looked at again; empty when settled.
+  std::string changed;  // Why it or its meta must be looked at again; or empty.
   std::string importer;
-  std::vector<char> settings;  // The effective settings, serialised.
+  SettingValues settings;  // From its rules and its meta.
   Hash128 hash;
 
-  Hash128 meta_hash;        // Of the meta as it was read; empty when there is none.
-  std::string meta_suffix;  // The suffix that it holds.
-  std::string meta_from;    // A meta elsewhere that is to be moved here.
-  bool meta_owed = false;   // The meta on disk does not hold `identity` yet.
-  std::string meta_error;   // Why writing it failed.
+  Hash128 meta_hash;            // Of the meta as it was read; empty when there is none.
+  std::string meta_suffix;      // The suffix that it holds.
+  std::string meta_from;        // A meta elsewhere that is to be moved here.
+  bool meta_unwritten = false;  // The meta on disk does not hold `identity` yet.
+  std::string meta_error;       // Why writing it failed.
 
   bool own_guid = false;  // The file holds its GUID itself, and needs no meta.
   Identity identity;
@@ -80,14 +81,40 @@ struct SourceRecord {
     // Derived, for its index.
     bool has_diagnostics =
         !guid_diagnostics.empty() || !meta_diagnostics.empty() || !name_diagnostics.empty();
-    f(path, state, unsettled, importer, settings, hash, meta_hash, meta_suffix, meta_from,
-      meta_owed, meta_error, own_guid, identity, seen_parts, seen_nodes, family, name, file_name,
-      absent_since, has_diagnostics, meta_diagnostics, guid_diagnostics, name_diagnostics);
+    f(path, state, changed, importer, settings, hash, meta_hash, meta_suffix, meta_from,
+      meta_unwritten, meta_error, own_guid, identity, seen_parts, seen_nodes, family, name,
+      file_name, absent_since, has_diagnostics, meta_diagnostics, guid_diagnostics,
+      name_diagnostics);
+  }
+};
+
+// What other sources' links read of a record. Its size does not depend on the source's parts.
+struct SourceSummary {
+  std::string path;
+  SourceState state = SourceState::kDeparted;
+  std::string importer;
+  SettingValues settings;
+  Hash128 hash;
+  bool own_guid = false;
+  Guid guid;
+  VirtualPath name;
+  Diagnostics meta_diagnostics;
+  Diagnostics guid_diagnostics;
+  Diagnostics name_diagnostics;
+
+  bool present() const { return state == SourceState::kPresent; }
+  bool has_errors() const {
+    return HasErrors(meta_diagnostics) || HasErrors(guid_diagnostics) ||
+           HasErrors(name_diagnostics);
+  }
+  void Fields(auto& f) {
+    f(path, state, importer, settings, hash, own_guid, guid, name, meta_diagnostics,
+      guid_diagnostics, name_diagnostics);
   }
 };
 
 // Another source that holds one of a source's GUIDs.
-struct Rival {
+struct GuidConflict {
   Guid guid;
   std::string source;
   bool owns = false;  // It had the GUID to itself once.
@@ -100,17 +127,20 @@ class SourceTable {
   explicit SourceTable(Database& database) : db_(database) {}
 
   std::optional<SourceRecord> Find(std::string_view path) const;
+  std::optional<SourceSummary> Summary(std::string_view path) const;
+  // The present source of that family whose main asset has this path.
+  std::optional<SourceSummary> Named(std::string_view family, std::string_view name) const;
   void Put(const SourceRecord& source);
   void Erase(std::string_view path);
 
   // Adds the source if it is unknown. An earlier reason stays.
-  void MarkUnsettled(std::string_view path, std::string_view reason);
+  void MarkChanged(std::string_view path, std::string_view reason);
 
   std::vector<std::string> Present() const;
-  std::vector<std::string> Unsettled() const;
+  std::vector<std::string> Changed() const;
 
   std::vector<std::string> OrphanMetas() const;
-  std::vector<std::string> Owed(bool also_failed) const;
+  std::vector<std::string> WithUnwrittenMeta(bool also_failed) const;
   std::vector<std::string> WithFileName(std::string_view folded, SourceState state) const;
   std::vector<SourceRecord> WithDiagnostics() const;
   std::vector<SourceRecord> InFamily(std::string_view family) const;
@@ -121,7 +151,7 @@ class SourceTable {
   std::vector<std::string> HoldersOf(Guid guid) const;
   // Returns those that it took or gave up.
   std::set<Guid> SetGuids(std::string_view source, const std::set<Guid>& guids);
-  std::vector<Rival> RivalsOf(std::string_view source) const;
+  std::vector<GuidConflict> ConflictsOf(std::string_view source) const;
   void OwnUncontested(std::string_view source);
 
  private:

@@ -2,6 +2,7 @@
 """The schemas take the example project's files, and refuse the usual mistakes."""
 
 import json
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -26,6 +27,11 @@ class SchemasTest(unittest.TestCase):
                 self.assertTrue(is_valid(kind, json.loads(path.read_text())), path)
                 seen.add(kind)
         self.assertEqual(seen, set(KINDS.values()))
+
+    def test_the_settings_are_as_their_rows_have_them(self):
+        made = subprocess.check_output("schemas/settings_schema", text=True)
+        self.assertEqual(Path("schemas/settings.schema.json").read_text(), made,
+                         "run: bazel run //schemas:settings_schema > schemas/settings.schema.json")
 
     def test_mistakes_are_refused(self):
         for kind, document in [

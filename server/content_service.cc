@@ -469,6 +469,8 @@ class ContentService final : public v1::ContentService::Service {
     while (!context.IsCancelled()) {
       const v1::Generation known = notice.generation();
       SnapshotPointer newest = timeline->WaitForOtherThan(known.history(), {known.number()}, 1s);
+      // A profile goes on cooking for as long as anyone follows it.
+      RETURN_IF_ERROR(cooker_.TimelineOf(request.profile()).status());
       if (timeline->closed()) return absl::UnavailableError("contentd is stopping");
       // A subscription has no end, so it must not outlast its token.
       if (const auto token = context.client_metadata().find("authorization");

@@ -9,6 +9,7 @@
 #include "base/version.h"
 #include "cooker/jobs/confinement.h"
 #include "cooker/jobs/worker_main.h"
+#include "cooker/kinds/all_kinds.h"
 #include "cooker/project/commands.h"
 #include "server/daemon.h"
 #include "server/team/cook_server.h"
@@ -32,7 +33,7 @@ struct Flags {
   std::string store;
   uint64_t store_mb = 50'000;
   S3Options s3;
-  KitchenLimits limits;
+  RemoteLimits limits;
 };
 
 absl::StatusOr<std::unique_ptr<HttpServer>> StartHttp(const std::string& address, Guard& guard,
@@ -45,9 +46,9 @@ absl::StatusOr<std::unique_ptr<HttpServer>> StartHttp(const std::string& address
 
 absl::Status ServeProject(Flags flags) {
   ASSIGN_OR_RETURN(const std::string root, LocateProject(flags.project));
-  if (flags.allow_commands) RETURN_IF_ERROR(AllowCommands(root));
+  if (flags.allow_commands) RETURN_IF_ERROR(AllowCommands(root, AllKinds()));
   Diagnostics reported_by_the_cooker;
-  const Config config = LoadConfig(root, reported_by_the_cooker).value_or(Config{});
+  const Config config = LoadConfig(root, AllKinds(), reported_by_the_cooker).value_or(Config{});
   if (flags.host.listen.empty()) flags.host.listen = config.listen;
   const auto mode =
       flags.manual ? CookerOptions::Mode::kOnRequest : CookerOptions::Mode::kAutomatic;
@@ -68,7 +69,8 @@ absl::Status ServeTeam(Flags flags) {
   sigaddset(&stopping, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &stopping, nullptr);
 
-  ConfineWorkers();
+  if (const absl::Status confined = ConfineWorkers(); !confined.ok())
+    LogWarning(Cat(std::string(confined.message()), "; they can open whatever this user can"));
   flags.s3.url = flags.store;
   ASSIGN_OR_RETURN(auto store, flags.store.starts_with("s3://")
                                    ? OpenS3Store(flags.s3)
@@ -105,6 +107,8 @@ void AddCookServerFlags(CLI::App& app, Flags& flags) {
   add("--s3-region", flags.s3.region, "The bucket's region", "NAME");
   add("--s3-credentials", flags.s3.credentials, "Read the AWS_ variables from this file", "FILE");
   add_number("--workers", flags.limits.workers, "Imports at once; by default one for each core");
+  add_number("--total-memory-mb", flags.limits.total_memory_mb,
+             "For all imports together; by default three quarters of the machine's");
   add_number("--max-jobs", flags.limits.max_jobs, "Refuse jobs past this many, running or waiting");
   add_number("--max-upload-mb", flags.limits.max_upload_mb,
              "Refuse a source that is larger, with the files that it reads");
@@ -165,6 +169,6 @@ int Main(int argc, char** argv) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only for a mistake in declaring options.
 int main(int argc, char** argv) {
-  if (argc == 2 && argv[1] == content::kWorkerFlag) return content::WorkerMain();
+  if (argc == 2 && argv[1] == content::kWorkerFlag) return content::WorkerMain(content::AllKinds());
   return content::Main(argc, argv);
 }

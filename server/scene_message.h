@@ -3,7 +3,7 @@
 
 #include "absl/status/status.h"
 #include "container/container.h"
-#include "cooker/scene_preview.h"
+#include "cooker/kinds/document/document_kinds.h"
 
 namespace content {
 

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cooker/project/project.h"
 
 namespace content {
 namespace {
@@ -48,10 +49,15 @@ void Watcher::Watch(const std::string& folder) {
   const absl::Status status = events_.watch_count() < most_watches_
                                   ? events_.Watch(folder)
                                   : absl::ResourceExhaustedError("");
+  // A folder that has just gone needs no watch.
+  if (status.ok() || absl::IsNotFound(status)) return;
   if (absl::IsResourceExhausted(status))
-    StartPolling(
+    return StartPolling(
         "there are not enough inotify watches; raise fs.inotify.max_user_watches and "
         "max_user_instances");
+  // One that cannot be read cannot be scanned either, and its parent's watch tells when it can.
+  if (absl::IsPermissionDenied(status)) return LogWarning(std::string(status.message()));
+  StartPolling(std::string(status.message()));
 }
 
 void Watcher::StartPolling(const std::string& why) {
@@ -96,7 +102,7 @@ void Watcher::ReadEvents() {
 
 void Watcher::Release(bool also_unfinished) {
   for (const auto& [path, time] : being_written_) {
-    // Deleted and now being written again: its close will speak for it.
+    // The file is being rewritten. Wait for its close event.
     if (also_unfinished) {
       batch_.insert(path);
     } else {

@@ -11,7 +11,7 @@
 #include <string>
 
 #include "base/folder_events.h"
-#include "cooker/cooker.h"
+#include "cooker/scan/hints.h"
 
 namespace content {
 

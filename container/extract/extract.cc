@@ -14,6 +14,7 @@
 #include "container/extract/glb_writer.h"
 #include "container/extract/texture_file.h"
 #include "format/game_data.h"
+#include "format/unknown_types.h"
 
 namespace content {
 namespace {
@@ -58,7 +59,7 @@ absl::Status WriteAsset(const Container& container, const AssetInfo& asset,
       return WriteRaw(container, asset.key, file);
     default:
       return absl::InvalidArgumentError(
-          Cat(asset.path.str(), " is of type ", AssetTypeName(asset.type),
+          Cat(asset.path.str(), " is of type ", TypeLabel(asset.type),
               ", which has no file of its own; extract a model or scene that uses it, or see it "
               "with contentctl inspect"));
   }

@@ -12,8 +12,9 @@
 #include "base/text.h"
 #include "container/extract/glb_writer.h"
 #include "cooker/convert/unlinked_products.h"
-#include "cooker/importers/registry.h"
-#include "cooker/link/find_image.h"
+#include "cooker/kinds/all_kinds.h"
+#include "cooker/kinds/image/image_kind.h"
+#include "cooker/kinds/model/find_image.h"
 
 namespace content {
 namespace {
@@ -26,12 +27,11 @@ absl::StatusOr<std::string> ReadWithinLimit(const std::string& path) {
   return ReadFile(path);
 }
 
-absl::StatusOr<ImportResult> ImportFile(const std::string& path, const Importer& importer,
-                                        JobRunner& runner, const JobLimits& limits) {
+absl::StatusOr<ImportResult> ImportFile(const std::string& path, const Kind& kind,
+                                        WorkerProcess& worker, const JobLimits& limits) {
   ASSIGN_OR_RETURN(const std::string source, ReadWithinLimit(path));
-  const Job job{.importer = std::string(importer.name),
-                .version = importer.version,
-                .extension = AsciiLower(Extension(path))};
+  const Job job{
+      .importer = kind.name, .version = kind.version, .extension = AsciiLower(Extension(path))};
   const auto read_input =
       [&](const std::string& name) -> absl::StatusOr<std::optional<std::string>> {
     absl::StatusOr<std::string> bytes = ReadWithinLimit(JoinPath(
@@ -41,7 +41,7 @@ absl::StatusOr<ImportResult> ImportFile(const std::string& path, const Importer&
     RETURN_IF_ERROR(bytes.status());
     return *std::move(bytes);
   };
-  ASSIGN_OR_RETURN(ImportResult result, runner.Run(job, source, read_input, limits));
+  ASSIGN_OR_RETURN(ImportResult result, worker.Import(job, source, read_input, limits));
   for (const Diagnostic& diagnostic : result.diagnostics) {
     if (diagnostic.severity == Severity::kError)
       return ContentError(diagnostic.code, diagnostic.message, diagnostic.line, diagnostic.column);
@@ -83,8 +83,7 @@ std::string AddImage(const std::string& wanted, const std::string& bytes,
 absl::StatusOr<std::string> AddExternalImage(const std::string& model, const std::string& written,
                                              DiskImages& images, ConvertedModel& conversion) {
   const std::optional<std::string> file = images.Find(model, written, conversion.diagnostics);
-  const Importer* importer = file ? ImporterFor(*file) : nullptr;
-  if (importer == nullptr || importer->makes != Importer::Makes::kTexture)
+  if (!file || AllKinds().ForExtensionOf(*file) != AllKinds().Named(kImageKind))
     return BaseName(PathAsWritten(model, written));
   ASSIGN_OR_RETURN(const std::string bytes, ReadWithinLimit(*file));
   return AddImage(BaseName(*file), bytes, conversion);
@@ -92,10 +91,10 @@ absl::StatusOr<std::string> AddExternalImage(const std::string& model, const std
 
 }  // namespace
 
-absl::StatusOr<ConvertedModel> ConvertModel(const std::string& path, const Importer& importer,
-                                            JobRunner& runner, const JobLimits& limits,
+absl::StatusOr<ConvertedModel> ConvertModel(const std::string& path, const Kind& kind,
+                                            WorkerProcess& worker, const JobLimits& limits,
                                             DiskImages& images) {
-  ASSIGN_OR_RETURN(const ImportResult result, ImportFile(path, importer, runner, limits));
+  ASSIGN_OR_RETURN(const ImportResult result, ImportFile(path, kind, worker, limits));
   ConvertedModel conversion{.diagnostics = result.diagnostics};
   const std::string stem = WithoutExtension(BaseName(path));
   std::vector<std::string> names;

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "cooker/convert/disk_images.h"
-#include "cooker/jobs/job.h"
+#include "cooker/jobs/worker_process.h"
 
 namespace content {
 
@@ -19,8 +19,8 @@ struct ConvertedModel {
 
 // `path` is absolute. Writes nothing, and applies no settings, since the result is cooked with its
 // own.
-absl::StatusOr<ConvertedModel> ConvertModel(const std::string& path, const Importer& importer,
-                                            JobRunner& runner, const JobLimits& limits,
+absl::StatusOr<ConvertedModel> ConvertModel(const std::string& path, const Kind& kind,
+                                            WorkerProcess& worker, const JobLimits& limits,
                                             DiskImages& images);
 
 }  // namespace content

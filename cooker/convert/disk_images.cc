@@ -5,7 +5,7 @@
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cooker/link/find_image.h"
+#include "cooker/kinds/model/find_image.h"
 
 namespace content {
 namespace {

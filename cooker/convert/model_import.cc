@@ -5,7 +5,6 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/convert/place_files.h"
-#include "cooker/importers/registry.h"
 
 namespace content {
 
@@ -26,9 +25,10 @@ absl::StatusOr<ImportedModel> ModelImport::Add(const std::string& file) {
   if (stat.kind != FileKind::kRegular)
     return ContentError("no-such-file", "there is no such file; name a model's file");
   ASSIGN_OR_RETURN(const std::string home, RealPath(DirName(file).empty() ? "." : DirName(file)));
-  const std::optional<SourceKind> kind = project_.Classify(JoinPath(folder_, BaseName(file)));
-  const Importer* importer = kind ? kind->importer : ImporterFor(file);
-  if (importer == nullptr || importer->makes != Importer::Makes::kModel)
+  const std::optional<SourceKind> there = project_.Classify(JoinPath(folder_, BaseName(file)));
+  const Kind* kind = there ? there->kind : project_.kinds().ForExtensionOf(file);
+  if (kind == nullptr || kind->method != Kind::Method::kImport ||
+      kind->cooked_extension != ".model")
     return ContentError("unknown-format",
                         "its extension is that of no known model format; export it as glTF, FBX, "
                         "OBJ, COLLADA, STL, PLY or 3DS");
@@ -47,7 +47,7 @@ absl::StatusOr<ImportedModel> ModelImport::Add(const std::string& file) {
   if (old.exists()) RETURN_IF_ERROR(CheckMayReplace(model));
 
   ASSIGN_OR_RETURN(const ConvertedModel conversion,
-                   ConvertModel(JoinPath(home, BaseName(file)), *importer, runner_,
+                   ConvertModel(JoinPath(home, BaseName(file)), *kind, worker_,
                                 project_.config().limits, images_));
   ImportedModel imported{.diagnostics = conversion.diagnostics};
   std::vector<FileToPlace> files;

@@ -20,8 +20,8 @@ struct ImportedModel {
 class ModelImport {
  public:
   // `folder` is relative to the project. The others must outlive this.
-  ModelImport(const Project& project, std::string folder, bool force, JobRunner& runner)
-      : project_(project), folder_(std::move(folder)), force_(force), runner_(runner) {}
+  ModelImport(const Project& project, std::string folder, bool force, WorkerProcess& worker)
+      : project_(project), folder_(std::move(folder)), force_(force), worker_(worker) {}
 
   // Converts one file, and writes all of the result or none. Even with `force` it never replaces
   // the file itself, or what an earlier one was converted to.
@@ -33,7 +33,7 @@ class ModelImport {
   const Project& project_;
   const std::string folder_;
   const bool force_;
-  JobRunner& runner_;
+  WorkerProcess& worker_;
   DiskImages images_;
   std::set<std::string> placed_;
 };

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "container/container.h"
-#include "cooker/importers/importer.h"
+#include "cooker/contract/products.h"
 
 namespace content {
 

@@ -13,10 +13,13 @@
 #include "base/archive.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cooker/importers/registry.h"
+#include "cooker/importers/assimp/assimp_importer.h"
+#include "cooker/importers/gltf/gltf_importer.h"
+#include "cooker/importers/image/image_importer.h"
 #include "cooker/importers/testing/imported.h"
 #include "cooker/importers/testing/mesh_audit.h"
 #include "cooker/importers/testing/pose.h"
+#include "cooker/kinds/all_kinds.h"
 #include "gmock/gmock.h"
 
 namespace content {
@@ -32,13 +35,19 @@ std::optional<std::string> Read(const std::string& path) {
   return bytes.str();
 }
 
+std::string KindOf(const std::string& path) {
+  const Kind* kind = AllKinds().ForExtensionOf(path);
+  return kind == nullptr ? "" : kind->name;
+}
+
 absl::StatusOr<ImportResult> ImportAs(const std::string& path, std::string_view source,
                                       const ModelSettings& settings = {}) {
-  return ImporterFor(path)->import(
-      {.source = source,
-       .settings = {settings},
-       .read_input = [&](const std::string& name) { return Read(JoinPath(DirName(path), name)); },
-       .extension = AsciiLower(Extension(path))});
+  const ImportRequest request{
+      source, [&](const std::string& name) { return Read(JoinPath(DirName(path), name)); },
+      AsciiLower(Extension(path))};
+  if (KindOf(path) == "image") return ImportImage(request);
+  return KindOf(path) == "gltf" ? ImportGltf(request, settings)
+                                : ImportWithAssimp(request, settings);
 }
 
 absl::StatusOr<ImportResult> ImportFile(const std::string& path,
@@ -155,7 +164,7 @@ TEST_F(Corpus, EveryModelHasItsFacts) {
     if (outcome != "ok") continue;
     EXPECT_TRUE(AllBytes(*result) == AllBytes(*ImportFile(path)));
     for (const std::string& image : result->embedded) {
-      EXPECT_EQ(Outcome(ImporterNamed(kImageImporter)->import({.source = image})), "ok");
+      EXPECT_EQ(Outcome(ImportImage({image})), "ok");
     }
     for (const Diagnostic& diagnostic : result->diagnostics)
       ++outcomes["ok, with " + diagnostic.code];
@@ -235,8 +244,7 @@ TEST_F(Corpus, QuantisedMeshesLevelsAndMeshletsAreAsTheyState) {
   MeshAudit audit;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus_)) {
     const std::string path = entry.path();
-    const Importer* importer = entry.is_regular_file() ? ImporterFor(path) : nullptr;
-    if (importer == nullptr || importer->makes != Importer::Makes::kModel) continue;
+    if (!entry.is_regular_file() || (KindOf(path) != "gltf" && KindOf(path) != "assimp")) continue;
     absl::StatusOr<ImportResult> plain = ImportFile(path);
     if (!plain.ok()) continue;
     audit.Add(Imported(std::move(plain)),
@@ -261,7 +269,7 @@ TEST_F(Corpus, EveryImageDecodesWithoutAWarning) {
   int images = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus_)) {
     const std::string path = entry.path();
-    if (!entry.is_regular_file() || ImporterFor(path) != ImporterNamed(kImageImporter)) continue;
+    if (!entry.is_regular_file() || KindOf(path) != "image") continue;
     const absl::StatusOr<ImportResult> result = ImportFile(path);
     EXPECT_EQ(Outcome(result), "ok") << path << ": " << result.status().message();
     EXPECT_TRUE(!result.ok() || result->diagnostics.empty()) << path;

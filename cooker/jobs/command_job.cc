@@ -25,22 +25,26 @@ bool IsFile(const std::string& path) {
 }
 
 // One run of the command, in a scratch folder that goes with this.
-class Attempt {
+class CommandAttempt {
  public:
-  explicit Attempt(const JobRequest& request)
-      : project_(*request.project), command_(request.job.settings.command), source_(request.path) {
+  explicit CommandAttempt(const JobRequest& request)
+      : project_(*request.project),
+        settings_(project_.kinds().settings(), request.job.settings),
+        arguments_(settings_.List(kCommandSetting)),
+        extension_(Join(settings_.List(kExtensionSetting), "")),
+        source_(request.path) {
     static std::atomic<uint64_t> count = 0;
     folder_ = Cat(project_.scratch_folder(), "/", count++);
   }
-  Attempt(const Attempt&) = delete;
-  ~Attempt() { RemoveTree(folder_).IgnoreError(); }
+  CommandAttempt(const CommandAttempt&) = delete;
+  ~CommandAttempt() { RemoveTree(folder_).IgnoreError(); }
 
-  absl::Status Run(JobRunner& runner) {
+  absl::Status Run(WorkerProcess& worker) {
     RETURN_IF_ERROR(MakeFolders(folder_));
     started_ = FileClockNow();
     CommandRun run{{}, folder_, project_.config().limits};
-    read_ = {source_, command_.arguments[0]};
-    for (const std::string& argument : command_.arguments) {
+    read_ = {source_, arguments_[0]};
+    for (const std::string& argument : arguments_) {
       run.arguments.push_back(
           absl::StrReplaceAll(argument, {{"{input}", project_.Absolute(source_)},
                                          {"{output}", output()},
@@ -49,8 +53,8 @@ class Attempt {
       // Such as the script that an interpreter is given.
       if (argument.starts_with("{project}/")) NoteRead(run.arguments.back());
     }
-    run.arguments[0] = project_.Absolute(command_.arguments[0]);
-    ASSIGN_OR_RETURN(const CommandEnd end, runner.RunCommand(run));
+    run.arguments[0] = project_.Absolute(arguments_[0]);
+    ASSIGN_OR_RETURN(const CommandEnd end, worker.RunCommand(run));
     const auto exists = [&](const std::string& path) { return IsFile(JoinPath(folder_, path)); };
     const absl::StatusOr<std::string> listed = ReadFile(depfile());
     if (!listed.ok() && !absl::IsNotFound(listed.status())) return listed.status();
@@ -69,7 +73,7 @@ class Attempt {
     return steady;
   }
 
-  std::string output() const { return Cat(folder_, "/output", command_.extension); }
+  std::string output() const { return Cat(folder_, "/output", extension_); }
   const Diagnostics& diagnostics() const { return diagnostics_; }
 
  private:
@@ -127,7 +131,7 @@ class Attempt {
     lines.erase(lines.begin(),
                 lines.end() - std::min<ptrdiff_t>(std::ssize(lines), kMostLinesShown));
     const std::string said = lines.empty() ? "" : ": " + Portable(Join(lines, " | "));
-    const std::string program = BaseName(command_.arguments[0]);
+    const std::string program = BaseName(arguments_[0]);
     if (!exited_well && !blames_source) {
       const std::string how = WIFSIGNALED(end.wait_status)
                                   ? Cat(" was ended by signal ", WTERMSIG(end.wait_status))
@@ -143,7 +147,9 @@ class Attempt {
   }
 
   const Project& project_;
-  const CommandSettings& command_;
+  const Settings settings_;
+  const std::vector<std::string>& arguments_;
+  const std::string extension_;
   const std::string& source_;
   std::string folder_;
   int64_t started_ = 0;
@@ -154,25 +160,31 @@ class Attempt {
 }  // namespace
 
 absl::StatusOr<JobResult> RunCommandJob(const JobRequest& request, ResultStore& store,
-                                        JobRunner& runner, JobOutcome& outcome) {
+                                        ResultStore::Hold& hold, WorkerPool& workers,
+                                        JobOutcome& outcome) {
   const auto hash_of = [&](const std::string& path) {
     return HashFile(request.project->Absolute(path)).value_or(Hash128{});
   };
-  if (std::optional<JobResult> cached = store.Find(request.job, hash_of)) {
+  if (std::optional<JobResult> cached = store.Find(request.job, hash_of, hold)) {
     outcome.files = cached->inputs;
     return *std::move(cached);
   }
   outcome.ran = true;
   // Inputs are known only afterwards. One with a fresh stamp is trusted once two runs agree on it.
   constexpr int kMostRuns = 4;
+  const uint64_t size = Stat(request.project->Absolute(request.path)).value_or(FileStat{}).size;
   for (int runs = 0; runs < kMostRuns; ++runs) {
-    Attempt attempt(request);
-    RETURN_IF_ERROR(attempt.Run(runner));
+    std::optional<CommandAttempt> last;
+    RETURN_IF_ERROR(workers.With(*request.ticket, size, [&](WorkerProcess& worker) {
+      return last.emplace(request).Run(worker);
+    }));
+    const CommandAttempt& attempt = *last;
     const RecordedInputs before = std::exchange(outcome.files, {});
     if (!attempt.HashInputs(outcome.files) && outcome.files != before) continue;
     outcome.job.source = outcome.files[request.path];
     if (HasErrors(attempt.diagnostics())) return JobResult{.diagnostics = attempt.diagnostics()};
-    return store.SaveFile(outcome.job, outcome.files, attempt.output(), attempt.diagnostics());
+    return store.SaveFile(outcome.job, outcome.files, attempt.output(), attempt.diagnostics(),
+                          hold);
   }
   return absl::AbortedError("the files that the command reads keep changing");
 }

@@ -3,14 +3,15 @@
 #ifndef CONTENT_COOKER_JOBS_COMMAND_JOB_H_
 #define CONTENT_COOKER_JOBS_COMMAND_JOB_H_
 
-#include "cooker/jobs/job_pool.h"
+#include "cooker/jobs/run_job.h"
 
 namespace content {
 
 // Sets the outcome's job and files. The inputs of its result are relative to the project, or
 // absolute. A result with no products is a command that failed, and is not in the store.
 absl::StatusOr<JobResult> RunCommandJob(const JobRequest& request, ResultStore& store,
-                                        JobRunner& runner, JobOutcome& outcome);
+                                        ResultStore::Hold& hold, WorkerPool& workers,
+                                        JobOutcome& outcome);
 
 }  // namespace content
 

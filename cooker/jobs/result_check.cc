@@ -1,11 +1,13 @@
 #include "cooker/jobs/result_check.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/status.h"
 #include "format/animation.h"
 #include "format/descriptor.h"
 #include "format/model_nodes.h"
+#include "format/unknown_types.h"
 
 namespace content {
 namespace {
@@ -16,11 +18,22 @@ absl::Status Require(bool holds) {
                               "the importer's result names something that it does not hold");
 }
 
-absl::Status CheckSymbols(const ImportResult& result, const std::vector<AssetHandle>& handles) {
+// `may_refer` is for handles whose type link is free to change.
+absl::Status CheckSymbols(const ImportResult& result, const std::vector<AssetHandle>& handles,
+                          bool may_refer = false) {
   return Require(std::all_of(handles.begin(), handles.end(), [&](const AssetHandle& handle) {
     const Symbol symbol = Symbol::FromKey(handle.key);
-    return symbol.index <
-           (symbol.kind == Symbol::Kind::kImage ? result.images.size() : result.products.size());
+    if (!IsKnownType(handle.type)) return false;
+    switch (symbol.kind) {
+      case Symbol::Kind::kProduct:
+        return symbol.index < result.products.size();
+      case Symbol::Kind::kImage:
+        return symbol.index < result.images.size();
+      case Symbol::Kind::kReference:
+        return symbol.index < result.references.size() &&
+               (may_refer || IsMaterial(handle.type) || handle.type == AssetType::kTexture);
+    }
+    return false;
   }));
 }
 
@@ -46,17 +59,29 @@ absl::Status CheckProduct(const ImportResult& result, const Product& product) {
     RETURN_IF_ERROR(Require(row.index < result.payloads.size()));
     rows.push_back(result.payloads[row.index].row);
   }
-  RETURN_IF_ERROR(CheckSymbols(result, references.handles));
+  const AssetType type = DecodeBlob(product.descriptor)->type;
+  RETURN_IF_ERROR(CheckSymbols(result, references.handles,
+                               type == AssetType::kData || type == AssetType::kRaw));
   RETURN_IF_ERROR(CheckSymbols(result, product.materials));
   RETURN_IF_ERROR(CheckNodes(result, product));
   if (!product.part.name.empty()) RETURN_IF_ERROR(CheckRelativePath(product.part.name));
   return CheckDescriptor(product.descriptor, rows);
 }
+
+// Each part becomes a file in one folder, and an entry in the meta.
+absl::Status CheckPartNames(const ImportResult& result) {
+  std::set<std::string_view> names = {kMissingTextureName};
+  bool distinct = result.products.empty() || result.products[0].part.name.empty();
+  for (const Product& product : result.products) distinct &= names.insert(product.part.name).second;
+  return Require(distinct);
+}
+
 }  // namespace
 
 absl::Status CheckResult(const ImportResult& result) {
   for (const Payload& payload : result.payloads)
-    RETURN_IF_ERROR(Require(payload.row.size == payload.bytes.size()));
+    RETURN_IF_ERROR(Require(payload.row.size == payload.bytes.size() &&
+                            payload.row.hash == HashBytes64(payload.bytes)));
   return CheckOutline(result);
 }
 
@@ -68,8 +93,11 @@ absl::Status CheckOutline(const ImportResult& result) {
                             (!use.path.empty() || use.embedded < result.embedded.size())));
     if (use.path.empty()) RETURN_IF_ERROR(CheckRelativePath(use.part.name));
   }
+  for (const Diagnostic& diagnostic : result.diagnostics)
+    RETURN_IF_ERROR(Require(diagnostic.severity <= Severity::kError));
+  RETURN_IF_ERROR(Require(!result.products.empty() || HasErrors(result.diagnostics)));
   for (const Product& product : result.products) RETURN_IF_ERROR(CheckProduct(result, product));
-  return absl::OkStatus();
+  return CheckPartNames(result);
 }
 
 }  // namespace content

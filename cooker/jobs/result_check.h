@@ -1,7 +1,7 @@
 #ifndef CONTENT_COOKER_JOBS_RESULT_CHECK_H_
 #define CONTENT_COOKER_JOBS_RESULT_CHECK_H_
 
-#include "cooker/importers/importer.h"
+#include "cooker/contract/products.h"
 
 namespace content {
 

@@ -13,7 +13,7 @@ namespace content {
 namespace {
 
 // Part of every name, so that files of another layout are never found.
-constexpr uint32_t kStoreVersion = 2;
+constexpr uint32_t kStoreVersion = 3;
 constexpr size_t kMostInputLists = 8;
 constexpr uint64_t kBlockSize = 4096;
 constexpr size_t kMostJoined = 256 << 10;
@@ -80,6 +80,18 @@ class ResultWriter {
 
 }  // namespace
 
+ResultStore::Hold::~Hold() {
+  const std::lock_guard lock(store_.mutex_);
+  for (const std::string& name : names_) {
+    if (--store_.held_[name] == 0) store_.held_.erase(name);
+  }
+}
+
+void ResultStore::Hold::Add(const Hash128& id) {
+  const std::lock_guard lock(store_.mutex_);
+  ++store_.held_[names_.emplace_back(id.ToHex())];
+}
+
 std::string ResultStore::PathOf(const Hash128& id) const {
   const std::string name = id.ToHex();
   return Cat(folder_, "/", name.substr(0, 1), "/", name);
@@ -101,14 +113,16 @@ std::vector<std::vector<std::string>> ResultStore::InputLists(const Job& job) co
   return Deserialize<Lists>(ReadHead(InputListsId(job)).value_or("")).value_or(Lists{});
 }
 
-std::optional<JobResult> ResultStore::Find(const Job& job, const HashInput& hash_input) const {
+std::optional<JobResult> ResultStore::Find(const Job& job, const HashInput& hash_input,
+                                           Hold& hold) const {
   const auto find_with = [&](const std::vector<std::string>& names) -> std::optional<JobResult> {
     RecordedInputs inputs;
     for (const std::string& name : names) inputs[name] = hash_input(name);
     const Hash128 id = ResultId(job, inputs);
+    hold.Add(id);
     std::optional<JobResult> result = Deserialize<JobResult>(ReadHead(id).value_or(""));
     if (!result || result->id != id) return std::nullopt;
-    result->packed = packed_.Find(id);
+    for (const Hash128& file : FilesOf(job, *result)) hold.Add(file);
     return result;
   };
   if (auto result = find_with({})) return result;
@@ -119,63 +133,47 @@ std::optional<JobResult> ResultStore::Find(const Job& job, const HashInput& hash
 }
 
 absl::StatusOr<JobResult> ResultStore::Save(const Job& job, const RecordedInputs& inputs,
-                                            const ImportResult& imported) {
-  return Save(job, {.id = ResultId(job, inputs), .inputs = inputs}, imported,
-              [](const Payload& payload, const ChunkSink& sink) { return sink(payload.bytes); });
-}
-
-absl::StatusOr<JobResult> ResultStore::Save(const Job& job, const RecordedInputs& inputs,
-                                            const Team::Result& shared) {
-  constexpr uint64_t kLeastApart = 64 << 10;
-  JobResult result{.id = ResultId(job, inputs), .inputs = inputs};
-  const std::vector<Payload>& payloads = shared.imported.payloads;
-  if (payloads.size() == 1 && payloads[0].row.size >= kLeastApart)
-    result.packed = packed_.Hold(result.id, shared.packed);
-  if (result.packed != nullptr)
-    result.payloads = {{.row = payloads[0].row,
-                        .identity = PayloadIdentity(payloads[0].row, result.packed->hash),
-                        .apart = true}};
-  return Save(job, std::move(result), shared.imported, shared.read_payload);
-}
-
-absl::StatusOr<JobResult> ResultStore::Save(const Job& job, JobResult result,
-                                            const ImportResult& imported,
+                                            const ImportResult& imported, Hold& hold,
                                             const ReadPayload& read_payload) {
-  result.products = imported.products;
-  result.images = imported.images;
-  result.nodes = imported.nodes;
-  result.diagnostics = imported.diagnostics;
+  JobResult result{.id = ResultId(job, inputs),
+                   .inputs = inputs,
+                   .products = imported.products,
+                   .images = imported.images,
+                   .nodes = imported.nodes,
+                   .references = imported.references,
+                   .diagnostics = imported.diagnostics};
   for (const std::string& image : imported.embedded) {
     const Hash128 hash = result.embedded.emplace_back(HashBytes(image));
-    if (!ReadBlob(hash)) RETURN_IF_ERROR(Write(hash, image));
+    hold.Add(hash);
+    if (!ReadBlob(hash)) RETURN_IF_ERROR(Write(hash, image, hold));
   }
   result.payloads.resize(imported.payloads.size());
-  RETURN_IF_ERROR(Write(result.id, [&](const File& file) -> absl::StatusOr<Hash128> {
-    ResultWriter writer(file, result);
-    for (size_t i = 0; i < imported.payloads.size(); ++i) {
-      if (result.payloads[i].apart) continue;
-      const Payload& payload = imported.payloads[i];
-      const uint64_t offset = writer.payload_bytes();
-      Hasher hasher;
-      RETURN_IF_ERROR(read_payload(
-          payload, hasher.Sink([&](std::string_view chunk) { return writer.Add(chunk); })));
-      result.payloads[i] = {payload.row, PayloadIdentity(payload.row, hasher.Finish()), offset};
-    }
-    RETURN_IF_ERROR(writer.Finish(result));
-    growth_ += AlignUp(writer.size(), kBlockSize);
-    return result.id;
-  }));
-  RETURN_IF_ERROR(RememberInputs(job, result.inputs));
+  RETURN_IF_ERROR(Write(
+      result.id,
+      [&](const File& file) -> absl::StatusOr<Hash128> {
+        ResultWriter writer(file, result);
+        for (size_t i = 0; i < imported.payloads.size(); ++i) {
+          const Payload& payload = imported.payloads[i];
+          const uint64_t offset = writer.payload_bytes();
+          Hasher hasher;
+          const ChunkSink sink =
+              hasher.Sink([&](std::string_view chunk) { return writer.Add(chunk); });
+          RETURN_IF_ERROR(read_payload ? read_payload(payload, sink) : sink(payload.bytes));
+          result.payloads[i] = {payload.row, PayloadIdentity(payload.row, hasher.Finish()), offset};
+        }
+        RETURN_IF_ERROR(writer.Finish(result));
+        growth_ += AlignUp(writer.size(), kBlockSize);
+        return result.id;
+      },
+      hold));
+  RETURN_IF_ERROR(RememberInputs(job, inputs, hold));
   return result;
-}
-
-void ResultStore::SavePayload(const Hash128& identity, const StreamBytes& stream) {
-  WriteStream(identity, stream).IgnoreError();
 }
 
 absl::StatusOr<JobResult> ResultStore::SaveFile(Job& job, const RecordedInputs& inputs,
                                                 const std::string& path,
-                                                const Diagnostics& diagnostics, bool is_source) {
+                                                const Diagnostics& diagnostics, Hold& hold,
+                                                bool is_source) {
   ASSIGN_OR_RETURN(const File source, File::Open(path, File::Mode::kRead));
   ASSIGN_OR_RETURN(const FileStat stat, source.Stat());
   if (stat.size > kMaxSourceSize)
@@ -184,29 +182,32 @@ absl::StatusOr<JobResult> ResultStore::SaveFile(Job& job, const RecordedInputs& 
                    .products = {{.descriptor = EncodeRawAsset({{.rows = {{}}}})}},
                    .payloads = {{{.usage = BufferUsage::kStorage}}},
                    .diagnostics = diagnostics};
-  RETURN_IF_ERROR(Write(job.source, [&](const File& file) -> absl::StatusOr<Hash128> {
-    ResultWriter writer(file, result);
-    Hasher hasher;
-    RETURN_IF_ERROR(source.Stream(
-        0, stat.size, hasher.Sink([&](std::string_view chunk) { return writer.Add(chunk); })));
-    ResourceRow& row = result.payloads[0].row;
-    row.size = writer.payload_bytes();
-    if (is_source) job.source = hasher.Finish();
-    row.hash = hasher.Finish64();
-    result.payloads[0].identity = PayloadIdentity(row, hasher.Finish());
-    result.products[0].descriptor = EncodeRawAsset({{.rows = {{}}}, row.size});
-    result.id = ResultId(job, inputs);
-    RETURN_IF_ERROR(writer.Finish(result));
-    growth_ += AlignUp(writer.size(), kBlockSize);
-    return result.id;
-  }));
-  RETURN_IF_ERROR(RememberInputs(job, inputs));
+  RETURN_IF_ERROR(Write(
+      job.source,
+      [&](const File& file) -> absl::StatusOr<Hash128> {
+        ResultWriter writer(file, result);
+        Hasher hasher;
+        RETURN_IF_ERROR(source.Stream(
+            0, stat.size, hasher.Sink([&](std::string_view chunk) { return writer.Add(chunk); })));
+        ResourceRow& row = result.payloads[0].row;
+        row.size = writer.payload_bytes();
+        if (is_source) job.source = hasher.Finish();
+        row.hash = hasher.Finish64();
+        result.payloads[0].identity = PayloadIdentity(row, hasher.Finish());
+        result.products[0].descriptor = EncodeRawAsset({{.rows = {{}}}, row.size});
+        result.id = ResultId(job, inputs);
+        RETURN_IF_ERROR(writer.Finish(result));
+        growth_ += AlignUp(writer.size(), kBlockSize);
+        return result.id;
+      },
+      hold));
+  RETURN_IF_ERROR(RememberInputs(job, inputs, hold));
   return result;
 }
 
-absl::Status ResultStore::RememberInputs(const Job& job, const RecordedInputs& inputs) {
+absl::Status ResultStore::RememberInputs(const Job& job, const RecordedInputs& inputs, Hold& hold) {
   if (inputs.empty()) return absl::OkStatus();
-
+  hold.Add(InputListsId(job));
   std::vector<std::string> names;
   for (const auto& [name, hash] : inputs) names.push_back(name);
   auto lists = InputLists(job);
@@ -214,58 +215,51 @@ absl::Status ResultStore::RememberInputs(const Job& job, const RecordedInputs& i
   lists.insert(lists.begin(), names);
   lists.resize(std::min(lists.size(), kMostInputLists));
   const std::string head = Serialize(lists);
-  return Write(InputListsId(job), Preamble(head) + head);
+  return Write(InputListsId(job), Preamble(head) + head, hold);
 }
 
-absl::Status ResultStore::Write(const Hash128& id, std::string_view bytes) {
-  return WriteStream(id, [&](const ChunkSink& sink) { return sink(bytes); });
-}
-
-absl::Status ResultStore::WriteStream(const Hash128& id, const StreamBytes& stream) {
-  return Write(id, [&](const File& file) -> absl::StatusOr<Hash128> {
-    uint64_t size = 0;
-    RETURN_IF_ERROR(stream([&](std::string_view chunk) {
-      return file.WriteAt(std::exchange(size, size + chunk.size()), chunk);
-    }));
-    if (size > kMostJoined) file.StartSync(0, 0);
-    growth_ += AlignUp(size, kBlockSize);
+absl::Status ResultStore::Write(const Hash128& id, std::string_view bytes, Hold& hold) {
+  const auto fill = [&](const File& file) -> absl::StatusOr<Hash128> {
+    RETURN_IF_ERROR(file.WriteAt(0, bytes));
+    if (bytes.size() > kMostJoined) file.StartSync(0, 0);
+    growth_ += AlignUp(bytes.size(), kBlockSize);
     return id;
-  });
+  };
+  return Write(id, fill, hold);
 }
 
 absl::Status ResultStore::Write(const Hash128& near,
-                                const std::function<absl::StatusOr<Hash128>(const File&)>& fill) {
+                                const std::function<absl::StatusOr<Hash128>(const File&)>& fill,
+                                Hold& hold) {
+  hold.Add(near);
   const std::string temporary = Cat(PathOf(near), ".", next_temporary_++);
   absl::StatusOr<File> file = File::Open(temporary, File::Mode::kTruncate);
   if (absl::IsNotFound(file.status()) && MakeFolders(DirName(temporary)).ok())
     file = File::Open(temporary, File::Mode::kTruncate);
   const absl::StatusOr<Hash128> id = file.ok() ? fill(*file) : file.status();
   absl::Status status = id.status();
-  if (status.ok() && *id != near) status = MakeFolders(DirName(PathOf(*id)));
+  if (status.ok() && *id != near) {
+    hold.Add(*id);
+    status = MakeFolders(DirName(PathOf(*id)));
+  }
   if (status.ok()) status = Rename(temporary, PathOf(*id), RenameMode::kReplace);
   if (!status.ok()) RemoveFile(temporary).IgnoreError();
   return status;
-}
-
-absl::Status ResultStore::StreamUnchecked(const Hash128& result, const StoredPayload& payload,
-                                          const ChunkSink& sink) const {
-  if (const auto packed = payload.apart ? packed_.Find(result) : nullptr)
-    return packed->unpack(sink);
-  ASSIGN_OR_RETURN(const File file, File::Open(PathOf(payload.apart ? payload.identity : result),
-                                               File::Mode::kRead));
-  if (payload.apart) return file.Stream(0, payload.row.size, sink);
-  const uint64_t head_size =
-      Deserialize<uint64_t>(file.ReadAt(0, sizeof(uint64_t)).value_or("")).value_or(0);
-  return file.Stream(kPreambleSize + head_size + payload.offset, payload.row.size, sink);
 }
 
 absl::Status ResultStore::StreamPayload(const Hash128& result, const StoredPayload& payload,
                                         const ChunkSink& sink) const {
   Hasher hasher;
   absl::Status passed_on;
-  const absl::Status read =
-      StreamUnchecked(result, payload,
-                      hasher.Sink([&](std::string_view chunk) { return passed_on = sink(chunk); }));
+  const absl::StatusOr<File> file = File::Open(PathOf(result), File::Mode::kRead);
+  absl::Status read = file.status();
+  if (read.ok()) {
+    const uint64_t head_size =
+        Deserialize<uint64_t>(file->ReadAt(0, sizeof(uint64_t)).value_or("")).value_or(0);
+    read =
+        file->Stream(kPreambleSize + head_size + payload.offset, payload.row.size,
+                     hasher.Sink([&](std::string_view chunk) { return passed_on = sink(chunk); }));
+  }
   RETURN_IF_ERROR(passed_on);
   return read.ok() && PayloadIdentity(payload.row, hasher.Finish()) == payload.identity
              ? absl::OkStatus()
@@ -277,10 +271,11 @@ std::optional<std::string> ResultStore::ReadBlob(const Hash128& hash) const {
   return bytes.ok() && HashBytes(*bytes) == hash ? std::optional(*std::move(bytes)) : std::nullopt;
 }
 
-void ResultStore::Discard(const Hash128& id) {
-  packed_.Bar(id);
-  RemoveFile(PathOf(id)).IgnoreError();
+uint64_t ResultStore::SizeOfBlob(const Hash128& hash) const {
+  return Stat(PathOf(hash)).value_or(FileStat{}).size;
 }
+
+void ResultStore::Discard(const Hash128& id) { RemoveFile(PathOf(id)).IgnoreError(); }
 
 void ResultStore::Release(const Hash128& id) const { Touch(PathOf(id)).IgnoreError(); }
 
@@ -309,7 +304,10 @@ absl::StatusOr<ResultStore::Collected> ResultStore::Collect(const std::set<Hash1
   Collected collected;
   for (const FolderEntry& file : unused) {
     const uint64_t size = AlignUp(std::max<uint64_t>(file.stat.size, 1), kBlockSize);
-    if (collected.freed == 0 && collected.unused + size <= keep) {
+    // A file that is being written has a number after its name.
+    const std::lock_guard lock(mutex_);
+    if (held_.contains(WithoutExtension(BaseName(file.name))) ||
+        (collected.freed == 0 && collected.unused + size <= keep)) {
       collected.unused += size;
     } else {
       if (!dry_run) RETURN_IF_ERROR(RemoveTree(file.name));

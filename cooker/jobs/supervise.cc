@@ -52,10 +52,10 @@ std::map<pid_t, uint64_t> Descendants() {
   return found;
 }
 
-bool UsesMoreThan(uint64_t megabytes) {
+uint64_t MemoryOfDescendants() {
   uint64_t bytes = 0;
   for (const auto& [pid, resident] : Descendants()) bytes += resident;
-  return bytes >> 20 > megabytes;
+  return bytes;
 }
 
 void EndDescendants() {
@@ -90,7 +90,8 @@ bool ReadSome(int pipe, std::string& output) {
   return count > 0;
 }
 
-CommandEnd Await(pid_t child, int pipe, int parent, const JobLimits& limits) {
+CommandEnd Await(pid_t child, int pipe, int parent, const JobLimits& limits,
+                 const ReportMemory& report) {
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + std::chrono::duration<double>(limits.seconds);
   const Descriptor exited(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
@@ -103,7 +104,9 @@ CommandEnd Await(pid_t child, int pipe, int parent, const JobLimits& limits) {
       end.stopped = CommandEnd::Stopped::kForTime;
     if (Clock::now() - weighed > std::chrono::milliseconds(kTickMilliseconds)) {
       weighed = Clock::now();
-      if (UsesMoreThan(limits.memory_mb)) end.stopped = CommandEnd::Stopped::kForMemory;
+      const uint64_t bytes = MemoryOfDescendants();
+      report(bytes);
+      if (bytes >> 20 > limits.memory_mb) end.stopped = CommandEnd::Stopped::kForMemory;
     }
     if (end.stopped != CommandEnd::Stopped::kNo) break;
   }
@@ -112,7 +115,7 @@ CommandEnd Await(pid_t child, int pipe, int parent, const JobLimits& limits) {
 
 }  // namespace
 
-CommandEnd Supervise(const CommandRun& run, int parent) {
+CommandEnd Supervise(const CommandRun& run, int parent, const ReportMemory& report) {
   // The worker must outlive its parent for long enough to end the command.
   prctl(PR_SET_PDEATHSIG, 0);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -123,7 +126,7 @@ CommandEnd Supervise(const CommandRun& run, int parent) {
                  .output = Cat("cannot start it: ", std::strerror(errno))};
   const Descriptor pipe(ends[0]);
   close(ends[1]);
-  if (child > 0) end = Await(child, pipe.get(), parent, run.limits);
+  if (child > 0) end = Await(child, pipe.get(), parent, run.limits, report);
   EndDescendants();
   fcntl(pipe.get(), F_SETFL, O_NONBLOCK);
   while (end.output.size() < kMostOutput && ReadSome(pipe.get(), end.output)) {

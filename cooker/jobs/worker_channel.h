@@ -3,18 +3,23 @@
 #ifndef CONTENT_COOKER_JOBS_WORKER_CHANNEL_H_
 #define CONTENT_COOKER_JOBS_WORKER_CHANNEL_H_
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "cooker/importers/importer.h"
+#include "cooker/contract/products.h"
 
 namespace content {
 
 enum class Message : uint8_t {
-  kJob,          // To the worker; kBytes follows, with the source.
+  kImport,       // To the worker, with a job; kBytes follows, with the source.
+  kEvaluate,     // To the worker, with the name of a kind; the same follows.
+  kQuestion,     // From the worker, for link; kBytes answers it.
+  kThreads,      // From the worker; and back, with how many it may use.
+  kMemory,       // From the worker, with the bytes that a command uses.
   kBytes,        // Either way.
   kAbsent,       // To the worker, for an input.
   kRefused,      // To the worker, for an input; holds a Diagnostic.
@@ -31,10 +36,12 @@ struct Envelope {
 
 class WorkerChannel {
  public:
-  // `keep_waiting` is asked every few milliseconds of a transfer, and ends it by failing. Without
-  // one, the channel blocks. A closed channel is Unavailable.
-  explicit WorkerChannel(int socket, std::function<absl::Status()> keep_waiting = nullptr)
-      : socket_(socket), keep_waiting_(std::move(keep_waiting)) {}
+  // `may_go_on` is asked every few milliseconds of a transfer, and ends it by failing. Without one,
+  // the channel blocks. A closed channel is Unavailable. A worker that is out of memory, or that
+  // sends more than `most_bytes` at once, which it could not have held, is OutOfRange.
+  explicit WorkerChannel(int socket, std::function<absl::Status()> may_go_on = nullptr,
+                         uint64_t most_bytes = UINT32_MAX)
+      : socket_(socket), may_go_on_(std::move(may_go_on)), most_bytes_(most_bytes) {}
 
   absl::Status Send(Message kind, std::string_view body);
   absl::StatusOr<Envelope> Receive();
@@ -47,7 +54,9 @@ class WorkerChannel {
   absl::Status Transfer(char* bytes, size_t size, bool sending);
 
   int socket_;
-  std::function<absl::Status()> keep_waiting_;
+  std::function<absl::Status()> may_go_on_;
+  uint64_t most_bytes_;
+  std::chrono::steady_clock::time_point asked_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace content

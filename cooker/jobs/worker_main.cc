@@ -12,9 +12,8 @@
 #include "base/archive.h"
 #include "base/parallel.h"
 #include "base/status.h"
-#include "cooker/importers/registry.h"
+#include "cooker/contract/job.h"
 #include "cooker/jobs/confinement.h"
-#include "cooker/jobs/result_check.h"
 #include "cooker/jobs/supervise.h"
 #include "cooker/jobs/worker_channel.h"
 
@@ -31,37 +30,61 @@ absl::StatusOr<std::optional<std::string>> AskForInput(WorkerChannel& channel,
   return ContentError(refusal.code, refusal.message);
 }
 
-absl::Status ServeJob(WorkerChannel& channel, const ImportFunction& import) {
-  ASSIGN_OR_RETURN(const Envelope request, channel.Receive());
-  if (request.kind == Message::kCommand)
-    return channel.Send(
-        Message::kCommand,
-        Serialize(
-            Supervise(Deserialize<CommandRun>(request.body).value_or(CommandRun{}), STDIN_FILENO)));
+// With no parent there is nobody to work for.
+std::string Ask(WorkerChannel& channel, Message kind, std::string_view question) {
+  absl::StatusOr<Envelope> answer =
+      channel.Send(kind, question).ok() ? channel.Receive() : absl::UnavailableError("");
+  if (!answer.ok()) _exit(0);
+  return std::move(answer->body);
+}
+
+absl::Status ServeImport(WorkerChannel& channel, const KindTable& kinds, std::string_view request) {
   ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
   Job job;
-  uint32_t threads = 1;
-  ByteReader reader(request.body);
-  reader(job, threads);
-  CHECK(reader.ok());
-  absl::StatusOr<ImportResult> result =
-      import(job, {source.body, job.settings,
-                   [&](const std::string& path) { return AskForInput(channel, path); },
-                   job.extension, threads});
-  // An importer's mistake must stop here, where it costs one source.
-  const absl::Status status = result.ok() ? CheckResult(*result) : result.status();
-  if (absl::IsResourceExhausted(status)) throw std::bad_alloc();
-  return channel.SendResult(status.ok() ? *std::move(result)
-                                        : ImportResult{.diagnostics = {ToDiagnostic(status)}});
+  uint64_t most_threads = 1;
+  ByteReader reader(request);
+  reader(job, most_threads);
+  const Kind* kind = kinds.Named(job.importer);
+  CHECK(reader.ok() && kind != nullptr && kind->version == job.version);
+  const ThreadShare threads(most_threads, [&] {
+    return Deserialize<uint64_t>(Ask(channel, Message::kThreads, "")).value_or(1);
+  });
+  absl::StatusOr<ImportResult> result = kind->import(
+      {source.body, [&](const std::string& path) { return AskForInput(channel, path); },
+       job.extension, threads},
+      Settings(kinds.settings(), job.settings));
+  if (absl::IsResourceExhausted(result.status())) throw std::bad_alloc();
+  if (!result.ok()) result = ImportResult{.diagnostics = {ToDiagnostic(result.status())}};
+  return channel.SendResult(*result);
+}
+
+absl::Status ServeEvaluation(WorkerChannel& channel, const Kind* kind) {
+  CHECK(kind != nullptr);
+  ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
+  return channel.Send(Message::kBytes, kind->evaluate(source.body, [&](std::string_view question) {
+    return Ask(channel, Message::kQuestion, question);
+  }));
+}
+
+absl::Status ServeCommand(WorkerChannel& channel, std::string_view request) {
+  const std::optional<CommandRun> run = Deserialize<CommandRun>(request);
+  CHECK(run.has_value());
+  // If the parent has gone, Supervise sees that too.
+  const auto report = [&](uint64_t bytes) {
+    channel.Send(Message::kMemory, Serialize(bytes)).IgnoreError();
+  };
+  return channel.Send(Message::kCommand, Serialize(Supervise(*run, STDIN_FILENO, report)));
+}
+
+absl::Status ServeJob(WorkerChannel& channel, const KindTable& kinds) {
+  ASSIGN_OR_RETURN(const Envelope request, channel.Receive());
+  if (request.kind == Message::kCommand) return ServeCommand(channel, request.body);
+  if (request.kind == Message::kEvaluate)
+    return ServeEvaluation(channel, kinds.Named(request.body));
+  return ServeImport(channel, kinds, request.body);
 }
 
 }  // namespace
-
-absl::StatusOr<ImportResult> ImportWithRegistry(const Job& job, const ImportRequest& request) {
-  const Importer* importer = ImporterNamed(job.importer);
-  CHECK(importer != nullptr && importer->version == job.version);
-  return importer->import(request);
-}
 
 void ReuseFreedMemory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -71,7 +94,7 @@ void ReuseFreedMemory() {
   mallopt(M_ARENA_MAX, static_cast<int>(CoreCount()));
 }
 
-int WorkerMain(const ImportFunction& import) {
+int WorkerMain(const KindTable& kinds) {
   using Clock = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds kLongJob(50);
   constexpr int kNiceness = 10;
@@ -82,11 +105,14 @@ int WorkerMain(const ImportFunction& import) {
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
 
-  ConfineIfAsked();
+  if (const absl::Status confined = ConfineIfAsked(); !confined.ok()) {
+    std::fprintf(stderr, "contentd-worker: %s\n", std::string(confined.message()).c_str());
+    return 1;
+  }
   ReuseFreedMemory();
   WorkerChannel channel(STDIN_FILENO);
   try {
-    for (auto start = Clock::now(); ServeJob(channel, import).ok();) {
+    for (auto start = Clock::now(); ServeJob(channel, kinds).ok();) {
       // Only a long job can have taken much memory, and the next short one would take it back.
       if (Clock::now() - std::exchange(start, Clock::now()) > kLongJob) malloc_trim(0);
     }

@@ -3,24 +3,17 @@
 #ifndef CONTENT_COOKER_JOBS_WORKER_MAIN_H_
 #define CONTENT_COOKER_JOBS_WORKER_MAIN_H_
 
-#include <functional>
 #include <string_view>
 
-#include "cooker/jobs/job.h"
+#include "cooker/contract/kind.h"
 
 namespace content {
 
 // The first argument that makes one of our programs a worker.
 inline constexpr std::string_view kWorkerFlag = "--worker";
 
-using ImportFunction =
-    std::function<absl::StatusOr<ImportResult>(const Job&, const ImportRequest&)>;
-
-// Calls the importer that the job names.
-absl::StatusOr<ImportResult> ImportWithRegistry(const Job& job, const ImportRequest& request);
-
 // Serves jobs on standard input, at low priority, until the parent goes. Returns the exit code.
-int WorkerMain(const ImportFunction& import = ImportWithRegistry);
+int WorkerMain(const KindTable& kinds);
 
 // Has malloc keep some freed memory, since fresh pages cost more than small imports do. Not for a
 // project's daemon, which should stay small.

@@ -18,16 +18,17 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/jobs/result_check.h"
 #include "cooker/jobs/worker_main.h"
 
 namespace content {
 namespace {
 
 absl::Status OutOfMemory(const JobLimits& limits) {
-  return ContentError(
-      "memory-limit",
-      Cat("the import ran out of memory, with a limit of ", limits.memory_mb,
-          " MB; make the source smaller, or raise job_memory_mb under [limits] in content.toml"));
+  return ContentError("memory-limit",
+                      Cat("the import ran out of memory, with a limit of ", limits.memory_mb,
+                          " MB; make the source smaller, or raise job_memory_mb, and any "
+                          "total_memory_mb, under [limits] in content.toml"));
 }
 
 absl::Status OutOfTime(const JobLimits& limits) {
@@ -74,59 +75,132 @@ int OnLastingThread(const std::function<int()>& work) {
   return done.get();
 }
 
-absl::StatusOr<ImportResult> Converse(WorkerChannel& channel, const Job& job,
-                                      std::string_view source, const ReadInput& read_input,
-                                      const JobLimits& limits) {
-  RETURN_IF_ERROR(channel.Send(Message::kJob, Serialize(job, limits.threads)));
-  RETURN_IF_ERROR(channel.Send(Message::kBytes, source));
-  while (true) {
-    ASSIGN_OR_RETURN(const Envelope message, channel.Receive());
-    if (message.kind == Message::kOutOfMemory) return OutOfMemory(limits);
-    if (message.kind != Message::kNeedInput) return channel.ReceiveResult(message);
-    const auto input = read_input(message.body);
-    if (input.ok()) {
-      RETURN_IF_ERROR(*input ? channel.Send(Message::kBytes, **input)
-                             : channel.Send(Message::kAbsent, ""));
-    } else if (IsContentError(input.status())) {
-      RETURN_IF_ERROR(channel.Send(Message::kRefused, Serialize(ToDiagnostic(input.status()))));
-    } else {
-      return absl::AbortedError(input.status().message());
-    }
+absl::Status GaveWay() { return absl::AbortedError("the job gave way to another"); }
+
+struct Memory {
+  uint64_t peak = 0;
+  uint64_t now = 0;
+};
+
+// Resident sizes, not an address-space limit: under one, a library that gets no memory would blame
+// the file, and that error would be cached.
+Memory MemoryOf(pid_t pid) {
+  Memory memory;
+  std::ifstream status(Cat("/proc/", pid, "/status"));
+  for (std::string line; memory.now == 0 && std::getline(status, line);) {
+    const auto bytes = [&] {
+      return std::strtoull(line.c_str() + sizeof "VmHWM", nullptr, 10) << 10;
+    };
+    if (line.starts_with("VmHWM:")) memory.peak = bytes();
+    if (line.starts_with("VmRSS:")) memory.now = bytes();
   }
+  return memory;
+}
+
+absl::Status SendInput(WorkerChannel& channel,
+                       const absl::StatusOr<std::optional<std::string>>& input) {
+  if (input.ok())
+    return *input ? channel.Send(Message::kBytes, **input) : channel.Send(Message::kAbsent, "");
+  return IsContentError(input.status())
+             ? channel.Send(Message::kRefused, Serialize(ToDiagnostic(input.status())))
+             : absl::AbortedError(input.status().message());
 }
 
 }  // namespace
 
-absl::StatusOr<ImportResult> WorkerProcess::Run(const Job& job, std::string_view source,
-                                                const ReadInput& read_input,
-                                                const JobLimits& limits) {
+absl::Status WorkerProcess::Converse(uint64_t source_size, const JobLimits& limits,
+                                     const std::function<absl::Status(WorkerChannel&)>& talk) {
   RETURN_IF_ERROR(StartIfNeeded(limits));
-
   const auto deadline =
       std::chrono::steady_clock::now() + std::chrono::duration<double>(limits.seconds);
-  WorkerChannel channel(socket_.get(), [&] {
-    if (stop_) return absl::CancelledError("the cook was stopped");
-    return std::chrono::steady_clock::now() < deadline ? CheckMemory(limits) : OutOfTime(limits);
-  });
-  absl::StatusOr<ImportResult> result = Converse(channel, job, source, read_input, limits);
-  const absl::Status status = result.ok() ? CheckMemory(limits) : result.status();
-  if (status.ok()) return result;
+  const auto may_go_on = [&] {
+    if (IsStopped()) return absl::CancelledError("the cook was stopped");
+    if (std::chrono::steady_clock::now() > deadline) return OutOfTime(limits);
+    const Memory memory = MemoryOf(pid_);
+    if (memory.peak >> 20 > limits.memory_mb) return OutOfMemory(limits);
+    return owner_.share == nullptr || owner_.share->Use(memory.now + source_size) ? absl::OkStatus()
+                                                                                  : GaveWay();
+  };
+  WorkerChannel channel(socket_.get(), may_go_on, limits.memory_mb << 20);
+  absl::Status status = talk(channel);
+  if (absl::IsOutOfRange(status) || (status.ok() && MemoryOf(pid_).peak >> 20 > limits.memory_mb))
+    status = OutOfMemory(limits);
+  if (status.ok()) return status;
   const int wait_status = End();
   return absl::IsUnavailable(status) ? Crashed(wait_status) : status;
+}
+
+absl::StatusOr<ImportResult> WorkerProcess::Import(const Job& job, std::string_view source,
+                                                   const ReadInput& read_input,
+                                                   const JobLimits& limits) {
+  ImportResult result;
+  RETURN_IF_ERROR(Converse(source.size(), limits, [&](WorkerChannel& channel) -> absl::Status {
+    RETURN_IF_ERROR(channel.Send(Message::kImport, Serialize(job, uint64_t{owner_.most_threads})));
+    RETURN_IF_ERROR(channel.Send(Message::kBytes, source));
+    while (true) {
+      ASSIGN_OR_RETURN(const Envelope message, channel.Receive());
+      if (message.kind == Message::kNeedInput) {
+        RETURN_IF_ERROR(SendInput(channel, read_input(message.body)));
+      } else if (message.kind == Message::kThreads) {
+        const uint64_t threads = owner_.share == nullptr ? 1 : owner_.share->ClaimThreads();
+        RETURN_IF_ERROR(channel.Send(Message::kThreads, Serialize(threads)));
+      } else {
+        ASSIGN_OR_RETURN(result, channel.ReceiveResult(message));
+        return absl::OkStatus();
+      }
+    }
+  }));
+  // A file may have taken the worker over, so its own word for the result would be worth nothing.
+  const absl::Status checked = CheckResult(result);
+  if (checked.ok()) return result;
+  End();
+  return ImportResult{.diagnostics = {ToDiagnostic(checked)}};
+}
+
+absl::StatusOr<std::string> WorkerProcess::Evaluate(const Kind& kind, std::string_view source,
+                                                    const AskLink& answer,
+                                                    const JobLimits& limits) {
+  std::string result;
+  RETURN_IF_ERROR(Converse(source.size(), limits, [&](WorkerChannel& channel) -> absl::Status {
+    RETURN_IF_ERROR(channel.Send(Message::kEvaluate, kind.name));
+    RETURN_IF_ERROR(channel.Send(Message::kBytes, source));
+    while (true) {
+      ASSIGN_OR_RETURN(Envelope message, channel.Receive());
+      if (message.kind != Message::kQuestion) {
+        result = std::move(message.body);
+        return absl::OkStatus();
+      }
+      RETURN_IF_ERROR(channel.Send(Message::kBytes, answer(message.body)));
+    }
+  }));
+  return result;
 }
 
 absl::StatusOr<CommandEnd> WorkerProcess::RunCommand(const CommandRun& run) {
   RETURN_IF_ERROR(StartIfNeeded(run.limits));
   // The worker keeps the limits, and ends the command's processes when it reads the end of input.
+  absl::Status ended_by_us;
+  const auto end_for = [&](absl::Status why) {
+    ended_by_us.Update(std::move(why));
+    shutdown(socket_.get(), SHUT_WR);
+  };
   WorkerChannel channel(socket_.get(), [&] {
-    if (stop_) shutdown(socket_.get(), SHUT_WR);
+    if (IsStopped()) end_for(absl::CancelledError("the cook was stopped"));
     return absl::OkStatus();
   });
   const absl::Status sent = channel.Send(Message::kCommand, Serialize(run));
-  const absl::StatusOr<Envelope> answer = sent.ok() ? channel.Receive() : sent;
+  absl::StatusOr<Envelope> answer = sent.ok() ? channel.Receive() : sent;
+  for (; answer.ok() && answer->kind == Message::kMemory; answer = channel.Receive()) {
+    if (owner_.share != nullptr &&
+        !owner_.share->Use(Deserialize<uint64_t>(answer->body).value_or(0)))
+      end_for(GaveWay());
+  }
   std::optional<CommandEnd> end =
       answer.ok() ? Deserialize<CommandEnd>(answer->body) : std::nullopt;
-  if (!end) return Crashed(End());
+  if (!end || !ended_by_us.ok()) {
+    const int wait_status = End();
+    return ended_by_us.ok() ? Crashed(wait_status) : ended_by_us;
+  }
   if (end->stopped == CommandEnd::Stopped::kNo) return *std::move(end);
   return end->stopped == CommandEnd::Stopped::kForTime ? OutOfTime(run.limits)
                                                        : OutOfMemory(run.limits);
@@ -135,23 +209,11 @@ absl::StatusOr<CommandEnd> WorkerProcess::RunCommand(const CommandRun& run) {
 absl::Status WorkerProcess::StartIfNeeded(const JobLimits& limits) {
   // An idle worker says nothing, so anything to read means that it was killed between jobs.
   if (pollfd idle{socket_.get(), POLLIN, 0};
-      pid_ != 0 &&
-      (poll(&idle, 1, 0) != 0 || (limits.memory_mb < memory_mb_ && !CheckMemory(limits).ok())))
+      pid_ != 0 && (poll(&idle, 1, 0) != 0 || (limits.memory_mb < memory_mb_ &&
+                                               MemoryOf(pid_).peak >> 20 > limits.memory_mb)))
     End();
   memory_mb_ = limits.memory_mb;
   return pid_ == 0 ? Start() : absl::OkStatus();
-}
-
-// By peak resident size, not by an address-space limit: under one, a library that gets no memory
-// would blame the file, and that error would be cached.
-absl::Status WorkerProcess::CheckMemory(const JobLimits& limits) const {
-  std::ifstream status(Cat("/proc/", pid_, "/status"));
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with("VmHWM:") &&
-        std::strtoull(line.c_str() + sizeof "VmHWM", nullptr, 10) / 1024 > limits.memory_mb)
-      return OutOfMemory(limits);
-  }
-  return absl::OkStatus();
 }
 
 absl::Status WorkerProcess::Start() {

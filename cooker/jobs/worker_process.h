@@ -4,39 +4,58 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <functional>
 #include <string>
 
 #include "base/file_system.h"
-#include "cooker/jobs/job.h"
+#include "cooker/contract/job.h"
+#include "cooker/contract/kind.h"
+#include "cooker/jobs/job_budget.h"
+#include "cooker/jobs/supervise.h"
 #include "cooker/jobs/worker_channel.h"
 
 namespace content {
 
 // Runs jobs in a long-lived child process, started when first needed and again after any failure.
-// For one thread at a time.
-class WorkerProcess : public JobRunner {
+// A failure is a crash, a limit or an I/O error, which another try might not meet. For one thread
+// at a time.
+class WorkerProcess {
  public:
-  // `program` calls WorkerMain when given kWorkerFlag. Setting `stop` ends the job in progress.
-  WorkerProcess(std::string program, const std::atomic<bool>& stop)
-      : program_(std::move(program)), stop_(stop) {}
+  struct Owner {
+    const std::atomic<bool>* stop = nullptr;  // Setting it ends the job in progress.
+    JobBudget::Share* share = nullptr;        // With none, a job has one thread.
+    size_t most_threads = 1;
+  };
+
+  // `program` calls WorkerMain when given kWorkerFlag.
+  explicit WorkerProcess(std::string program) : program_(std::move(program)) {}
   WorkerProcess(const WorkerProcess&) = delete;
-  ~WorkerProcess() override { End(); }
+  ~WorkerProcess() { End(); }
 
-  absl::StatusOr<ImportResult> Run(const Job& job, std::string_view source,
-                                   const ReadInput& read_input, const JobLimits& limits) override;
+  void SetOwner(const Owner& owner) { owner_ = owner; }
 
-  absl::StatusOr<CommandEnd> RunCommand(const CommandRun& run) override;
+  // The result has been checked. What is wrong with the content comes back as one with diagnostics
+  // and no products.
+  absl::StatusOr<ImportResult> Import(const Job& job, std::string_view source,
+                                      const ReadInput& read_input, const JobLimits& limits);
+  // Runs the kind's `evaluate`. The caller checks what that gives.
+  absl::StatusOr<std::string> Evaluate(const Kind& kind, std::string_view source,
+                                       const AskLink& answer, const JobLimits& limits);
+  absl::StatusOr<CommandEnd> RunCommand(const CommandRun& run);
 
   absl::Status StartIfNeeded(const JobLimits& limits);
 
  private:
+  // Runs `talk` under the limits, and ends the process unless all goes well.
+  absl::Status Converse(uint64_t source_size, const JobLimits& limits,
+                        const std::function<absl::Status(WorkerChannel&)>& talk);
   absl::Status Start();
   // Returns the child's wait status.
   int End();
-  absl::Status CheckMemory(const JobLimits& limits) const;
+  bool IsStopped() const { return owner_.stop != nullptr && *owner_.stop; }
 
   std::string program_;
-  const std::atomic<bool>& stop_;
+  Owner owner_;
   pid_t pid_ = 0;
   uint64_t memory_mb_ = 0;  // The limit that it is known to be within.
   Descriptor socket_;

@@ -1,17 +1,21 @@
 #include "cooker/link/topics.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 
 namespace content {
 
-std::string SourceTopic(std::string_view path) { return Cat("source:", path); }
-std::string UsersTopic(std::string_view path) { return Cat("users:", path); }
-std::string FileNameTopic(std::string_view path) { return Cat("file:", FoldCase(BaseName(path))); }
-std::string NameTopic(std::string_view name) { return Cat("name:", name); }
-std::string GuidTopic(Guid guid) { return "guid:" + guid.ToString(); }
-std::string AssetTopic(const AssetKey& key) { return "asset:" + key.ToString(); }
-std::string ContentTopic(const AssetKey& key) { return "content:" + key.ToString(); }
-std::string NeedsTopic(const AssetKey& key) { return "needs:" + key.ToString(); }
+Topic SourceTopic(std::string_view path) { return HashBytes64(Cat("source:", path)); }
+Topic UsersTopic(std::string_view path) { return HashBytes64(Cat("users:", path)); }
+Topic FileNameTopic(std::string_view path) {
+  return HashBytes64(Cat("file:", FoldCase(BaseName(path))));
+}
+Topic NameTopic(std::string_view name) { return HashBytes64(Cat("name:", name)); }
+Topic GuidTopic(Guid guid) { return HashBytes64("guid:" + guid.ToString()); }
+Topic AssetTopic(const AssetKey& key) { return HashBytes64("asset:" + key.ToString()); }
+Topic ContentTopic(const AssetKey& key) { return HashBytes64("content:" + key.ToString()); }
+Topic NeedsTopic(const AssetKey& key) { return HashBytes64("needs:" + key.ToString()); }
+Topic AnyFileTopic() { return HashBytes64("any file"); }
 
 }  // namespace content

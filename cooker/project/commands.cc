@@ -14,7 +14,7 @@ namespace content {
 namespace {
 
 // Empty if the user has no folder.
-std::string LeavePath(const std::string& root, const std::vector<std::string>& command) {
+std::string PermissionPath(const std::string& root, const std::vector<std::string>& command) {
   const std::string state = UserFolder("XDG_STATE_HOME", ".local/state");
   return state.empty() ? "" : Cat(state, "/allowed/", ToHex(Sha256(Serialize(root, command))));
 }
@@ -40,16 +40,17 @@ std::optional<std::string> FindProgram(const Project& project, const std::string
 }
 
 bool IsAllowed(const std::string& root, const std::vector<std::string>& command) {
-  const std::string path = LeavePath(root, command);
+  const std::string path = PermissionPath(root, command);
   return !path.empty() && Exists(path);
 }
 
-absl::Status AllowCommands(const std::string& root) {
+absl::Status AllowCommands(const std::string& root, const KindTable& kinds) {
   Diagnostics reported_by_the_cooker;
-  for (const Rule& rule : LoadConfig(root, reported_by_the_cooker).value_or(Config{}).rules) {
-    const std::vector<std::string>& command = rule.settings.command;
+  for (const Rule& rule :
+       LoadConfig(root, kinds, reported_by_the_cooker).value_or(Config{}).rules) {
+    const std::vector<std::string> command = CommandOf(rule);
     if (command.empty() || IsAllowed(root, command)) continue;
-    const std::string path = LeavePath(root, command);
+    const std::string path = PermissionPath(root, command);
     absl::Status status = path.empty() ? absl::NotFoundError("the user has no home folder")
                                        : MakeFolders(DirName(path));
     if (status.ok()) status = WriteFile(path, Cat(root, "\n", Join(command, " "), "\n"));
@@ -64,7 +65,7 @@ absl::Status AllowCommands(const std::string& root) {
 std::string DescribeCommands(const Project& project) {
   std::string description;
   for (const Rule& rule : project.config().rules) {
-    const std::vector<std::string>& command = rule.settings.command;
+    const std::vector<std::string> command = CommandOf(rule);
     if (!command.empty())
       description +=
           Serialize(IsAllowed(project.root(), command), FindProgram(project, command[0]));

@@ -1,4 +1,4 @@
-// The programs that a project's rules name, and the user's leave to run them.
+// The programs that a project's rules name, and the user's permission to run them.
 
 #ifndef CONTENT_COOKER_PROJECT_COMMANDS_H_
 #define CONTENT_COOKER_PROJECT_COMMANDS_H_
@@ -16,11 +16,11 @@ namespace content {
 // is absolute, or relative to the project.
 std::optional<std::string> FindProgram(const Project& project, const std::string& name);
 
-// Leave is for one command, word for word, in the project at one real path. It is kept in the
+// Permission is for one command, word for word, in the project at one real path. It is kept in the
 // user's own folder, so that nothing in a project can give it.
 bool IsAllowed(const std::string& root, const std::vector<std::string>& command);
 // Allows each command that the project's content.toml has now.
-absl::Status AllowCommands(const std::string& root);
+absl::Status AllowCommands(const std::string& root, const KindTable& kinds);
 
 // Changes when a command is allowed, or its name comes to mean another program.
 std::string DescribeCommands(const Project& project);

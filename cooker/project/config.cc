@@ -3,18 +3,16 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/address.h"
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cooker/importers/registry.h"
 #include "format/virtual_path.h"
 
 namespace content {
 namespace {
-
-constexpr int kConfigVersion = 1;
 
 // So that settings have one reader, for metas and for rules.
 Json ToJson(std::string_view key, const toml::node& node) {
@@ -23,7 +21,7 @@ Json ToJson(std::string_view key, const toml::node& node) {
              .string = node.value_or(std::string()),
              .key = std::string(key)};
   if (node.is_boolean()) value.kind = Json::Kind::kBool;
-  if (node.is_number()) value.kind = Json::Kind::kNumber;
+  if (node.is_number() && std::isfinite(value.number)) value.kind = Json::Kind::kNumber;
   if (node.is_string()) value.kind = Json::Kind::kString;
   if (const toml::array* array = node.as_array()) {
     value.kind = Json::Kind::kArray;
@@ -38,16 +36,20 @@ Json ToJson(std::string_view key, const toml::node& node) {
 
 class ConfigReader {
  public:
-  explicit ConfigReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+  ConfigReader(const KindTable& kinds, Diagnostics& diagnostics)
+      : kinds_(kinds), diagnostics_(diagnostics) {}
 
-  Config Read(const toml::table& root) {
+  Config Read(const toml::table& root, const std::vector<VersionDefault>& defaults) {
     Config config;
-    if (Number(root, "version", 1, 1e6).value_or(kConfigVersion) > kConfigVersion) {
+    const double version = Number(root, "version", 1, 1e6).value_or(1);
+    if (version != 1 && version != kNewestConfigVersion) {
       Report(*root.get("version"),
-             Cat("this contentd knows only version ", kConfigVersion, " of the file; upgrade it"),
+             Cat("this contentd knows only versions 1 and ", kNewestConfigVersion,
+                 " of the file; upgrade it"),
              "newer-version");
       return config;
     }
+    ReadDefaults(defaults, static_cast<size_t>(version), config);
     CheckKeys(root, {"version", "exclude", "source", "mount", "rule", "profile", "budget",
                      "severity", "limits", "cache", "server", "team"});
     config.exclude = Texts(root, "exclude");
@@ -63,14 +65,8 @@ class ConfigReader {
     ReadProfiles(Table(root, "profile"), config.profiles);
     for (const toml::table* budget : Tables(root, "budget"))
       config.budgets.push_back(ReadBudget(*budget, config.profiles));
-    for (const auto& [code, value] : Table(root, "severity"))
-      config.severities[std::string(code.str())] = ReadSeverity(value);
-
-    const toml::table& limits = Table(root, "limits");
-    CheckKeys(limits, {"job_seconds", "job_memory_mb"});
-    config.limits.seconds =
-        Number(limits, "job_seconds", 0.01, 1e6).value_or(config.limits.seconds);
-    config.limits.memory_mb = Megabytes(limits, "job_memory_mb", 1, config.limits.memory_mb);
+    ReadSeverities(root, config);
+    ReadLimits(Table(root, "limits"), config);
     const toml::table& cache = Table(root, "cache");
     CheckKeys(cache, {"size_mb"});
     config.cache_mb = Megabytes(cache, "size_mb", 0, config.cache_mb);
@@ -151,6 +147,34 @@ class ConfigReader {
     return tables;
   }
 
+  void ReadDefaults(const std::vector<VersionDefault>& defaults, size_t version, Config& config) {
+    std::string text;
+    for (const VersionDefault& row : defaults)
+      text += Cat(row.key, " = ", row.values.at(version - 1), "\n");
+    const toml::table table = toml::parse(text);
+    SettingValues settings;
+    ReadSettings(table, settings);
+    for (auto& [name, profile] : config.profiles)
+      profile.defaults.insert(settings.begin(), settings.end());
+    ReadSeverities(table, config);
+  }
+
+  void ReadSeverities(const toml::table& root, Config& config) {
+    for (const auto& [code, value] : Table(root, "severity"))
+      config.severities[std::string(code.str())] = ReadSeverity(value);
+  }
+
+  void ReadLimits(const toml::table& table, Config& config) {
+    CheckKeys(table, {"job_seconds", "job_memory_mb", "total_threads", "total_memory_mb"});
+    JobLimits& job = config.limits;
+    TotalLimits& total = config.total_limits;
+    job.seconds = Number(table, "job_seconds", 0.01, 1e6).value_or(job.seconds);
+    job.memory_mb = Megabytes(table, "job_memory_mb", 1, job.memory_mb);
+    total.threads = static_cast<uint32_t>(Number(table, "total_threads", 1, 1024).value_or(0));
+    total.memory_mb = Megabytes(table, "total_memory_mb", 1, 0);
+    if (total.memory_mb != 0) job.memory_mb = std::min(job.memory_mb, total.memory_mb);
+  }
+
   std::vector<SourceFolder> ReadSources(const std::vector<const toml::table*>& tables) {
     std::vector<SourceFolder> folders;
     for (const toml::table* table : tables) {
@@ -195,9 +219,9 @@ class ConfigReader {
     CheckKeys(table, {"match", "importer", "settings", "command", "extension"});
     Rule rule{Texts(table, "match"), Text(table, "importer").value_or("")};
     if (!table.contains("match")) Report(table, "a rule needs match, a list of globs");
-    if (!rule.importer.empty() && ImporterNamed(rule.importer) == nullptr) {
+    if (!rule.importer.empty() && kinds_.Named(rule.importer) == nullptr) {
       std::vector<std::string> names;
-      for (const Importer& importer : AllImporters()) names.emplace_back(importer.name);
+      for (const Kind& kind : kinds_.all()) names.push_back(kind.name);
       Report(*table.get("importer"), Cat("there is no importer ", rule.importer,
                                          "; the importers are ", Join(names, ", ")));
     }
@@ -206,9 +230,13 @@ class ConfigReader {
     return rule;
   }
 
-  void ReadSettings(const toml::table& table, Settings& settings) {
+  void ReadSettings(const toml::table& table, SettingValues& settings) {
     for (const auto& [key, node] : Table(table, "settings")) {
-      const absl::Status status = settings.Set(ToJson(key.str(), node));
+      const std::string json = WriteJson(ToJson("", node));
+      const auto value = JsonDocument::Parse(json);
+      const absl::Status status =
+          value.ok() ? kinds_.settings().Read(std::string(key.str()), (*value)->root(), settings)
+                     : value.status();
       if (!status.ok())
         Report(key, std::string(status.message()),
                absl::IsNotFound(status) ? "unknown-key" : "invalid-config");
@@ -242,15 +270,10 @@ class ConfigReader {
     }
   }
 
-  void ReadTextureFamily(const toml::table& table, Compression& textures) {
-    const std::map<std::string, Compression> families = {
-        {"bc", Compression::kBc}, {"astc", Compression::kAstc}, {"raw", Compression::kNone}};
-    const std::optional<std::string> word = Text(table, "textures");
-    if (word && families.contains(*word)) {
-      textures = families.at(*word);
-    } else if (word) {
+  void ReadTextureFamily(const toml::table& table, std::string& textures) {
+    textures = Text(table, "textures").value_or(textures);
+    if (textures != "bc" && textures != "astc" && textures != "raw" && table.contains("textures"))
       Report(*table.get("textures"), R"(textures must be "bc", "astc" or "raw")");
-    }
   }
 
   Budget ReadBudget(const toml::table& table,
@@ -271,7 +294,7 @@ class ConfigReader {
   void ReadCommand(const toml::table& table, Rule& rule) {
     const toml::node* node = table.get("command");
     if (node == nullptr) {
-      if (rule.importer == kCommandImporter || table.contains("extension"))
+      if (rule.importer == kCommandKind || table.contains("extension"))
         Report(table, "the rule needs a command, a list of a program and its arguments");
       return;
     }
@@ -279,11 +302,12 @@ class ConfigReader {
       return Report(
           *node,
           R"(command must be a list of a program and its arguments, such as ["tool", "{input}", "{output}"]; no shell runs it)");
-    if (!rule.importer.empty() && rule.importer != kCommandImporter)
+    if (!rule.importer.empty() && rule.importer != kCommandKind)
       Report(*node, "a rule has a command or an importer, not both");
-    rule.importer = kCommandImporter;
+    rule.importer = kCommandKind;
+    std::vector<std::string>& command = rule.settings[kCommandSetting].texts;
     for (const toml::node& argument : *node->as_array()) {
-      const std::string& text = rule.settings.command.emplace_back(argument.as_string()->get());
+      const std::string& text = command.emplace_back(argument.as_string()->get());
       const size_t open = text.find('{');
       const std::string word =
           open == std::string::npos ? "" : text.substr(open, text.find('}', open) - open + 1);
@@ -294,9 +318,10 @@ class ConfigReader {
       if (!meant.empty() && meant != word)
         Report(argument, Cat(word, " is no placeholder; did you mean ", meant, "?"), "unknown-key");
     }
-    if (Join(rule.settings.command, " ").find("{output}") == std::string::npos)
+    if (Join(command, " ").find("{output}") == std::string::npos)
       Report(*node, "the command must be told where to write, with {output}");
-    std::string& extension = rule.settings.extension = Text(table, "extension").value_or("");
+    std::string& extension =
+        rule.settings[kExtensionSetting].texts.emplace_back(Text(table, "extension").value_or(""));
     if (!extension.empty() && !extension.starts_with('.')) extension.insert(0, ".");
     if (extension.size() > 16 || extension.ends_with('.') ||
         extension.find('/') != std::string::npos || !CheckRelativePath("output" + extension).ok())
@@ -312,6 +337,7 @@ class ConfigReader {
     return Severity::kError;
   }
 
+  const KindTable& kinds_;
   Diagnostics& diagnostics_;
   toml::table empty_;
 };
@@ -326,11 +352,15 @@ void Config::Regrade(Diagnostics& diagnostics) const {
   }
 }
 
-std::optional<Config> ParseConfig(std::string_view bytes, Diagnostics& diagnostics) {
+std::optional<Config> ParseConfig(std::string_view bytes, const KindTable& kinds,
+                                  Diagnostics& diagnostics,
+                                  const std::vector<VersionDefault>& defaults) {
   Diagnostics found;
   Config config;
   try {
-    config = ConfigReader(found).Read(toml::parse(DecodeText(bytes)));
+    std::string text = DecodeText(bytes);
+    config = ConfigReader(kinds, found).Read(toml::parse(text), defaults);
+    config.text = std::move(text);
   } catch (const toml::parse_error& error) {
     found.push_back({Severity::kError, "invalid-config", kConfigFileName,
                      std::string(error.description()), error.source().begin.line,
@@ -340,80 +370,18 @@ std::optional<Config> ParseConfig(std::string_view bytes, Diagnostics& diagnosti
   return HasErrors(found) ? std::nullopt : std::optional(config);
 }
 
-std::optional<Config> LoadConfig(const std::string& project, Diagnostics& diagnostics) {
+std::optional<Config> LoadConfig(const std::string& project, const KindTable& kinds,
+                                 Diagnostics& diagnostics) {
   const absl::StatusOr<std::string> bytes = ReadFile(JoinPath(project, kConfigFileName));
   if (bytes.ok() || absl::IsNotFound(bytes.status()))
-    return ParseConfig(bytes.value_or(""), diagnostics);
+    return ParseConfig(bytes.value_or(""), kinds, diagnostics);
   diagnostics.push_back(ToDiagnostic(bytes.status(), kConfigFileName));
   return std::nullopt;
 }
 
-std::string_view ConfigTemplate() {
-  return R"(# Every key is optional; the values shown are the defaults or examples.
-version = 1
-
-# Files that are not sources. Globs are as in .gitignore, relative to the source folder.
-# exclude = ["wip/", "*_old.glb"]
-
-# Source folders. Where two give one virtual path, the first wins.
-# [[source]]
-# mount = "/Content"
-# path = "assets"
-
-# Roots and paks cooked elsewhere, to serve after this project's own.
-# [[mount]]
-# path = "../engine.pak"
-
-# Settings by glob. Later rules override earlier ones, and a meta overrides them all.
-# [[rule]]
-# match = ["ui/**"]
-# settings = { mips = false, max_size = 2048 }
-
-# Files to ship as they are, and JSON whose {"$ref": ...} are checked and followed.
-# [[rule]]
-# match = ["tables/*.csv"]
-# importer = "raw"            # or "data"
-
-# Your own importer. It runs only after contentctl cook --allow-commands.
-# [[rule]]
-# match = ["*.vert", "*.frag"]
-# command = ["glslc", "-MD", "-MF", "{depfile}", "{input}", "-o", "{output}"]
-# extension = ".spv"
-
-# Change the profile desktop, mobile or raw, or add one.
-# [profile.handheld]
-# inherits = "mobile"
-# settings = { max_size = 1024, lods = 3 }
-
-# Sizes that contentctl validate checks.
-# [[budget]]
-# match = ["props/**"]
-# total_mb = 200
-# each_mb = 8
-
-# Raise or lower a warning, by its code.
-# [severity]
-# missing-texture = "error"
-
-# What one import may use.
-# [limits]
-# job_seconds = 300
-# job_memory_mb = 8192
-
-# Room for cached results that nothing uses at the moment, such as another branch's.
-# [cache]
-# size_mb = 2048
-
-# Addresses that contentd serves beside the project's socket. Read when it starts.
-# [server]
-# listen = ["127.0.0.1:7460"]
-# http = "127.0.0.1:7461"
-
-# The team's cook servers. Each user's token goes in ~/.config/contentd/tokens, never here.
-# [team]
-# servers = ["cook.lan:7470"]
-# certificate = "cook-server.pem"
-)";
+std::vector<std::string> CommandOf(const Rule& rule) {
+  const auto found = rule.settings.find(kCommandSetting);
+  return found == rule.settings.end() ? std::vector<std::string>() : found->second.texts;
 }
 
 }  // namespace content

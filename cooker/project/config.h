@@ -10,8 +10,9 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "cooker/contract/kind.h"
 #include "cooker/project/profile.h"
-#include "cooker/project/settings.h"
+#include "cooker/project/version_defaults.h"
 
 namespace content {
 
@@ -27,7 +28,7 @@ struct SourceFolder {
 struct Rule {
   std::vector<std::string> match;
   std::string importer;  // Empty to go by the extension.
-  Settings settings;
+  SettingValues settings;
 
   void Fields(auto& f) { f(match, importer, settings); }
 };
@@ -45,9 +46,16 @@ struct Budget {
 struct JobLimits {
   double seconds = 300;
   uint64_t memory_mb = 8192;
-  uint32_t threads = 1;  // Set for each job, to the number of workers.
 
-  void Fields(auto& f) { f(seconds, memory_mb, threads); }
+  void Fields(auto& f) { f(seconds, memory_mb); }
+};
+
+// For all jobs together. Zero means by the machine's size.
+struct TotalLimits {
+  uint32_t threads = 0;
+  uint64_t memory_mb = 0;
+
+  void Fields(auto& f) { f(threads, memory_mb); }
 };
 
 struct TeamSettings {
@@ -68,28 +76,33 @@ struct Config {
   std::vector<Budget> budgets;
   std::map<std::string, Severity> severities;
   JobLimits limits;
+  TotalLimits total_limits;
   uint64_t cache_mb = 2048;  // For cached results that nothing uses at the moment.
   std::vector<std::string> listen;
   std::string http;
   TeamSettings team;
+  std::string text;  // That it was read from, in UTF-8. It is not among the fields.
 
   // Applies [severity]. An error stays an error, since it means that something did not cook.
   void Regrade(Diagnostics& diagnostics) const;
 
   void Fields(auto& f) {
-    f(sources, exclude, rules, mounts, profiles, budgets, severities, limits, cache_mb, listen,
-      http, team);
+    f(sources, exclude, rules, mounts, profiles, budgets, severities, limits, total_limits,
+      cache_mb, listen, http, team);
   }
 };
 
 // Adds all that is wrong to `diagnostics`, and gives nothing if any of that is an error.
-std::optional<Config> ParseConfig(std::string_view bytes, Diagnostics& diagnostics);
+std::optional<Config> ParseConfig(std::string_view bytes, const KindTable& kinds,
+                                  Diagnostics& diagnostics,
+                                  const std::vector<VersionDefault>& defaults = VersionDefaults());
 
 // An absent file gives the defaults.
-std::optional<Config> LoadConfig(const std::string& project, Diagnostics& diagnostics);
+std::optional<Config> LoadConfig(const std::string& project, const KindTable& kinds,
+                                 Diagnostics& diagnostics);
 
-// What `contentctl init` writes.
-std::string_view ConfigTemplate();
+// The command that a rule has, or none.
+std::vector<std::string> CommandOf(const Rule& rule);
 
 }  // namespace content
 

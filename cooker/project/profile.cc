@@ -4,22 +4,22 @@
 
 namespace content {
 
-Settings ProfileSettings::Apply(const Settings& own) const {
-  Settings settings = defaults;
-  settings.Override(own);
-  if (defaults.max_size && own.max_size)
-    settings.max_size = std::min(*defaults.max_size, *own.max_size);
-  const Compression wanted = settings.compression.value_or(Compression::kBc);
-  settings.compression =
-      textures == Compression::kBc || wanted == Compression::kNone ? wanted : textures;
-  if (textures == Compression::kNone) settings.quantise = false;
-  return settings;
+SettingValues ProfileSettings::Apply(const SettingTable& table, const SettingValues& own) const {
+  SettingValues values = defaults;
+  Override(values, own);
+  for (const auto& [name, cap] : table.WithTrait(Setting::kCappedByProfile, defaults))
+    values[name].number = std::min(values[name].number, cap.number);
+  if (textures == "raw") {
+    for (const auto& [name, value] : table.WithTrait(Setting::kLossy, values)) values.erase(name);
+  }
+  values["textures"].texts = {textures};
+  return values;
 }
 
 std::map<std::string, ProfileSettings> BuiltInProfiles() {
   return {{kDefaultProfile, {}},
-          {"mobile", {Compression::kAstc, {.max_size = 2048, .quantise = true}}},
-          {"raw", {Compression::kNone}}};
+          {"mobile", {"astc", {{"max_size", {2048}}, {"quantise", {1}}}}},
+          {"raw", {"raw"}}};
 }
 
 }  // namespace content

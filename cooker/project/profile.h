@@ -4,22 +4,21 @@
 #define CONTENT_COOKER_PROJECT_PROFILE_H_
 
 #include <map>
-#include <optional>
 #include <string>
 
-#include "cooker/project/settings.h"
+#include "cooker/contract/settings.h"
 
 namespace content {
 
 inline constexpr char kDefaultProfile[] = "desktop";
 
 struct ProfileSettings {
-  // kBc or kAstc. With kNone the profile takes no lossy step, whatever a source's settings say.
-  Compression textures = Compression::kBc;
-  Settings defaults;  // Rules and metas override these, but cannot raise max_size.
+  // "bc" or "astc". With "raw" the profile takes no lossy step, whatever a source's settings say.
+  std::string textures = "bc";
+  SettingValues defaults;  // Rules and metas override these.
 
-  // A source's settings in this profile.
-  Settings Apply(const Settings& own) const;
+  // A source's settings in this profile. `textures` is among them.
+  SettingValues Apply(const SettingTable& table, const SettingValues& own) const;
 
   void Fields(auto& f) { f(textures, defaults); }
 };

@@ -4,39 +4,19 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "cooker/importers/registry.h"
 #include "cooker/project/glob.h"
 #include "format/container_index.h"
 
 namespace content {
-
 namespace {
 
-const Importer* ImporterByName(std::string_view relative) {
-  const std::string lower = AsciiLower(relative);
-  if (lower.ends_with(".json") && lower.starts_with("scenes/")) return ImporterNamed("scene");
-  if (lower.ends_with(".json") && lower.starts_with("prototypes/"))
-    return ImporterNamed("prototype");
-  return ImporterFor(relative);
-}
+constexpr char kContentFolder[] = "content";
 
-std::string CookedExtension(const SourceKind& kind, std::string_view path) {
-  switch (kind.importer->makes) {
-    case Importer::Makes::kModel:
-    case Importer::Makes::kPrototype:
-      return ".model";
-    case Importer::Makes::kTexture:
-      return ".tex";
-    case Importer::Makes::kScene:
-      return ".scene";
-    case Importer::Makes::kMaterial:
-      return ".mat";
-    case Importer::Makes::kData:
-    case Importer::Makes::kRaw:
-      break;
-  }
-  return ToNfc(Extension(path) +
-               (kind.importer->name == kCommandImporter ? kind.settings.extension : ""));
+std::string CookedExtension(const SourceKind& source, std::string_view path) {
+  if (!source.kind->cooked_extension.empty()) return source.kind->cooked_extension;
+  const auto added = source.settings.find(kExtensionSetting);
+  const bool adds = source.kind->method == Kind::Method::kCommand && added != source.settings.end();
+  return ToNfc(Extension(path) + (adds ? added->second.texts.at(0) : ""));
 }
 
 }  // namespace
@@ -49,10 +29,12 @@ bool IsScratchName(std::string_view name) {
          name.ends_with(".bak") || name.ends_with(".swp") || name.ends_with(".orig");
 }
 
-Project::Project(std::string root, Config config, const std::string& content_folder)
+Project::Project(std::string root, Config config, const KindTable& kinds,
+                 const std::string& content_folder)
     : root_(std::move(root)),
       config_(std::move(config)),
-      content_folder_(content_folder.empty() ? Absolute("content") : content_folder) {}
+      kinds_(&kinds),
+      content_folder_(content_folder.empty() ? Absolute(kContentFolder) : content_folder) {}
 
 absl::StatusOr<std::string> LocateProject(const std::string& given) {
   const absl::StatusOr<std::string> start = RealPath(given.empty() ? "." : given);
@@ -60,7 +42,7 @@ absl::StatusOr<std::string> LocateProject(const std::string& given) {
   // A loose root has a folder called assets too.
   const auto is_project = [](const std::string& folder) {
     return Exists(JoinPath(folder, kConfigFileName)) ||
-           Exists(Project(folder, {}).catalog_path()) ||
+           Exists(Project(folder, {}, KindTable()).catalog_path()) ||
            (Exists(JoinPath(folder, "assets/")) && !Exists(JoinPath(folder, kIndexFileName)));
   };
   for (std::string folder = *start;; folder = DirName(folder)) {
@@ -72,10 +54,14 @@ absl::StatusOr<std::string> LocateProject(const std::string& given) {
                                         "; run contentctl init, or name a project with --project"));
 }
 
-bool IsImagePath(std::string_view path) {
-  const Importer* importer =
-      ImporterFor(path.ends_with(kMetaExtension) ? WithoutExtension(path) : std::string(path));
-  return importer != nullptr && importer->makes == Importer::Makes::kTexture;
+absl::StatusOr<std::string> ReadDocumentFile(const std::string& path) {
+  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
+  ASSIGN_OR_RETURN(const FileStat stat, file.Stat());
+  if (stat.size > uint64_t{256} << 20)
+    return ContentError(
+        "limit-exceeded",
+        "it is past the limit of 256 MiB for JSON; split it, or put it under a raw rule");
+  return file.ReadAll();
 }
 
 std::string Project::Absolute(std::string_view path) const { return JoinPath(root_, path); }
@@ -98,13 +84,13 @@ std::optional<SourceKind> Project::Classify(std::string_view path) const {
   const SourceFolder& source = config_.sources[*folder];
   if (path.size() == source.path.size()) return std::nullopt;
   const std::string_view relative = path.substr(source.path.size() + 1);
-  SourceKind kind{.importer = ImporterByName(relative), .folder = *folder};
+  SourceKind kind{.kind = kinds_->ForSource(relative), .folder = *folder};
   for (const Rule& rule : config_.rules) {
     if (!MatchesGlobs(rule.match, relative)) continue;
-    if (!rule.importer.empty()) kind.importer = ImporterNamed(rule.importer);
-    kind.settings.Override(rule.settings);
+    if (!rule.importer.empty()) kind.kind = kinds_->Named(rule.importer);
+    Override(kind.settings, rule.settings);
   }
-  if (kind.importer == nullptr || MatchesGlobs(config_.exclude, relative)) return std::nullopt;
+  if (kind.kind == nullptr || MatchesGlobs(config_.exclude, relative)) return std::nullopt;
   const std::string name =
       ToNfc(JoinPath(source.mount, WithoutExtension(relative))) + CookedExtension(kind, relative);
   kind.stem = WithoutExtension(name);

@@ -21,22 +21,16 @@ std::string MetaPath(std::string_view source);
 // Dot-files, and editors' temporary and backup files.
 bool IsScratchName(std::string_view name);
 
-struct SourceKind {
-  const Importer* importer = nullptr;
-  Settings settings;      // From the rules.
-  size_t folder = 0;      // A position in Config::sources.
-  std::string stem;       // The virtual path, in NFC, without an extension. It may not be valid.
-  std::string extension;  // Of the main asset.
-};
-
 // Paths are relative to the project unless said otherwise. Immutable.
 class Project {
  public:
   // Derived files go to `content_folder`, which is absolute; by default content/ in the project.
-  Project(std::string root, Config config, const std::string& content_folder = "");
+  Project(std::string root, Config config, const KindTable& kinds,
+          const std::string& content_folder = "");
 
   const std::string& root() const { return root_; }
   const Config& config() const { return config_; }
+  const KindTable& kinds() const { return *kinds_; }
 
   std::string Absolute(std::string_view path) const;
   const std::string& content_folder() const { return content_folder_; }
@@ -58,6 +52,7 @@ class Project {
  private:
   std::string root_;
   Config config_;
+  const KindTable* kinds_;
   std::string content_folder_;
 };
 
@@ -65,8 +60,8 @@ class Project {
 // content.toml or assets/.
 absl::StatusOr<std::string> LocateProject(const std::string& given);
 
-// Whether the extension is that of an image, or of an image's meta.
-bool IsImagePath(std::string_view path);
+// A file that people write, and that is read whole. Those have a size limit of their own.
+absl::StatusOr<std::string> ReadDocumentFile(const std::string& path);
 
 // Makes a folder for derived files, with a .gitignore that keeps all of it out of git.
 absl::Status MakeIgnoredFolder(const std::string& path);

@@ -12,7 +12,24 @@ namespace {
 constexpr uint64_t kLeastCapacity = uint64_t{4} << 20;
 constexpr uint64_t kGrowth = 3;
 
+absl::Status WriteStream(const File& file, uint64_t offset,
+                         const std::function<absl::Status(const ChunkSink&)>& stream) {
+  uint64_t end = offset;
+  RETURN_IF_ERROR(stream([&](std::string_view chunk) {
+    return file.WriteAt(std::exchange(end, end + chunk.size()), chunk);
+  }));
+  // Whole steps only, so that no page is written twice.
+  constexpr uint64_t kStep = 4 << 20;
+  const uint64_t from = offset / kStep * kStep;
+  if (const uint64_t to = end / kStep * kStep; to > from) file.StartSync(from, to - from);
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+void PayloadCopy::Run(const ReadStored& read) {
+  status = WriteStream(*file, offset, [&](const ChunkSink& sink) { return read(source, sink); });
+}
 
 std::string PayloadFile::path() const { return JoinPath(folder_, state_.file); }
 
@@ -27,7 +44,7 @@ bool PayloadFile::IsSound(const RootTable& table) {
   if (state_.file.empty()) return true;
   const FileStat named = Stat(path()).value_or(FileStat{});
   if (file_ == nullptr || !named.IsSameFile(file_->Stat().value_or(FileStat{}))) return false;
-  if (written_) return true;
+  if (written_ || copies_out_ > 0) return true;
   if (named.size != state_.capacity) return false;
   if (named.mtime_ns == state_.mtime_ns) return true;
   std::vector<RowRecord> rows = table.AllRows(kind_);
@@ -42,42 +59,40 @@ bool PayloadFile::IsSound(const RootTable& table) {
   return true;
 }
 
-absl::StatusOr<uint64_t> PayloadFile::Append(const StreamBytes& stream) {
+uint64_t PayloadFile::TakeRoom(uint64_t size) {
   const uint64_t offset = AlignUp(state_.used, PayloadAlignment(kind_));
+  state_.used = offset + size;
   written_ = true;
-  // What a stream gave before it failed is left as a gap.
-  state_.used = offset;
-  RETURN_IF_ERROR(stream([&](std::string_view chunk) {
-    const uint64_t at = std::exchange(state_.used, state_.used + chunk.size());
-    return bulk_ != nullptr ? bulk_->Write(at, chunk) : file_->WriteAt(at, chunk);
-  }));
-  // Whole steps only, so that no page is written twice.
-  constexpr uint64_t kStep = 4 << 20;
-  const uint64_t from = offset / kStep * kStep;
-  if (const uint64_t to = state_.used / kStep * kStep; to > from) file_->StartSync(from, to - from);
   return offset;
 }
 
-absl::Status PayloadFile::FinishWrites() {
-  const std::unique_ptr<BulkWriter> bulk = std::move(bulk_);
-  return bulk == nullptr ? absl::OkStatus() : bulk->Finish();
+absl::Status PayloadFile::Reserve(RootTable& table, const std::vector<PayloadSource>& sources,
+                                  std::vector<PayloadCopy>& copies) {
+  if (sources.empty()) return absl::OkStatus();
+  uint64_t end = state_.used;
+  for (const PayloadSource& source : sources)
+    end = AlignUp(end, PayloadAlignment(kind_)) + source.payload.row.size;
+  if (file_ == nullptr || (state_.capacity != 0 && end > state_.capacity))
+    RETURN_IF_ERROR(Compact(table));
+  for (const PayloadSource& source : sources)
+    copies.push_back({source, file_, TakeRoom(source.payload.row.size)});
+  copies_out_ += sources.size();
+  return absl::OkStatus();
 }
 
-absl::Status PayloadFile::Add(RootTable& table, const StoredPayload& payload,
-                              const StreamBytes& stream) {
-  const ResourceRow& row = payload.row;
-  const bool full = state_.capacity != 0 &&
-                    !Fits(AlignUp(state_.used, PayloadAlignment(kind_)), row.size, state_.capacity);
-  const bool is_first = file_ == nullptr;
-  if (is_first || full) RETURN_IF_ERROR(Compact(table));
-  if (is_first) bulk_ = std::make_unique<BulkWriter>(file_);
-  RowRecord record{.identity = payload.identity, .row = row, .apart = payload.apart};
-  ASSIGN_OR_RETURN(record.row.offset, Append(stream));
+// The room of a copy that gets no row is left as a gap.
+std::optional<RowId> PayloadFile::Add(RootTable& table, const PayloadCopy& copy) {
+  if (copy.file != file_) return std::nullopt;
+  --copies_out_;
+  written_ = true;
+  if (!copy.status.ok()) return std::nullopt;
+  RowRecord record{.identity = copy.source.payload.identity, .row = copy.source.payload.row};
+  record.row.offset = copy.offset;
   const std::optional<uint32_t> freed = table.TakeFreeRow(kind_);
   record.index = freed ? *freed : state_.row_count++;
-  state_.live += AlignUp(row.size, PayloadAlignment(kind_));
+  state_.live += AlignUp(record.row.size, PayloadAlignment(kind_));
   table.AddRow(record);
-  return absl::OkStatus();
+  return record.id();
 }
 
 void PayloadFile::Remove(RootTable& table, const RowRecord& row) {
@@ -94,12 +109,14 @@ absl::Status PayloadFile::Compact(RootTable& table) {
   RETURN_IF_ERROR(MakeFolders(folder_));
   ASSIGN_OR_RETURN(File file, File::Open(path(), File::Mode::kTruncate));
   file_ = std::make_shared<const File>(std::move(file));
-  RETURN_IF_ERROR(
-      Append([&](const ChunkSink& sink) { return sink(RowZero(kind_).bytes); }).status());
+  copies_out_ = 0;
+  const std::string& zero = RowZero(kind_).bytes;
+  RETURN_IF_ERROR(file_->WriteAt(TakeRoom(zero.size()), zero));
   for (RowRecord& record : table.AllRows(kind_)) {
-    ASSIGN_OR_RETURN(record.row.offset, Append([&](const ChunkSink& sink) {
-                       return old->Stream(record.row.offset, record.row.size, sink);
-                     }));
+    const uint64_t from = std::exchange(record.row.offset, TakeRoom(record.row.size));
+    RETURN_IF_ERROR(WriteStream(*file_, record.row.offset, [&](const ChunkSink& sink) {
+      return old->Stream(from, record.row.size, sink);
+    }));
     table.KillRow(record.id());
     table.AddRow(record);
   }
@@ -107,7 +124,7 @@ absl::Status PayloadFile::Compact(RootTable& table) {
 }
 
 absl::Status PayloadFile::Seal(RootTable& table, std::set<std::string>& unsynced) {
-  if (file_ == nullptr || state_.used > 2 * state_.live + kLeastCapacity)
+  if (file_ == nullptr || (copies_out_ == 0 && state_.used > 2 * state_.live + kLeastCapacity))
     RETURN_IF_ERROR(Compact(table));
   if (state_.capacity == 0) {
     state_.capacity = std::max(kLeastCapacity, kGrowth * state_.used);
@@ -123,7 +140,7 @@ absl::Status PayloadFile::Seal(RootTable& table, std::set<std::string>& unsynced
 
 void PayloadFile::Clear() {
   state_ = {};
-  bulk_ = nullptr;
+  copies_out_ = 0;
   file_ = nullptr;
   written_ = false;
 }

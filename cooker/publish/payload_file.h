@@ -3,17 +3,32 @@
 #ifndef CONTENT_COOKER_PUBLISH_PAYLOAD_FILE_H_
 #define CONTENT_COOKER_PUBLISH_PAYLOAD_FILE_H_
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "base/file_system.h"
-#include "cooker/jobs/job.h"
-#include "cooker/publish/bulk_writer.h"
+#include "cooker/link/linked.h"
 #include "cooker/publish/root_state.h"
 #include "index/root_table.h"
 
 namespace content {
+
+// Streams a payload from the store. DataLoss if it is damaged there.
+using ReadStored = std::function<absl::Status(const PayloadSource& source, const ChunkSink& sink)>;
+
+// A payload on its way into a data file, at a place where no published generation looks.
+struct PayloadCopy {
+  PayloadSource source;
+  std::shared_ptr<const File> file;
+  uint64_t offset = 0;
+  absl::Status status = absl::UnknownError("it has not been copied");
+
+  // For any thread.
+  void Run(const ReadStored& read);
+};
 
 class PayloadFile {
  public:
@@ -26,12 +41,12 @@ class PayloadFile {
   // Whether it is there with every payload right. It is read only if someone else wrote to it.
   bool IsSound(const RootTable& table);
 
-  // Adds a row with no users. The payload goes where no published generation looks.
-  absl::Status Add(RootTable& table, const StoredPayload& payload, const StreamBytes& stream);
+  // Sets room aside for each, if need be in a new file. Every copy must come back to Add.
+  absl::Status Reserve(RootTable& table, const std::vector<PayloadSource>& sources,
+                       std::vector<PayloadCopy>& copies);
+  // Adds a row with no users, unless the copy failed or its file has since been replaced.
+  std::optional<RowId> Add(RootTable& table, const PayloadCopy& copy);
   void Remove(RootTable& table, const RowRecord& row);
-
-  // Comes before Seal(), and before any read of file().
-  absl::Status FinishWrites();
 
   // Makes it ready to publish, and adds what must be synced for that to `unsynced`.
   absl::Status Seal(RootTable& table, std::set<std::string>& unsynced);
@@ -44,14 +59,14 @@ class PayloadFile {
 
  private:
   absl::Status Compact(RootTable& table);
-  absl::StatusOr<uint64_t> Append(const StreamBytes& stream);
+  uint64_t TakeRoom(uint64_t size);
 
   std::string folder_;
   ResourceKind kind_;
   const RootState& root_;
   DataState& state_;
   std::shared_ptr<const File> file_;
-  std::unique_ptr<BulkWriter> bulk_;  // For a root's first file, until something reads it.
+  size_t copies_out_ = 0;
   bool written_ = false;
 };
 

@@ -33,14 +33,15 @@ RootState LoadState(Database& database, ProfileId profile) {
 }  // namespace
 
 Publisher::Publisher(Catalog& catalog, const Profile& profile, const std::string& cooked_folder,
-                     ResultStore& store, bool watch_stages)
+                     bool watch_stages)
     : catalog_(catalog),
       profile_(profile),
       link_(JoinPath(cooked_folder, profile.name)),
       folder_(JoinPath(cooked_folder, "." + profile.name)),
       state_(LoadState(catalog.database(), profile.id)),
-      editor_(catalog.database(), profile.id, folder_, state_, store),
-      audit_(folder_, watch_stages) {
+      editor_(catalog.database(), profile.id, folder_, state_),
+      audit_(folder_, watch_stages),
+      unfinished_(!catalog.Property(UnfinishedProperty()).empty()) {
   // A file that does not open is found out by PayloadsAreSound().
   for (const ResourceKind kind : kResourceKinds) editor_.payloads(kind).Open().IgnoreError();
 }
@@ -83,8 +84,7 @@ bool Publisher::Audit(StageAudit::Depth depth) {
 
 absl::Status Publisher::Prepare(Generation oldest, bool even_if_empty) {
   const bool was_rebuilding = state_.rebuilding;
-  for (const ResourceKind kind : kResourceKinds)
-    RETURN_IF_ERROR(editor_.payloads(kind).FinishWrites());
+  if (std::exchange(unfinished_, false)) catalog_.SetProperty(UnfinishedProperty(), "");
   const bool changed =
       editor_.DropUnneeded() || (even_if_empty && state_.generation == Generation{});
   if (changed || rewrite_) {
@@ -104,6 +104,11 @@ absl::Status Publisher::Prepare(Generation oldest, bool even_if_empty) {
   UpdateKeys(was_rebuilding);
   PublishedTable().SetState(Serialize(state_));
   return catalog_.status();
+}
+
+void Publisher::Postpone() {
+  unfinished_ = true;
+  if (editor_.has_changes()) catalog_.SetProperty(UnfinishedProperty(), "yes");
 }
 
 void Publisher::UpdateKeys(bool afresh) {

@@ -22,7 +22,7 @@ namespace content {
 class Publisher {
  public:
   Publisher(Catalog& catalog, const Profile& profile, const std::string& cooked_folder,
-            ResultStore& store, bool watch_stages);
+            bool watch_stages);
 
   // Finishes or undoes whatever an earlier run left half done.
   absl::Status Recover();
@@ -38,6 +38,11 @@ class Publisher {
   // assets is made only `even_if_empty`.
   absl::Status Prepare(Generation oldest, bool even_if_empty);
   absl::Status Swap();
+
+  // In the place of Prepare(), for a root that is being rebuilt and is not complete. The commit
+  // then holds a half-made generation, which the next Publisher is told of and must make again.
+  void Postpone();
+  bool was_left_unfinished() const { return unfinished_; }
 
   // Brings a retired stage up to date if it is missing or far behind, so that the next publish is
   // quick. The catalog's commit and Swap() follow, as after Prepare().
@@ -58,6 +63,7 @@ class Publisher {
                                                std::shared_ptr<const Mounts> mounts);
 
  private:
+  std::string UnfinishedProperty() const { return "unfinished " + profile_.name; }
   std::string PathOf(const std::string& name) const;
   RootTable PublishedTable() const { return {catalog_.database(), profile_.id, state_.generation}; }
   absl::StatusOr<Stage> WriteNewestStage(std::set<std::string> unsynced);
@@ -75,9 +81,10 @@ class Publisher {
   RootEditor editor_;
   StageAudit audit_;
   std::shared_ptr<const KeyTable> keys_;  // Null until there is time to make it.
-  bool rewrite_ = false;                  // The live stage is not whole.
-  std::string unswapped_;                 // The stage that Prepare() or PrepareSpare() wrote.
-  bool spare_lags_ = true;                // So far that catching up would delay a save.
+  bool unfinished_ = false;
+  bool rewrite_ = false;    // The live stage is not whole.
+  std::string unswapped_;   // The stage that Prepare() or PrepareSpare() wrote.
+  bool spare_lags_ = true;  // So far that catching up would delay a save.
 };
 
 }  // namespace content

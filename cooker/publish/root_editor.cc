@@ -19,83 +19,91 @@ std::vector<FileRecord> FileRecordsOf(const RootState& state) {
 }
 
 RootEditor::RootEditor(Database& database, ProfileId profile, const std::string& folder,
-                       RootState& state, ResultStore& store)
+                       RootState& state)
     : database_(database),
       profile_(profile),
       state_(state),
-      store_(store),
       payloads_{{PayloadFile(folder, ResourceKind::kBuffer, state),
                  PayloadFile(folder, ResourceKind::kTexture, state)}} {}
 
-absl::StatusOr<std::optional<Hash128>> RootEditor::Apply(const RootDelta& delta) {
+absl::StatusOr<std::optional<std::vector<PayloadCopy>>> RootEditor::ReservePayloads(
+    const RootDelta& delta) {
+  RootTable next = table();
+  PerKind<std::vector<PayloadSource>> missing;
+  std::set<Hash128> seen;
   for (const LinkedAsset& asset : delta.assets) {
-    ASSIGN_OR_RETURN(const std::optional<Hash128> damaged, StorePayloads(asset));
-    if (damaged) return damaged;
+    for (const PayloadSource& from : asset.payloads) {
+      const Hash128& identity = from.payload.identity;
+      if (being_copied_.contains(identity)) return std::nullopt;
+      if (!from.result.empty() && seen.insert(identity).second && !next.FindRow(identity))
+        missing[from.payload.row.kind].push_back(from);
+    }
   }
+  std::vector<PayloadCopy> copies;
+  for (const ResourceKind kind : kResourceKinds) {
+    const std::shared_ptr<const File> file = payloads_[kind].file();
+    RETURN_IF_ERROR(payloads_[kind].Reserve(next, missing[kind], copies));
+    // A new file must be published, even if no asset comes to use it.
+    changed_ |= payloads_[kind].file() != file;
+  }
+  for (const PayloadCopy& copy : copies) being_copied_.insert(copy.source.payload.identity);
+  return copies;
+}
+
+void RootEditor::AddPayloads(const std::vector<PayloadCopy>& copies) {
+  RootTable next = table();
+  for (const PayloadCopy& copy : copies) {
+    being_copied_.erase(copy.source.payload.identity);
+    if (const auto row = payloads_[copy.source.payload.row.kind].Add(next, copy))
+      maybe_unused_.insert(*row);
+    changed_ = true;
+  }
+}
+
+std::vector<AssetChange> RootEditor::Apply(const RootDelta& delta) {
   std::set<VirtualPath> made;
   for (const LinkedAsset& asset : delta.assets) made.insert(asset.path);
+  std::vector<AssetChange> changes;
   RootTable next = table();
-  for (AssetRecord& old : next.OfSource(delta.source)) {
+  for (const AssetRecord& old : next.OfSource(delta.source)) {
     if (made.contains(old.path)) continue;
-    old.stale = true;
-    old.orphan |= !delta.keep_as_stale;
-    next.SetOwner(old);
+    AssetRecord& after = changes.emplace_back(AssetChange{old, old}).after;
+    after.stale = true;
+    after.orphan |= !delta.keep_as_stale;
+    next.SetOwner(after);
   }
-  for (const LinkedAsset& asset : delta.assets) Put(asset, delta.source);
-  return std::nullopt;
+  for (const LinkedAsset& asset : delta.assets) changes.push_back(Put(asset, delta.source));
+  return changes;
 }
 
-absl::StatusOr<std::optional<Hash128>> RootEditor::StorePayloads(const LinkedAsset& asset) {
+AssetChange RootEditor::Put(const LinkedAsset& linked, const std::string& source) {
   RootTable next = table();
-  for (const PayloadSource& from : asset.payloads) {
-    const StoredPayload& payload = from.payload;
-    if (from.result.empty() || next.FindRow(payload.identity)) continue;
-    const absl::Status added = payloads_[payload.row.kind].Add(
-        next, payload,
-        [&](const ChunkSink& sink) { return store_.StreamPayload(from.result, payload, sink); });
-    // Making room may have compacted the file, which must then be published.
-    changed_ = true;
-    if (absl::IsDataLoss(added)) return from.result;
-    RETURN_IF_ERROR(added);
-    maybe_unused_.insert(next.FindRow(payload.identity).value_or(RowRecord{}).id());
-  }
-  return std::nullopt;
-}
-
-void RootEditor::Put(const LinkedAsset& linked, const std::string& source) {
-  RootTable next = table();
-  std::vector<ResourceRow> rows;
-  rows.reserve(linked.payloads.size());
-  for (const PayloadSource& payload : linked.payloads) rows.push_back(payload.payload.row);
   AssetRecord asset{.key = AssetKey::Of(linked.path),
                     .path = linked.path,
-                    .type = DecodeBlob(linked.descriptor)->type,
+                    .type = linked.type,
                     .size = linked.descriptor.size(),
                     .guid = linked.guid,
                     .source = source,
                     .is_main = linked.is_main,
-                    .content = ContentHash(linked.path, linked.descriptor, rows)};
-  const std::optional<AssetRecord> old = next.Find(asset.key);
+                    .content = linked.content,
+                    .digest = linked.digest,
+                    .exports = linked.exports};
+  std::optional<AssetRecord> old = next.Find(asset.key);
   if (old && old->content == asset.content) {
     asset.id = old->id;
     if (old->stale || old->guid != asset.guid || old->source != source ||
-        old->is_main != asset.is_main) {
+        old->is_main != asset.is_main || old->exports != asset.exports) {
       next.SetOwner(asset);
       touched_.insert(asset.key);
     }
-    return;
+    return {std::move(old), std::move(asset)};
   }
 
-  References references = *ReadReferences(linked.descriptor);
-  for (size_t i = 0; i < references.rows.size(); ++i) {
-    std::optional<RowRecord> row = next.FindRow(linked.payloads[i].payload.identity);
-    references.rows[i].index = row ? row->index : 0;
-    if (!row) continue;
-    ++row->users;
-    next.SetUsers(*row);
+  std::string numbered;
+  if (!linked.payloads.empty()) {
+    numbered = WithRowNumbers(linked);
+    asset.digest = Sha256(numbered);
   }
-  const std::string descriptor = ReplaceReferences(linked.descriptor, references);
-  asset.digest = Sha256(descriptor);
   if (old) {
     Kill(*old);
     asset.slot = old->slot;
@@ -105,10 +113,25 @@ void RootEditor::Put(const LinkedAsset& linked, const std::string& source) {
     asset.strings = static_cast<uint32_t>(state_.strings_used);
     state_.strings_used += EncodeEntryStrings(EntryOf(asset)).size();
   }
-  next.Add(asset, descriptor, *DependenciesOf(linked.path, descriptor));
+  asset.id = next.Add(asset, linked.payloads.empty() ? linked.descriptor : numbered, linked.needs);
   touched_.insert(asset.key);
   state_.digest += asset.content;
   changed_ = true;
+  return {std::move(old), std::move(asset)};
+}
+
+// Also counts the asset among each row's users.
+std::string RootEditor::WithRowNumbers(const LinkedAsset& linked) {
+  RootTable next = table();
+  References references = *ReadReferences(linked.descriptor);
+  for (size_t i = 0; i < references.rows.size(); ++i) {
+    std::optional<RowRecord> row = next.FindRow(linked.payloads[i].payload.identity);
+    references.rows[i].index = row ? row->index : 0;
+    if (!row) continue;
+    ++row->users;
+    next.SetUsers(*row);
+  }
+  return ReplaceReferences(linked.descriptor, references);
 }
 
 void RootEditor::Kill(const AssetRecord& asset) {
@@ -154,13 +177,7 @@ bool RootEditor::DropUnneeded() {
   }
   for (const RowId& id : std::exchange(maybe_unused_, {})) {
     const std::optional<RowRecord> row = next.FindRow(id);
-    if (!row || row->users > 0) continue;
-    PayloadFile& payloads = payloads_[id.kind];
-    if (row->apart && payloads.file() != nullptr)
-      store_.SavePayload(row->identity, [&](const ChunkSink& sink) {
-        return payloads.file()->Stream(row->row.offset, row->row.size, sink);
-      });
-    payloads.Remove(next, *row);
+    if (row && row->users == 0) payloads_[id.kind].Remove(next, *row);
   }
   return std::exchange(changed_, false);
 }

@@ -10,23 +10,31 @@
 #include <set>
 #include <string>
 
-#include "cooker/jobs/result_store.h"
-#include "cooker/link/root_delta.h"
 #include "cooker/publish/payload_file.h"
 #include "format/container_index.h"
 
 namespace content {
 
+struct AssetChange {
+  std::optional<AssetRecord> before;
+  AssetRecord after;
+};
+
 class RootEditor {
  public:
-  RootEditor(Database& database, ProfileId profile, const std::string& folder, RootState& state,
-             ResultStore& store);
+  RootEditor(Database& database, ProfileId profile, const std::string& folder, RootState& state);
 
-  // As ApplyDelta.
-  absl::StatusOr<std::optional<Hash128>> Apply(const RootDelta& delta);
+  // A delta is applied in three steps, so that its payloads can be copied on another thread.
+  //
+  // Sets room aside for those that the root lacks. Gives nothing while another delta's copy of one
+  // of them is out.
+  absl::StatusOr<std::optional<std::vector<PayloadCopy>>> ReservePayloads(const RootDelta& delta);
+  // Takes all those copies back, whether or not they went well.
+  void AddPayloads(const std::vector<PayloadCopy>& copies);
+  // For a delta whose payloads are all there. Gives what became of each of the source's assets.
+  std::vector<AssetChange> Apply(const RootDelta& delta);
 
-  // Drops what nothing needs, once the payloads' writes are finished. Returns whether the content
-  // differs from the last generation's.
+  // Drops what nothing needs. Returns whether the content differs from the last generation's.
   bool DropUnneeded();
 
   // Fixes the layout of the index and the data files, and adds what must be synced to `unsynced`.
@@ -34,6 +42,7 @@ class RootEditor {
 
   // Makes the next generation a new one, even with the same content.
   void MarkChanged() { changed_ = true; }
+  bool has_changes() const { return changed_; }
 
   // Keys whose assets came, went or changed since the last call.
   std::set<AssetKey> TakeTouched() { return std::exchange(touched_, {}); }
@@ -43,11 +52,12 @@ class RootEditor {
 
   // The generation being built.
   RootTable table() const { return {database_, profile_, state_.generation.Next()}; }
+  Generation next_generation() const { return state_.generation.Next(); }
   PayloadFile& payloads(ResourceKind kind) { return payloads_[kind]; }
 
  private:
-  absl::StatusOr<std::optional<Hash128>> StorePayloads(const LinkedAsset& asset);
-  void Put(const LinkedAsset& linked, const std::string& source);
+  AssetChange Put(const LinkedAsset& linked, const std::string& source);
+  std::string WithRowNumbers(const LinkedAsset& linked);
   void Kill(const AssetRecord& asset);
   void Remove(const AssetRecord& asset);
   void LayOutIndex();
@@ -55,8 +65,8 @@ class RootEditor {
   Database& database_;
   ProfileId profile_;
   RootState& state_;
-  ResultStore& store_;
   PerKind<PayloadFile> payloads_;
+  std::set<Hash128> being_copied_;
   std::set<RowId> maybe_unused_;
   std::set<AssetKey> touched_;
   bool changed_ = false;

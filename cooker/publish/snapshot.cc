@@ -1,9 +1,9 @@
 #include "cooker/publish/snapshot.h"
 
-#include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "container/listing.h"
+#include "cooker/publish/find_by_name.h"
 
 namespace content {
 namespace {
@@ -21,52 +21,6 @@ std::vector<AssetInfo> InfosOf(std::vector<AssetRecord> assets) {
 }
 
 }  // namespace
-
-std::optional<AssetRecord> FindAsset(const RootTable& table, const std::string& name) {
-  if (const auto guid = Guid::Parse(name)) return table.Find(*guid);
-  if (const auto key = AssetKey::Parse(name)) return table.Find(*key);
-  if (name.starts_with('/')) {
-    if (auto asset = table.Find(AssetKey::Of(VirtualPath::Trusted(ToNfc(name))))) return asset;
-  }
-  for (AssetRecord& asset : table.OfSource(NormalizePath(name))) {
-    if (asset.is_main && !asset.orphan) return std::move(asset);
-  }
-  return std::nullopt;
-}
-
-absl::StatusOr<std::unique_ptr<Database>> CatalogReaders::Borrow() {
-  if (const std::lock_guard lock(mutex_); !idle_.empty()) {
-    std::unique_ptr<Database> database = std::move(idle_.back());
-    idle_.pop_back();
-    return database;
-  }
-  ASSIGN_OR_RETURN(std::unique_ptr<Database> database, Database::Open(path_, false));
-  database->Execute("PRAGMA cache_size = -8192");
-  if (database->One<std::string>("SELECT value FROM properties WHERE name = 'history'") !=
-          Serialize(history_) &&
-      !absl::IsDataLoss(database->status())) {
-    return absl::UnavailableError(
-        "the catalog is being rebuilt; ask again for the newest generation");
-  }
-  return database;
-}
-
-absl::Status CatalogReaders::Read(const std::function<void(Database&)>& read) {
-  constexpr size_t kMostIdle = 8;
-  ASSIGN_OR_RETURN(std::unique_ptr<Database> database, Borrow());
-  database->Run("BEGIN");
-  read(*database);
-  database->Run("COMMIT");
-  if (absl::IsDataLoss(database->status())) {
-    Catalog::MarkDamaged(path_);
-    return absl::UnavailableError(
-        Cat(std::string(database->status().message()), "; contentctl cook rebuilds it"));
-  }
-  RETURN_IF_ERROR(database->status());
-  const std::lock_guard lock(mutex_);
-  if (idle_.size() < kMostIdle) idle_.push_back(std::move(database));
-  return absl::OkStatus();
-}
 
 VirtualPathResolver Snapshot::Sources() const {
   VirtualPathResolver sources;

@@ -6,7 +6,6 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
@@ -14,27 +13,10 @@
 #include "container/container.h"
 #include "cooker/publish/key_table.h"
 #include "cooker/publish/mounts.h"
+#include "index/read_catalog.h"
 #include "index/root_table.h"
 
 namespace content {
-
-// Connections to one catalog, each lent to one reader at a time.
-class CatalogReaders {
- public:
-  CatalogReaders(std::string path, uint64_t history) : path_(std::move(path)), history_(history) {}
-
-  // Runs `read` in a transaction of its own. Damage that it finds is marked for the cooker to
-  // repair.
-  absl::Status Read(const std::function<void(Database&)>& read);
-
- private:
-  absl::StatusOr<std::unique_ptr<Database>> Borrow();
-
-  const std::string path_;
-  const uint64_t history_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Database>> idle_;
-};
 
 class Snapshot : public Container, public std::enable_shared_from_this<Snapshot> {
  public:
@@ -88,9 +70,6 @@ class Snapshot : public Container, public std::enable_shared_from_this<Snapshot>
 
   Source source_;
 };
-
-// By virtual path, key, GUID, or the path of a source relative to the project.
-std::optional<AssetRecord> FindAsset(const RootTable& table, const std::string& name);
 
 }  // namespace content
 

@@ -3,13 +3,9 @@
 #include <mutex>
 
 #include "base/parallel.h"
+#include "cooker/scan/hashing.h"
 
 namespace content {
-
-FileStamp StampOf(const FileStat& stat) {
-  if (stat.kind != FileKind::kRegular) return {.inode = stat.inode};
-  return {stat.size, stat.mtime_ns, stat.ctime_ns, stat.inode};
-}
 
 Hash128 ListingDigest(const std::vector<FolderEntry>& entries) {
   Hash128 digest;

@@ -14,8 +14,6 @@
 
 namespace content {
 
-FileStamp StampOf(const FileStat& stat);
-
 // Of the names, the kinds and the files' stamps, in any order.
 Hash128 ListingDigest(const std::vector<FolderEntry>& entries);
 

@@ -10,23 +10,29 @@
 namespace content {
 namespace {
 
-constexpr int64_t kSecond = 1'000'000'000;
-
-// A write in the same tick as the stamp would not change it, so a fresh stamp proves nothing.
-bool IsTrustworthy(const FileStat& stat) {
-  const int64_t tick = stat.ctime_ns % (kSecond / 100) == 0 ? 2 * kSecond : kSecond / 100;
-  const int64_t now = FileClockNow();
-  const auto is_fresh = [&](int64_t time) {
-    return time >= now - tick && time <= now + 2 * kSecond;
-  };
-  return !is_fresh(stat.ctime_ns) && !is_fresh(stat.mtime_ns);
+bool IsAsRecorded(const FileStat& stat, const ScannedFile& record) {
+  return stat.kind == FileKind::kRegular && record.kind == stat.kind && record.trusted &&
+         record.stamp == StampOf(stat);
 }
 
 }  // namespace
 
 bool Scanner::IsSourceFolder(const std::string& path) const {
-  const std::optional<size_t> folder = project_.FolderOf(path);
-  return folder && project_.config().sources[*folder].path == path;
+  const std::optional<size_t> folder = project_->FolderOf(path);
+  return folder && project_->config().sources[*folder].path == path;
+}
+
+Changes Scanner::Scan(const Hints& hints) {
+  Changes changes;
+  hashed_.clear();
+  if (hints.everything) ScanEverything();
+  ScanHints(hints.paths);
+  if (hints.polled) changes.needs_polling = ScanPolled();
+  for (const ScannedFile& file : hints.unreadable ? files_.Failing() : std::vector<ScannedFile>())
+    ScanPath(file.path, Trust::kNothing);
+  hashed_.clear();
+  changes.files = std::exchange(touched_, {});
+  return changes;
 }
 
 void Scanner::ScanEverything() {
@@ -38,26 +44,36 @@ void Scanner::ScanEverything() {
   const std::vector<ListingRecord> listings = files_.Listings();
   for (size_t i = 0; watch_ != nullptr && i < listings.size(); ++i)
     watch_->Watch(listings[i].folder);
-  quiet_ = FindQuietFolders(project_, listings);
-  for (const SourceFolder& folder : project_.config().sources)
+  quiet_ = FindQuietFolders(*project_, listings);
+  for (const SourceFolder& folder : project_->config().sources)
     ScanPath(folder.path, Trust::kStamps);
   quiet_.clear();
 }
 
-void Scanner::ScanHint(const std::string& path) { ScanPath(path, Trust::kNothing); }
+void Scanner::ScanHints(const std::set<std::string>& paths) {
+  std::vector<FolderEntry> sources;
+  for (auto path = paths.begin(); paths.size() > 1 && path != paths.end(); ++path) {
+    const FileStat stat = Stat(project_->Absolute(*path)).value_or(FileStat{});
+    if (stat.kind == FileKind::kRegular && project_->SourceOf(*path))
+      sources.push_back({*path, stat});
+  }
+  hashed_ = HashFiles(*project_, sources);
+  for (const std::string& path : paths) ScanPath(path, Trust::kNothing);
+}
 
+// Links, and source folders themselves. Returns whether no event will ever speak of one of them.
 bool Scanner::ScanPolled() {
   const std::vector<ScannedFile> polled = files_.Polled();
   std::set<std::string> paths;
   for (const ScannedFile& file : polled) paths.insert(file.path);
   bool eventless = !polled.empty();
-  for (const SourceFolder& folder : project_.config().sources) {
+  for (const SourceFolder& folder : project_->config().sources) {
     paths.insert(folder.path);
     eventless |= !DirName(folder.path).empty();
   }
   for (const std::string& path : paths) {
     const std::optional<ScannedFile> old = files_.Find(path);
-    const FileStat stat = Stat(project_.Absolute(path)).value_or(FileStat{});
+    const FileStat stat = Stat(project_->Absolute(path)).value_or(FileStat{});
     const bool same_folder = old && stat.kind == FileKind::kFolder && old->kind == stat.kind &&
                              old->stamp == StampOf(stat);
     if (!same_folder) ScanPath(path, Trust::kStamps);
@@ -65,15 +81,21 @@ bool Scanner::ScanPolled() {
   return eventless;
 }
 
-void Scanner::ScanFailing() {
-  for (const ScannedFile& file : files_.Failing()) ScanHint(file.path);
+void Scanner::Remember(const HashedFiles& files) {
+  for (const auto& [path, file] : files) {
+    if (file.trusted && file.hash.ok()) hashed_[path] = file;
+  }
 }
 
-Hash128 Scanner::CurrentHash(const std::string& path) {
-  if (project_.FolderOf(path)) {
+std::optional<Hash128> Scanner::CurrentHash(const std::string& path, uint64_t most_bytes) {
+  const FileStat stat = Stat(project_->Absolute(path)).value_or(FileStat{});
+  const std::optional<ScannedFile> old = files_.Find(path);
+  if (old && IsAsRecorded(stat, *old) && !old->hash.empty()) return old->hash;
+  if (stat.kind == FileKind::kRegular && stat.size > most_bytes) return std::nullopt;
+  if (project_->FolderOf(path)) {
     ScanPath(path, Trust::kStamps);
   } else {
-    VisitOutside(path, files_.Find(path));
+    VisitOutside(path, old);
   }
   return ScannedHash(path);
 }
@@ -89,7 +111,7 @@ Hash128 Scanner::ScannedHash(const std::string& path) {
 }
 
 void Scanner::ScanPath(std::string path, Trust trust) {
-  if (!project_.FolderOf(path)) {
+  if (!project_->FolderOf(path)) {
     const std::optional<ScannedFile> old = files_.Find(path);
     if (!old || old->folder != kOutsideFolder) return;
     return LinkTable::IsRead(database_, path) ? VisitOutside(path, old) : files_.Erase(path);
@@ -100,15 +122,15 @@ void Scanner::ScanPath(std::string path, Trust trust) {
     if (parent && parent->kind == FileKind::kFolder && parent->error.empty()) break;
     path = DirName(path);
   }
-  const absl::StatusOr<FileStat> stat = Stat(project_.Absolute(path));
+  const absl::StatusOr<FileStat> stat = Stat(project_->Absolute(path));
   if (!stat.ok() && !IsSourceFolder(path)) return ScanPath(DirName(path), Trust::kStamps);
   enclosing_.clear();
   if (stat.ok() && stat->kind == FileKind::kFolder) {
-    for (std::string above = NormalizePath(project_.Absolute(path)); above.size() > 1;) {
+    for (std::string above = NormalizePath(project_->Absolute(path)); above.size() > 1;) {
       above = DirName(above);
       enclosing_.push_back(Stat(above).value_or(FileStat{}));
     }
-    enclosing_.push_back(Stat(project_.content_folder()).value_or(FileStat{}));
+    enclosing_.push_back(Stat(project_->content_folder()).value_or(FileStat{}));
   }
   Visit(path, stat.value_or(FileStat{}), files_.Find(path), trust);
 }
@@ -118,8 +140,7 @@ bool Scanner::Visit(const std::string& path, const FileStat& stat,
   if (old && old->kind != stat.kind) Forget(*old);
   if (!stat.exists()) return true;
   const bool is_regular = stat.kind == FileKind::kRegular;
-  if (is_regular && trust == Trust::kStamps && old && old->trusted && old->stamp == StampOf(stat))
-    return true;
+  if (trust == Trust::kStamps && old && IsAsRecorded(stat, *old)) return true;
 
   ScannedFile file{.path = path,
                    .folder = IsSourceFolder(path) ? "" : DirName(path),
@@ -128,9 +149,9 @@ bool Scanner::Visit(const std::string& path, const FileStat& stat,
                    .trusted = is_regular && IsTrustworthy(stat),
                    .polled = stat.is_symlink || (is_regular && stat.link_count > 1)};
   if (stat.kind == FileKind::kFolder) VisitFolder(file, stat);
-  if (stat.kind == FileKind::kOther && stat.is_symlink && project_.SourceOf(path))
+  if (stat.kind == FileKind::kOther && stat.is_symlink && project_->SourceOf(path))
     file.error = "it is a symbolic link that leads to no file";
-  if (is_regular && project_.SourceOf(path)) Hash(file);
+  if (is_regular && project_->SourceOf(path)) Hash(file);
   if (is_regular || !old || old->kind != stat.kind) touched_.insert(path);
   if (old != file) files_.Put(file);
   return !is_regular || file.trusted;
@@ -138,7 +159,7 @@ bool Scanner::Visit(const std::string& path, const FileStat& stat,
 
 // No watch covers it, so it is polled for as long as a link depends on it.
 void Scanner::VisitOutside(const std::string& path, const std::optional<ScannedFile>& old) {
-  const FileStat stat = Stat(project_.Absolute(path)).value_or(FileStat{});
+  const FileStat stat = Stat(project_->Absolute(path)).value_or(FileStat{});
   const bool is_regular = stat.kind == FileKind::kRegular;
   const ScannedFile file{.path = path,
                          .folder = kOutsideFolder,
@@ -154,7 +175,7 @@ void Scanner::VisitOutside(const std::string& path, const std::optional<ScannedF
 }
 
 void Scanner::VisitFolder(ScannedFile& folder, const FileStat& stat) {
-  if (!project_.FolderOf(folder.path + "/")) return;
+  if (!project_->FolderOf(folder.path + "/")) return;
   if (std::any_of(enclosing_.begin(), enclosing_.end(),
                   [&](const FileStat& above) { return above.IsSameFile(stat); })) {
     folder.error = "it leads back to a folder that holds it, so it is not followed";
@@ -169,7 +190,7 @@ void Scanner::VisitFolder(ScannedFile& folder, const FileStat& stat) {
     return enclosing_.pop_back();
   }
   if (watch_ != nullptr) watch_->Watch(folder.path);
-  const auto entries = ListFolder(project_.Absolute(folder.path));
+  const auto entries = ListFolder(project_->Absolute(folder.path));
   if (!entries.ok()) {
     if (!absl::IsNotFound(entries.status())) folder.error = std::string(entries.status().message());
     // It was not read, so the next look must not take it for the same folder.
@@ -178,6 +199,15 @@ void Scanner::VisitFolder(ScannedFile& folder, const FileStat& stat) {
   }
   std::map<std::string, ScannedFile> known;
   for (ScannedFile& file : files_.InFolder(folder.path)) known.emplace(file.path, std::move(file));
+  std::vector<FolderEntry> changed;
+  for (const FolderEntry& entry : *entries) {
+    std::string path = JoinPath(folder.path, entry.name);
+    const auto old = known.find(path);
+    if (entry.stat.kind == FileKind::kRegular && !hashed_.contains(path) &&
+        (old == known.end() || !IsAsRecorded(entry.stat, old->second)) && project_->SourceOf(path))
+      changed.push_back({std::move(path), entry.stat});
+  }
+  hashed_.merge(HashFiles(*project_, changed));
   enclosing_.push_back(stat);
   bool trusted = true;
   for (const FolderEntry& entry : *entries) {
@@ -205,8 +235,12 @@ void Scanner::ForgetContents(const std::string& folder) {
   for (const ScannedFile& file : files_.InFolder(folder)) Forget(file);
 }
 
-void Scanner::Hash(ScannedFile& file) const {
-  const absl::StatusOr<Hash128> hash = HashFile(project_.Absolute(file.path));
+void Scanner::Hash(ScannedFile& file) {
+  const auto ahead = hashed_.extract(file.path);
+  const bool is_known = ahead && ahead.mapped().stamp == file.stamp;
+  const absl::StatusOr<Hash128> hash =
+      is_known ? ahead.mapped().hash : HashFile(project_->Absolute(file.path));
+  if (is_known) file.trusted &= ahead.mapped().trusted;
   file.hash = hash.value_or(Hash128{});
   file.trusted &= hash.ok();
   if (!hash.ok() && !absl::IsNotFound(hash.status()))

@@ -4,55 +4,53 @@
 #ifndef CONTENT_COOKER_SCAN_SCANNER_H_
 #define CONTENT_COOKER_SCAN_SCANNER_H_
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "cooker/project/project.h"
+#include "cooker/scan/hashing.h"
+#include "cooker/scan/hints.h"
 #include "cooker/scan/quiet_folders.h"
 #include "index/file_table.h"
 
 namespace content {
 
-// Told of each folder before it is listed, so that no change falls between listing and watching.
-class FolderWatch {
- public:
-  virtual ~FolderWatch() = default;
-  virtual void Watch(const std::string& folder) = 0;
-  virtual void Forget(const std::string& folder) = 0;
+struct Changes {
+  std::set<std::string> files;  // That appeared, vanished or may have changed.
+  // After hints that are `polled`: whether anything can change with no event.
+  bool needs_polling = true;
 };
 
 class Scanner {
  public:
   // `watch` may be null.
-  Scanner(const Project& project, Database& database, FolderWatch* watch)
-      : project_(project), database_(database), files_(database), watch_(watch) {}
+  Scanner(Database& database, SourceWatch* watch)
+      : database_(database), files_(database), watch_(watch) {}
 
-  void ScanEverything();
+  void SetProject(std::shared_ptr<const Project> project) { project_ = std::move(project); }
 
-  // Looks at a file, even if its stamp is as recorded, or at a folder and all below it.
-  void ScanHint(const std::string& path);
-
-  // Looks at what can change without an event: links, and source folders themselves.
-  // Returns whether there is any such thing that no event will ever speak of.
-  bool ScanPolled();
-
-  // Looks again at what could not be read.
-  void ScanFailing();
+  // A hinted file is read even if its stamp is as recorded, and a folder is walked. The changes
+  // include what CurrentHash has come across since the last scan.
+  Changes Scan(const Hints& hints);
 
   // Brings one file's record up to date, and returns its hash; empty if it is absent or unreadable.
-  Hash128 CurrentHash(const std::string& path);
+  // Gives nothing if that would mean reading more than `most_bytes`.
+  std::optional<Hash128> CurrentHash(const std::string& path, uint64_t most_bytes = UINT64_MAX);
+  // Spares CurrentHash the reading of files that another thread has hashed.
+  void Remember(const HashedFiles& files);
 
   // The file's hash as of its last scan.
   Hash128 ScannedHash(const std::string& path);
 
-  // Files that appeared, vanished or may have changed since the last call.
-  std::set<std::string> TakeTouched() { return std::exchange(touched_, {}); }
-
  private:
   enum class Trust : uint8_t { kStamps, kNothing };
 
+  void ScanEverything();
+  bool ScanPolled();
+  void ScanHints(const std::set<std::string>& paths);
   void ScanPath(std::string path, Trust trust);
   // Returns false for a file whose stamp will not do to tell whether it has changed.
   bool Visit(const std::string& path, const FileStat& stat, const std::optional<ScannedFile>& old,
@@ -61,14 +59,15 @@ class Scanner {
   void VisitFolder(ScannedFile& folder, const FileStat& stat);
   void Forget(const ScannedFile& old);
   void ForgetContents(const std::string& folder);
-  void Hash(ScannedFile& file) const;
+  void Hash(ScannedFile& file);
   bool IsSourceFolder(const std::string& path) const;
 
-  const Project& project_;
+  std::shared_ptr<const Project> project_;
   Database& database_;
   FileTable files_;
-  FolderWatch* watch_;
+  SourceWatch* watch_;
   std::set<std::string> touched_;
+  HashedFiles hashed_;               // Ahead of their visits.
   QuietFolders quiet_;               // During a scan of everything.
   std::vector<FileStat> enclosing_;  // Folders that a link must not lead back into.
 };

@@ -1,12 +1,12 @@
 #include "cooker/scene/authored_material.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "base/text.h"
-#include "cooker/scene/inherit.h"
 #include "cooker/scene/resolver.h"
 #include "cooker/scene/usage_guess.h"
 
@@ -15,43 +15,40 @@ namespace {
 
 struct Slot {
   MaterialTexture binding;
-  Json reference;  // Null while no texture is bound.
+  WrittenReference reference;  // Empty while no texture is bound.
   std::optional<TextureUsage> usage;
 };
 
 // A material whose references are still as they were written.
 struct Values {
   Material material;  // Without textures and references.
-  std::map<std::string, Json> asset_parameters;
+  std::map<std::string, JsonValue> asset_parameters;
   std::vector<Slot> slots;
-  Json extras;
+  LayeredJson extras;
 };
-
-Json InheritedKey(std::string key) {
-  return {.kind = Json::Kind::kString, .string = std::move(key), .begin = kInherited};
-}
 
 Values ValuesOfImported(Material material) {
   Values values;
   for (const MaterialTexture& texture : std::exchange(material.textures, {}))
     values.slots.push_back(
-        {texture, InheritedKey(material.references.handles[texture.texture].key.ToString())});
+        {texture, {material.references.handles[texture.texture].key.ToString()}});
   material.references = {};
   values.material = std::move(material);
   return values;
 }
 
-MaterialParameter ParameterOf(const Json& member) {
-  if (member.Find("$ref") != nullptr) return {member.key, ParameterType::kAsset};
-  const Json& value = member.Is(Json::Kind::kObject) ? *member.Find("value") : member;
-  if (value.Is(Json::Kind::kString)) return {member.key, ParameterType::kText, {}, value.string};
+MaterialParameter ParameterOf(JsonValue member) {
+  if (member.Find("$ref")) return {member.key(), ParameterType::kAsset};
+  JsonValue value = member.Is(Json::Kind::kObject) ? member.Find("value") : member;
+  if (value.Is(Json::Kind::kString))
+    return {member.key(), ParameterType::kText, {}, value.string()};
   if (value.Is(Json::Kind::kBool))
-    return {member.key, ParameterType::kBool, {value.boolean ? 1.0F : 0.0F}};
-  MaterialParameter parameter{member.key};
-  if (member.Is(Json::Kind::kObject) && member.Find("type")->string == "int")
+    return {member.key(), ParameterType::kBool, {value.boolean() ? 1.0F : 0.0F}};
+  MaterialParameter parameter{member.key()};
+  if (member.Is(Json::Kind::kObject) && member.Find("type").string() == "int")
     parameter.type = ParameterType::kInteger;
-  if (value.Is(Json::Kind::kNumber)) parameter.numbers = {static_cast<float>(value.number)};
-  for (const Json& item : value.items) parameter.numbers.push_back(static_cast<float>(item.number));
+  if (value.Is(Json::Kind::kNumber)) parameter.numbers = {static_cast<float>(value.number())};
+  for (const JsonValue item : value) parameter.numbers.push_back(static_cast<float>(item.number()));
   return parameter;
 }
 
@@ -62,33 +59,34 @@ std::string TypeName(const MaterialParameter& parameter) {
                                       : kNames[static_cast<size_t>(parameter.type)];
 }
 
-// The position of a word among those that ReadDocument allows for the key.
+// The position of a word among those that AuthoredDocument allows for the key.
 template <class Enum>
-void ReadWord(const Json& object, std::string_view key,
-              std::initializer_list<std::string_view> words, Enum& value) {
-  if (const Json* word = Given(object, key))
-    value = static_cast<Enum>(std::find(words.begin(), words.end(), word->string) - words.begin());
+void ReadWord(JsonValue object, std::string_view key, std::initializer_list<std::string_view> words,
+              Enum& value) {
+  if (const JsonValue word = Given(object, key))
+    value = static_cast<Enum>(std::find(words.begin(), words.end(), word.string()) - words.begin());
 }
 
-void ReadPair(const Json& object, std::string_view key, std::array<float, 2>& pair) {
-  if (const Json* list = Given(object, key))
-    pair = {static_cast<float>(list->items[0].number), static_cast<float>(list->items[1].number)};
+void ReadPair(JsonValue object, std::string_view key, std::array<float, 2>& pair) {
+  size_t i = 0;
+  for (const JsonValue item : object.Find(key)) pair.at(i++) = static_cast<float>(item.number());
 }
 
-void OverrideSlot(const Json& fields, Slot& slot) {
-  if (fields.Is(Json::Kind::kString)) slot.reference = fields;
-  if (const Json* asset = Given(fields, "asset")) slot.reference = *asset;
-  if (Given(fields, "usage") != nullptr)
+void OverrideSlot(JsonValue fields, Slot& slot) {
+  if (fields.Is(Json::Kind::kString)) slot.reference = {fields.string(), fields.offset()};
+  if (const JsonValue asset = Given(fields, "asset"))
+    slot.reference = {asset.string(), asset.offset()};
+  if (Given(fields, "usage"))
     ReadWord(fields, "usage", {"color", "normal", "linear"}, slot.usage.emplace());
   MaterialTexture& binding = slot.binding;
-  binding.uv_set = static_cast<uint8_t>(NumberOr(fields, "uv_set", binding.uv_set));
+  binding.uv_set = static_cast<uint8_t>(LayeredJson(fields).NumberOr("uv_set", binding.uv_set));
   for (Wrap* wrap : {&binding.sampler.wrap_u, &binding.sampler.wrap_v})
     ReadWord(fields, "wrap", {"repeat", "clamp", "mirror"}, *wrap);
   for (Filter* filter : {&binding.sampler.magnify, &binding.sampler.minify, &binding.sampler.mip})
     ReadWord(fields, "filter", {"linear", "nearest"}, *filter);
   ReadPair(fields, "offset", binding.transform.offset);
   ReadPair(fields, "scale", binding.transform.scale);
-  binding.transform.rotation = NumberOr(fields, "rotation", binding.transform.rotation);
+  binding.transform.rotation = LayeredJson(fields).NumberOr("rotation", binding.transform.rotation);
 }
 
 // Lays one file over what it inherits. A `closed` list takes no new names.
@@ -97,37 +95,38 @@ class Overrider {
   Overrider(Values& values, bool closed, Problems& problems)
       : values_(values), closed_(closed), problems_(problems) {}
 
-  void Apply(const Json& root) {
+  void Apply(JsonValue root) {
     Material& material = values_.material;
     ReadWord(root, "alpha_mode", {"opaque", "mask", "blend"}, material.alpha_mode);
-    material.alpha_cutoff = NumberOr(root, "alpha_cutoff", material.alpha_cutoff);
-    if (const Json* sided = Given(root, "double_sided")) material.double_sided = sided->boolean;
-    if (const Json* parameters = Given(root, "parameters")) {
-      for (const Json& member : parameters->items) SetParameter(member);
+    material.alpha_cutoff = LayeredJson(root).NumberOr("alpha_cutoff", material.alpha_cutoff);
+    if (const JsonValue sided = Given(root, "double_sided"))
+      material.double_sided = sided.boolean();
+    if (const JsonValue parameters = Given(root, "parameters")) {
+      for (const JsonValue member : parameters) SetParameter(member);
     }
-    if (const Json* textures = Given(root, "textures")) {
-      for (const Json& member : textures->items) SetTexture(member);
+    if (const JsonValue textures = Given(root, "textures")) {
+      for (const JsonValue member : textures) SetTexture(member);
     }
-    if (const Json* extras = Given(root, "extras")) MergeJson(values_.extras, *extras, problems_);
+    if (const JsonValue extras = Given(root, "extras")) values_.extras.Override(extras, problems_);
   }
 
  private:
   // Null if it cannot be added.
   template <class T>
-  T* FindOrAdd(std::vector<T>& list, const Json& member, const auto& name_of, T added) {
+  T* FindOrAdd(std::vector<T>& list, JsonValue member, const auto& name_of, T added) {
     std::vector<std::string> names;
     for (T& item : list) {
-      if (name_of(item) == member.key) return &item;
+      if (name_of(item) == member.key()) return &item;
       if (closed_) names.push_back(name_of(item));
     }
     if (!closed_) return &list.emplace_back(std::move(added));
     problems_.Fail(
-        member.key_begin, "unknown-key",
-        Cat("the parent has no ", member.key, " to override", DidYouMean(member.key, names)));
+        member.key_offset(), "unknown-key",
+        Cat("the parent has no ", member.key(), " to override", DidYouMean(member.key(), names)));
     return nullptr;
   }
 
-  void SetParameter(const Json& member) {
+  void SetParameter(JsonValue member) {
     if (member.Is(Json::Kind::kNull)) return;
     MaterialParameter own = ParameterOf(member);
     MaterialParameter* held = FindOrAdd(
@@ -135,25 +134,25 @@ class Overrider {
         [](const MaterialParameter& parameter) { return parameter.name; }, own);
     if (held == nullptr) return;
     if (held->type == ParameterType::kInteger && member.Is(Json::Kind::kNumber) &&
-        member.number == std::floor(own.numbers[0]))
+        member.number() == std::floor(own.numbers[0]))
       own.type = held->type;
     if (held->type != own.type || held->numbers.size() != own.numbers.size())
       return problems_.Fail(
-          member.begin, "invalid-value",
-          Cat(member.key, " must be ", TypeName(*held), ", as it is in the parent"));
-    if (own.type == ParameterType::kAsset) values_.asset_parameters[member.key] = member;
+          member.offset(), "invalid-value",
+          Cat(member.key(), " must be ", TypeName(*held), ", as it is in the parent"));
+    if (own.type == ParameterType::kAsset) values_.asset_parameters[member.key()] = member;
     *held = std::move(own);
   }
 
-  void SetTexture(const Json& member) {
+  void SetTexture(JsonValue member) {
     Slot* slot = FindOrAdd(
         values_.slots, member, [](const Slot& held) { return held.binding.name; },
-        Slot{{member.key}});
+        Slot{{member.key()}});
     if (slot == nullptr) return;
-    if (member.Is(Json::Kind::kNull) && !slot->reference.Is(Json::Kind::kNull))
+    if (member.Is(Json::Kind::kNull) && !slot->reference.text.empty())
       problems_.Fail(
-          member.begin, "removed-field",
-          Cat(member.key,
+          member.offset(), "removed-field",
+          Cat(member.key(),
               " is inherited, and cannot be removed; give it a texture, or leave it out"));
     OverrideSlot(member, *slot);
   }
@@ -169,30 +168,29 @@ class MaterialReader {
 
   Values Read(const std::string& source, AuthoredDocument& document) {
     being_read_.push_back(source);
-    const Json* parent = Given(document.root, "parent");
-    const Json* shader = Given(document.root, "shader");
+    const JsonValue parent = Given(document.root(), "parent");
+    const JsonValue shader = Given(document.root(), "shader");
     std::optional<Values> inherited =
-        parent == nullptr ? std::nullopt : ReadParent(*parent, document.problems);
-    if (parent != nullptr && shader != nullptr)
-      document.problems.Fail(shader->key_begin, "misplaced-key",
-                             "an instance has its parent's shader; give a shader or a parent");
-    if (document.root.Is(Json::Kind::kObject) && parent == nullptr && shader == nullptr &&
-        !document.failed())
-      document.problems.Fail(document.root.begin, "missing-key",
-                             "a material needs a shader, or a parent");
+        parent ? ReadParent(parent, document.problems()) : std::nullopt;
+    if (parent && shader)
+      document.problems().Fail(shader.key_offset(), "misplaced-key",
+                               "an instance has its parent's shader; give a shader or a parent");
+    if (document.root().Is(Json::Kind::kObject) && !parent && !shader && !document.failed())
+      document.problems().Fail(document.root().offset(), "missing-key",
+                               "a material needs a shader, or a parent");
     const bool closed = inherited.has_value();
     Values values = std::move(inherited).value_or(Values{});
-    if (shader != nullptr) values.material.shader = shader->string;
-    Overrider(values, closed, document.problems).Apply(document.root);
+    if (shader) values.material.shader = shader.string();
+    Overrider(values, closed, document.problems()).Apply(document.root());
     being_read_.pop_back();
     return values;
   }
 
  private:
-  std::optional<Values> ReadParent(const Json& reference, Problems& problems) {
+  std::optional<Values> ReadParent(JsonValue reference, Problems& problems) {
     Resolver resolver(lookup_, problems);
     const std::optional<AuthoredFile> file =
-        lookup_.ReadAuthored(reference.string, DocumentKind::kMaterial);
+        lookup_.ReadAuthored(reference.string(), DocumentKind::kMaterial);
     if (!file) {
       const std::optional<Target> target =
           resolver.FindBase(reference, AssetType::kMaterialTemplate);
@@ -206,15 +204,13 @@ class MaterialReader {
           .code = "limit-exceeded",
           .message = Cat("materials are nested past the limit of ", kMaxNesting, " levels")};
     } else {
-      AuthoredDocument document = ReadDocument(DocumentKind::kMaterial, file->bytes);
+      AuthoredDocument& document = parents_.emplace_back(DocumentKind::kMaterial, file->bytes);
       Values values = Read(file->source, document);
-      for (Slot& slot : values.slots) MarkInherited(slot.reference);
-      for (auto& [name, object] : values.asset_parameters) MarkInherited(object);
-      MarkInherited(values.extras);
+      for (Slot& slot : values.slots) slot.reference.at = kInherited;
       if (!document.failed()) return values;
     }
     if (refusal_) {
-      problems.Fail(reference.begin, refusal_->code, refusal_->message);
+      problems.Fail(reference.offset(), refusal_->code, refusal_->message);
     } else {
       resolver.RefuseFailingBase(reference, file->source);
     }
@@ -222,6 +218,7 @@ class MaterialReader {
   }
 
   Lookup& lookup_;
+  std::deque<AuthoredDocument> parents_;  // Inherited values lie in them.
   std::vector<std::string> being_read_;
   std::optional<Diagnostic> refusal_;
 };
@@ -232,7 +229,7 @@ AssetHandle TextureFor(const Slot& slot, float alpha_cutoff, Lookup& lookup, Res
       !usage && guess != TextureUsage::kColor)
     usage = guess;
   const Target target =
-      resolver.Check(slot.reference, lookup.FindTexture(slot.reference.string, usage, alpha_cutoff),
+      resolver.Check(slot.reference, lookup.FindTexture(slot.reference.text, usage, alpha_cutoff),
                      AssetType::kTexture);
   return target.handle ? *target.handle : lookup.StandIn(AssetType::kTexture);
 }
@@ -240,14 +237,15 @@ AssetHandle TextureFor(const Slot& slot, float alpha_cutoff, Lookup& lookup, Res
 }  // namespace
 
 Cooked<Material> CookMaterial(const AuthoredFile& file, Lookup& lookup) {
-  AuthoredDocument document = ReadDocument(DocumentKind::kMaterial, file.bytes);
-  Values values = MaterialReader(lookup).Read(file.source, document);
+  AuthoredDocument document(DocumentKind::kMaterial, file.bytes);
+  MaterialReader reader(lookup);
+  Values values = reader.Read(file.source, document);
   Material& material = values.material;
-  Resolver resolver(lookup, document.problems);
-  const Json* parent = Given(document.root, "parent");
-  material.is_instance = parent != nullptr;
-  if (parent != nullptr && !document.failed()) {
-    if (const auto target = resolver.FindBase(*parent, AssetType::kMaterialTemplate))
+  Resolver resolver(lookup, document.problems());
+  const JsonValue parent = Given(document.root(), "parent");
+  material.is_instance = static_cast<bool>(parent);
+  if (parent && !document.failed()) {
+    if (const auto target = resolver.FindBase(parent, AssetType::kMaterialTemplate))
       resolver.handles().Add(target->handle.value_or(AssetHandle{}));
   }
   for (MaterialParameter& parameter : material.parameters) {
@@ -255,12 +253,12 @@ Cooked<Material> CookMaterial(const AuthoredFile& file, Lookup& lookup) {
       parameter.text = resolver.Follow(values.asset_parameters[parameter.name]);
   }
   for (const Slot& slot : values.slots) {
-    if (slot.reference.Is(Json::Kind::kNull)) continue;
+    if (slot.reference.text.empty()) continue;
     material.textures.emplace_back(slot.binding).texture = resolver.handles().Add(
         TextureFor(slot, material.alpha_mode == AlphaMode::kMask ? material.alpha_cutoff : 0,
                    lookup, resolver));
   }
-  if (!values.extras.Is(Json::Kind::kNull)) material.extras = resolver.WithKeys(values.extras);
+  if (values.extras) material.extras = resolver.WithKeys(values.extras);
   material.references = resolver.handles().Finish();
   return {std::move(material), document.failed(), document.diagnostics()};
 }

@@ -5,10 +5,11 @@
 #define CONTENT_COOKER_SCENE_DOCUMENT_H_
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
-#include "base/json.h"
+#include "base/json_document.h"
 #include "cooker/scene/problems.h"
 
 namespace content {
@@ -21,25 +22,35 @@ inline constexpr char kDocumentVersion[] = "0.1.0";
 inline constexpr std::string_view kComponents[] = {
     "mesh", "camera", "point_light", "directional_light", "spot_light", "prototype"};
 
-struct AuthoredDocument {
-  std::string text;
-  // Every known key has a value of the right form, or null. Misspellings that are accepted are put
-  // right, and rotations are normalised.
-  Json root;
-  Problems problems;
-  Diagnostics unreadable;  // Why it is not JSON at all.
+class AuthoredDocument {
+ public:
+  // `bytes` must outlive it.
+  AuthoredDocument(DocumentKind kind, std::string_view bytes);
+  AuthoredDocument(const AuthoredDocument&) = delete;
 
-  bool failed() const { return problems.failed() || !unreadable.empty(); }
+  // Every known key has a value of the right form, or null. Misspelt keys that are accepted are put
+  // right.
+  JsonValue root() const { return json_ == nullptr ? JsonValue() : json_->root(); }
+  Problems& problems() { return problems_; }
+
+  bool failed() const { return problems_.failed() || !unreadable_.empty(); }
   Diagnostics diagnostics() const {
-    return unreadable.empty() ? problems.Locate(text) : unreadable;
+    return unreadable_.empty() ? problems_.Locate(text_) : unreadable_;
   }
+
+ private:
+  std::string decoded_;
+  std::string_view text_;
+  std::unique_ptr<JsonDocument> json_;
+  Problems problems_;
+  Diagnostics unreadable_;  // Why it is not JSON at all.
 };
 
-AuthoredDocument ReadDocument(DocumentKind kind, std::string_view bytes);
-
 // An object's member, unless that is absent or null.
-const Json* Given(const Json& object, std::string_view key);
-float NumberOr(const Json& object, std::string_view key, float fallback);
+JsonValue Given(JsonValue object, std::string_view key);
+
+// Of a list of numbers.
+double LengthOf(JsonValue vector);
 
 }  // namespace content
 

@@ -43,6 +43,7 @@ class Planner {
 
  private:
   Lookup& lookup_;
+  std::deque<AuthoredDocument> documents_;  // The plans' nodes lie in them.
   std::deque<Plan> plans_;
   std::map<std::string, const Plan*> by_reference_;
   std::map<std::string, const Plan*> by_source_;
@@ -58,36 +59,33 @@ class PlanBuilder {
   PlanBuilder(Planner& planner, Lookup& lookup, Problems& problems)
       : planner_(planner), lookup_(lookup), problems_(problems), resolver_(lookup, problems) {}
 
-  Plan Build(Json& root, Guid file) {
-    std::vector<Json> own;
-    for (Json& member : root.items) {
-      if (member.key == "nodes") own = std::move(member.items);
-    }
-    const Json* inherits = Given(root, "inherits");
+  Plan Build(JsonValue root, Guid file) {
+    const JsonValue inherits = Given(root, "inherits");
     std::optional<std::vector<AuthoredNode>> base =
-        inherits == nullptr ? std::vector<AuthoredNode>() : BaseNodes(*inherits);
+        inherits ? BaseNodes(inherits) : std::vector<AuthoredNode>();
     // With no base, there is no telling which parents and fields are really missing.
     has_base_ = base.has_value();
-    plan_.authored = Inherit(std::move(base).value_or(std::vector<AuthoredNode>()), std::move(own),
-                             file, problems_);
+    plan_.authored = Inherit(std::move(base).value_or(std::vector<AuthoredNode>()),
+                             root.Find("nodes"), file, problems_);
+    plan_.scene.details.reserve(std::min(plan_.authored.size(), kMaxFlattenedNodes));
     Problems unknowable;
     const NodeOrder order = OrderNodes(plan_.authored, has_base_ ? problems_ : unknowable);
-    for (size_t i = 0; i < order.nodes.size(); ++i)
+    for (size_t i = 0; i < order.nodes.size() && i <= kMaxFlattenedNodes; ++i)
       AddNode(plan_.authored[order.nodes[i]], order.parents[i], order);
-    if (const Json* environment = Given(root, "environment"))
-      plan_.scene.environment = resolver_.WithKeys(*environment);
+    if (const JsonValue environment = Given(root, "environment"))
+      plan_.scene.environment = resolver_.WithKeys(environment);
     plan_.scene.references = resolver_.handles().Finish();
     return std::move(plan_);
   }
 
  private:
   // Null also after a refusal, which this reports.
-  const Plan* Prototype(const Json& reference, bool& refused) {
-    const Plan* plan = planner_.OfPrototype(reference.string);
+  const Plan* Prototype(JsonValue reference, bool& refused) {
+    const Plan* plan = planner_.OfPrototype(reference.string());
     if (plan != nullptr) plan_.height = std::max(plan_.height, plan->height + 1);
     const std::optional<Diagnostic>& refusal = planner_.refusal();
     refused = refusal.has_value();
-    if (refusal) problems_.Fail(reference.begin, refusal->code, refusal->message);
+    if (refusal) problems_.Fail(problems_.At(reference), refusal->code, refusal->message);
     if (planner_.at_top()) planner_.ClearRefusal();
     return plan;
   }
@@ -99,7 +97,7 @@ class PlanBuilder {
     }
   }
 
-  std::optional<std::vector<AuthoredNode>> BaseNodes(const Json& reference) {
+  std::optional<std::vector<AuthoredNode>> BaseNodes(JsonValue reference) {
     bool refused = false;
     const Plan* base = Prototype(reference, refused);
     if (refused) return std::nullopt;
@@ -108,7 +106,7 @@ class PlanBuilder {
       return std::nullopt;
     }
     const std::optional<Target> target = base != nullptr
-                                             ? lookup_.Find(reference.string)
+                                             ? lookup_.Find(reference.string())
                                              : resolver_.FindBase(reference, AssetType::kModel);
     if (!target) return std::nullopt;
     if (target->handle) resolver_.handles().Add(*target->handle, true);
@@ -117,7 +115,7 @@ class PlanBuilder {
     return base != nullptr ? base->authored : NodesOfModel(plan.scene);
   }
 
-  const Plan* Instance(const Json& reference, NodeDetails& details) {
+  const Plan* Instance(JsonValue reference, NodeDetails& details) {
     bool refused = false;
     const Plan* plan = Prototype(reference, refused);
     if (refused || (plan != nullptr && plan->count > kMaxFlattenedNodes)) return plan;
@@ -127,36 +125,37 @@ class PlanBuilder {
     return target.handle ? planner_.OfModel(target) : nullptr;
   }
 
-  void OverrideMaterials(const Json& overrides, std::vector<AssetHandle>& materials,
+  void OverrideMaterials(JsonValue overrides, std::vector<AssetHandle>& materials,
                          bool count_is_known) {
-    const auto material = [&](const Json& reference) {
+    const auto material = [&](JsonValue reference) {
       const Target target = resolver_.Find(reference, AssetType::kMaterialTemplate);
       return target.handle ? *target.handle : lookup_.StandIn(AssetType::kMaterialTemplate);
     };
     if (!overrides.Is(Json::Kind::kArray))
       return materials.assign(materials.size(), material(overrides));
-    if (count_is_known && overrides.items.size() > materials.size())
+    if (count_is_known && overrides.CountItems() > materials.size())
       problems_.Add(
-          Severity::kError, overrides.begin, "too-many-materials",
-          Cat("there are ", overrides.items.size(), " materials, and the mesh has room for ",
+          Severity::kError, problems_.At(overrides), "too-many-materials",
+          Cat("there are ", overrides.CountItems(), " materials, and the mesh has room for ",
               materials.size(), ": one for each submesh"));
-    for (size_t i = 0; i < overrides.items.size(); ++i) {
-      if (overrides.items[i].Is(Json::Kind::kNull)) continue;
-      const AssetHandle handle = material(overrides.items[i]);
-      if (i < materials.size()) materials[i] = handle;
+    size_t count = 0;
+    for (const JsonValue reference : overrides) {
+      const size_t slot = count++;
+      if (reference.Is(Json::Kind::kNull)) continue;
+      const AssetHandle handle = material(reference);
+      if (slot < materials.size()) materials[slot] = handle;
     }
   }
 
-  int32_t AddMesh(const Json& fields) {
-    if (fields.Find("asset") == nullptr && has_base_)
-      problems_.Fail(fields.begin, "missing-key", "a mesh needs an asset");
-    const Target target = Given(fields, "asset") == nullptr
-                              ? Target{}
-                              : resolver_.Find(*fields.Find("asset"), AssetType::kMesh);
+  int32_t AddMesh(const LayeredJson& fields) {
+    if (!fields.Find("asset") && has_base_)
+      problems_.Fail(problems_.At(fields.top()), "missing-key", "a mesh needs an asset");
+    const JsonValue asset = fields.Given("asset").top();
+    const Target target = asset ? resolver_.Find(asset, AssetType::kMesh) : Target{};
     std::vector<AssetHandle> materials =
         target.handle ? lookup_.MaterialsOf(target) : std::vector<AssetHandle>();
-    if (const Json* overrides = Given(fields, "materials"))
-      OverrideMaterials(*overrides, materials,
+    if (const JsonValue overrides = fields.Given("materials").top())
+      OverrideMaterials(overrides, materials,
                         target.handle && target.state == Target::State::kFound);
     if (!target.handle) return -1;
     SceneMesh mesh{resolver_.handles().Add(*target.handle)};
@@ -168,30 +167,31 @@ class PlanBuilder {
   }
 
   void AddNode(const AuthoredNode& node, int32_t parent, const NodeOrder& order) {
-    const Json* mesh = Given(node.fields, "mesh");
+    const LayeredJson mesh = node.fields.Given("mesh");
     plan_.scene.nodes.push_back(
-        {parent, mesh == nullptr ? -1 : AddMesh(*mesh), TransformOf(node.fields)});
+        {parent, mesh ? AddMesh(mesh) : -1, TransformOf(node.fields, node.has_written_rotation())});
     NodeDetails details = DetailsOf(node.fields);
     details.guid = node.guid;
-    details.morph_weights = node.morph_weights;
-    if (const Json* extras = Given(node.fields, "extras"))
-      details.extras = resolver_.WithKeys(*extras);
-    if (node.skeleton) {
-      NodeSkin& skin = details.skin.emplace(NodeSkin{resolver_.handles().Add(*node.skeleton)});
-      for (const Guid joint : node.joints)
+    if (node.imported != nullptr) details.morph_weights = node.imported->morph_weights;
+    if (const LayeredJson extras = node.fields.Given("extras"))
+      details.extras = resolver_.WithKeys(extras);
+    if (node.imported != nullptr && node.imported->skeleton) {
+      NodeSkin& skin =
+          details.skin.emplace(NodeSkin{resolver_.handles().Add(*node.imported->skeleton)});
+      for (const Guid joint : node.imported->joints)
         skin.nodes.push_back(order.positions.contains(joint.value) ? order.positions.at(joint.value)
                                                                    : 0);
     }
-    const Json* prototype = Given(node.fields, "prototype");
-    const Plan* instance = plan_.instances.emplace_back(
-        prototype == nullptr ? nullptr : Instance(*prototype, details));
+    const JsonValue prototype = node.fields.Given("prototype").top();
+    const Plan* instance =
+        plan_.instances.emplace_back(prototype ? Instance(prototype, details) : nullptr);
     plan_.scene.details.push_back(std::move(details));
     if (plan_.count > kMaxFlattenedNodes) return;
     plan_.count = std::min(plan_.count + 1 + (instance == nullptr ? 0 : instance->count),
                            kMaxFlattenedNodes + 1);
     if (plan_.count > kMaxFlattenedNodes)
       problems_.Fail(
-          node.fields.begin, "limit-exceeded",
+          problems_.At(node.fields.top()), "limit-exceeded",
           "with this node it flattens to more than the limit of a million nodes; split it");
   }
 
@@ -206,7 +206,7 @@ class PlanBuilder {
 
 Plan Planner::Make(const AuthoredFile& file, AuthoredDocument& document) {
   being_read_.push_back(file.source);
-  Plan plan = PlanBuilder(*this, lookup_, document.problems).Build(document.root, file.guid);
+  Plan plan = PlanBuilder(*this, lookup_, document.problems()).Build(document.root(), file.guid);
   being_read_.pop_back();
   plan.failed = document.failed();
   return plan;
@@ -227,8 +227,7 @@ const Plan* Planner::OfPrototype(const std::string& reference) {
     } else if (file && being_read_.size() > kMaxNesting) {
       refusal_ = too_deep;
     } else if (file && !by_source_.contains(file->source)) {
-      AuthoredDocument document = ReadDocument(DocumentKind::kPrototype, file->bytes);
-      Plan plan = Make(*file, document);
+      Plan plan = Make(*file, documents_.emplace_back(DocumentKind::kPrototype, file->bytes));
       if (!refusal_)
         sources_[by_source_[file->source] = &plans_.emplace_back(std::move(plan))] = file->source;
     }
@@ -319,12 +318,18 @@ std::string DescribeCycle(const std::vector<std::string>& being_read, const std:
 }
 
 Cooked<Scene> Flatten(const AuthoredFile& file, DocumentKind kind, Lookup& lookup) {
-  AuthoredDocument document = ReadDocument(kind, file.bytes);
   Planner planner(lookup);
-  Plan plan = planner.Make(file, document);
-  plan.authored = {};
-  return {plan.count > kMaxFlattenedNodes ? Scene{} : Expander().Expand(plan), plan.failed,
-          document.diagnostics()};
+  auto document = std::make_unique<AuthoredDocument>(kind, file.bytes);
+  Plan plan = planner.Make(file, *document);
+  Cooked<Scene> cooked{{}, plan.failed, document->diagnostics()};
+  // A large file's expansion needs the room.
+  plan.authored = std::vector<AuthoredNode>();
+  document.reset();
+  const bool has_instances = std::any_of(plan.instances.begin(), plan.instances.end(),
+                                         [](const Plan* instance) { return instance != nullptr; });
+  if (plan.count <= kMaxFlattenedNodes)
+    cooked.value = has_instances ? Expander().Expand(plan) : std::move(plan.scene);
+  return cooked;
 }
 
 }  // namespace content

@@ -8,9 +8,9 @@
 namespace content {
 
 Cooked<DataAsset> CookData(std::string_view bytes, Lookup& lookup) {
-  AuthoredDocument document = ReadDocument(DocumentKind::kData, bytes);
-  Resolver resolver(lookup, document.problems);
-  std::string json = resolver.WithKeys(std::move(document.root));
+  AuthoredDocument document(DocumentKind::kData, bytes);
+  Resolver resolver(lookup, document.problems());
+  std::string json = resolver.WithKeys(document.root());
   return {
       {resolver.handles().Finish(), std::move(json)}, document.failed(), document.diagnostics()};
 }

@@ -1,7 +1,6 @@
 #include "cooker/scene/inherit.h"
 
 #include <algorithm>
-#include <map>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -16,32 +15,26 @@ namespace {
 
 constexpr size_t kNone = SIZE_MAX;
 
-std::string NameOf(const Json& node) {
-  return Given(node, "name") == nullptr ? "" : node.Find("name")->string;
-}
+std::string NameOf(const LayeredJson& node) { return node.Find("name").top().string(); }
 
-Guid GuidOf(const Json& node) {
-  return Given(node, "guid") == nullptr ? Guid{}
-                                        : Guid::Parse(node.Find("guid")->string).value_or(Guid{});
-}
+Guid GuidOf(JsonValue node) { return Guid::Parse(node.Find("guid").string()).value_or(Guid{}); }
 
-void CheckKind(const Json& base, Json& own, Problems& problems) {
+void CheckKind(const LayeredJson& base, JsonValue own, Problems& problems) {
   const auto* had = std::find_if(std::begin(kComponents), std::end(kComponents),
-                                 [&](std::string_view key) { return Given(base, key) != nullptr; });
+                                 [&](std::string_view key) { return base.Given(key); });
   if (had == std::end(kComponents)) return;
-  for (Json& member : own.items) {
-    if (member.Is(Json::Kind::kNull) || Given(base, member.key) != nullptr ||
-        std::count(std::begin(kComponents), std::end(kComponents), member.key) == 0)
-      continue;
-    problems.Fail(member.key_begin, "changed-kind",
-                  Cat("the inherited node is a ", *had, ", and cannot become a ", member.key,
+  for (const std::string_view key : kComponents) {
+    const JsonValue member = Given(own, key);
+    if (!member || base.Given(key)) continue;
+    problems.Fail(member.key_offset(), "changed-kind",
+                  Cat("the inherited node is a ", *had, ", and cannot become a ", key,
                       "; add a node with a new GUID instead"));
-    member.kind = Json::Kind::kNull;
+    member.MakeNull();
   }
 }
 
 // For each of `own`, the position in `base` of the node that it overrides, or kNone.
-std::vector<size_t> Match(const std::vector<AuthoredNode>& base, const std::vector<Json>& own,
+std::vector<size_t> Match(const std::vector<AuthoredNode>& base, const std::vector<JsonValue>& own,
                           Problems& problems) {
   std::unordered_map<uint64_t, size_t> by_guid;
   std::unordered_map<std::string, size_t> by_name;
@@ -70,7 +63,7 @@ std::vector<size_t> Match(const std::vector<AuthoredNode>& base, const std::vect
   });
   for (const size_t i : without_guid) {
     if (!take(i, i)) continue;
-    problems.Warn(own[i].begin, "matched-by-position",
+    problems.Warn(own[i].offset(), "matched-by-position",
                   Cat("by its position, the node overrides the inherited \"",
                       NameOf(base[i].fields), "\"; give it the GUID ", base[i].guid.ToString(),
                       " to say so, or a new one to add a node"));
@@ -80,64 +73,41 @@ std::vector<size_t> Match(const std::vector<AuthoredNode>& base, const std::vect
 
 }  // namespace
 
-void MarkInherited(Json& value) {
-  value.begin = value.key_begin = kInherited;
-  for (Json& item : value.items) MarkInherited(item);
-}
-
-void MergeJson(Json& base, Json own, Problems& problems) {
-  if (own.Is(Json::Kind::kNull) && !base.Is(Json::Kind::kNull))
-    return problems.Fail(
-        own.begin, "removed-field",
-        Cat(own.key, " is inherited, and cannot be removed; give it a value, or leave it out"));
-  if (!base.Is(Json::Kind::kObject) || !own.Is(Json::Kind::kObject)) {
-    base = std::move(own);
-    return;
-  }
-  base.begin = own.begin;
-  std::map<std::string, size_t> positions;
-  for (const Json& member : base.items) positions.emplace(member.key, positions.size());
-  for (Json& member : own.items) {
-    if (const auto found = positions.find(member.key); found != positions.end()) {
-      MergeJson(base.items[found->second], std::move(member), problems);
-    } else {
-      base.items.push_back(std::move(member));
-    }
-  }
-}
-
 std::vector<AuthoredNode> NodesOfModel(const Scene& model) {
   std::vector<AuthoredNode> nodes;
   for (size_t i = 0; i < model.nodes.size(); ++i) {
     const NodeDetails& details = model.details[i];
-    const std::string text =
-        WriteNode(model, i, [](const AssetHandle& handle) { return handle.key.ToString(); });
-    AuthoredNode node{.guid = details.guid,
-                      .fields = ParseJson(text).value_or(Json{.kind = Json::Kind::kObject}),
-                      .morph_weights = details.morph_weights};
-    // They are the mesh's own, so they should change with it.
-    for (Json& member : node.fields.items) {
-      if (member.key == "mesh")
-        std::erase_if(member.items, [](const Json& field) { return field.key == "materials"; });
-    }
-    if (const int32_t parent = model.nodes[i].parent; parent >= 0)
-      node.fields.items.push_back({.kind = Json::Kind::kString,
-                                   .string = model.details[parent].guid.ToString(),
-                                   .key = "parent"});
+    const auto node = std::make_shared<ImportedNode>();
+    node->morph_weights = details.morph_weights;
     if (details.skin) {
-      node.skeleton = model.references.handles[details.skin->skeleton];
+      node->skeleton = model.references.handles[details.skin->skeleton];
       for (const uint32_t joint : details.skin->nodes)
-        node.joints.push_back(model.details[joint].guid);
+        node->joints.push_back(model.details[joint].guid);
     }
-    nodes.push_back(std::move(node));
+    const int32_t parent = model.nodes[i].parent;
+    const std::string start =
+        parent < 0 ? "{" : Cat(R"({"parent":")", model.details[parent].guid.ToString(), "\",");
+    node->text = start + WriteNode(model, i, [](const AssetHandle& handle) {
+                           return handle.key.ToString();
+                         }).substr(1);
+    // Extras that were just within the limit of nesting are past it here.
+    auto parsed = JsonDocument::Parse(node->text);
+    if (!parsed.ok()) parsed = JsonDocument::Parse(node->text = start + "}");
+    node->document = *std::move(parsed);
+    const JsonValue fields = node->document->root();
+    // They are the mesh's own, so they should change with it.
+    fields.Find("mesh").Find("materials").MakeNull();
+    nodes.push_back({details.guid, fields, node});
   }
   return nodes;
 }
 
-std::vector<AuthoredNode> Inherit(std::vector<AuthoredNode> base, std::vector<Json> own, Guid file,
+std::vector<AuthoredNode> Inherit(std::vector<AuthoredNode> base, JsonValue list, Guid file,
                                   Problems& problems) {
-  std::erase_if(own, [](const Json& node) { return !node.Is(Json::Kind::kObject); });
-  for (AuthoredNode& node : base) MarkInherited(node.fields);
+  std::vector<JsonValue> own;
+  for (const JsonValue node : list) {
+    if (node.Is(Json::Kind::kObject)) own.push_back(node);
+  }
   const std::vector<size_t> matches = Match(base, own, problems);
   std::unordered_set<uint64_t> written;
   std::unordered_map<std::string, uint32_t> namesakes;
@@ -146,16 +116,16 @@ std::vector<AuthoredNode> Inherit(std::vector<AuthoredNode> base, std::vector<Js
     Guid guid = GuidOf(own[i]);
     if (!guid.empty() && !written.insert(guid.value).second)
       problems.Fail(
-          own[i].Find("guid")->begin, "repeated-guid",
+          own[i].Find("guid").offset(), "repeated-guid",
           Cat("an earlier node has the GUID ", guid.ToString(), " too; give this one a new GUID"));
     if (matches[i] != kNone) {
       CheckKind(base[matches[i]].fields, own[i], problems);
-      MergeJson(base[matches[i]].fields, std::move(own[i]), problems);
+      base[matches[i]].fields.Override(own[i], problems);
       continue;
     }
     if (guid.empty())
       guid = Guid::Derive(Serialize(file, NameOf(own[i]), namesakes[NameOf(own[i])]++));
-    base.push_back({guid, std::move(own[i])});
+    base.push_back({guid, own[i]});
   }
   return base;
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "cooker/contract/target.h"
 #include "cooker/scene/document.h"
 #include "format/material.h"
 #include "format/scene.h"
@@ -15,23 +16,10 @@
 
 namespace content {
 
-// What a reference leads to among the cooked assets.
-struct Target {
-  enum class State : uint8_t {
-    kFound,
-    kFailing,  // Its source is there, and has errors.
-    kMissing,
-  };
-  State state = State::kMissing;
-  std::optional<AssetHandle> handle;  // Unless it is found, this is the last good version, if any.
-  std::string path;                   // Of the handle.
-  std::string source;
-};
-
 struct AuthoredFile {
   std::string source;
   Guid guid;
-  std::string bytes;
+  std::string_view bytes;  // From a Lookup, they last as long as that does.
 };
 
 class Lookup {

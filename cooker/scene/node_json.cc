@@ -2,10 +2,10 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <numbers>
 #include <vector>
 
-#include <cmath>
 #include "base/text.h"
 #include "cooker/scene/document.h"
 
@@ -16,35 +16,34 @@ namespace {
 constexpr std::string_view kLightKeys[] = {"point_light", "directional_light", "spot_light"};
 
 template <size_t N>
-void ReadFloats(const Json& object, std::string_view key, std::array<float, N>& values) {
-  const Json* list = Given(object, key);
+void ReadFloats(JsonValue list, std::array<float, N>& values, double divisor = 1) {
+  size_t i = 0;
   // Adding zero makes -0.0 the same as 0.
-  for (size_t i = 0; list != nullptr && i < N; ++i)
-    values[i] = static_cast<float>(list->items[i].number) + 0.0F;
+  for (const JsonValue item : list)
+    values.at(i++) = static_cast<float>(item.number() / divisor) + 0.0F;
 }
 
-Camera CameraOf(const Json& fields) {
-  Camera camera{.aspect = NumberOr(fields, "aspect", 0), .z_near = NumberOr(fields, "near", 0.1F)};
-  if (Given(fields, "projection") != nullptr &&
-      fields.Find("projection")->string == "orthographic") {
+Camera CameraOf(const LayeredJson& fields) {
+  Camera camera{.aspect = fields.NumberOr("aspect", 0), .z_near = fields.NumberOr("near", 0.1F)};
+  if (fields.Find("projection").top().string() == "orthographic") {
     camera.projection = Projection::kOrthographic;
-    camera.half_height = NumberOr(fields, "half_height", 1);
-    camera.z_far = NumberOr(fields, "far", 1000);
+    camera.half_height = fields.NumberOr("half_height", 1);
+    camera.z_far = fields.NumberOr("far", 1000);
   } else {
-    camera.fov_y = NumberOr(fields, "fov_y", std::numbers::pi_v<float> / 3);
-    camera.z_far = NumberOr(fields, "far", 0);
+    camera.fov_y = fields.NumberOr("fov_y", std::numbers::pi_v<float> / 3);
+    camera.z_far = fields.NumberOr("far", 0);
   }
   return camera;
 }
 
-Light LightOf(LightKind kind, const Json& fields) {
+Light LightOf(LightKind kind, const LayeredJson& fields) {
   Light light{.kind = kind,
-              .intensity = NumberOr(fields, "intensity", 1),
-              .range = NumberOr(fields, "range", 0),
-              .inner_angle = NumberOr(fields, "inner_angle", 0)};
+              .intensity = fields.NumberOr("intensity", 1),
+              .range = fields.NumberOr("range", 0),
+              .inner_angle = fields.NumberOr("inner_angle", 0)};
   if (kind == LightKind::kSpot)
-    light.outer_angle = NumberOr(fields, "outer_angle", std::numbers::pi_v<float> / 4);
-  ReadFloats(fields, "color", light.color);
+    light.outer_angle = fields.NumberOr("outer_angle", std::numbers::pi_v<float> / 4);
+  ReadFloats(fields.Find("color").top(), light.color);
   return light;
 }
 
@@ -83,25 +82,24 @@ std::string WriteLight(const Light& light) {
 
 }  // namespace
 
-Transform TransformOf(const Json& node) {
+Transform TransformOf(const LayeredJson& node, bool normalise_rotation) {
   Transform transform;
-  ReadFloats(node, "position", transform.translation);
-  ReadFloats(node, "rotation", transform.rotation);
-  ReadFloats(node, "scale", transform.scale);
+  const JsonValue rotation = node.Find("rotation").top();
+  ReadFloats(node.Find("position").top(), transform.translation);
+  ReadFloats(rotation, transform.rotation, normalise_rotation ? LengthOf(rotation) : 1);
+  ReadFloats(node.Find("scale").top(), transform.scale);
   return transform;
 }
 
-NodeDetails DetailsOf(const Json& node) {
-  NodeDetails details;
-  if (const Json* name = Given(node, "name")) details.name = name->string;
-  if (const Json* camera = Given(node, "camera")) details.camera = CameraOf(*camera);
+NodeDetails DetailsOf(const LayeredJson& node) {
+  NodeDetails details{.name = node.Find("name").top().string()};
+  if (const LayeredJson camera = node.Given("camera")) details.camera = CameraOf(camera);
   for (size_t kind = 0; kind < std::size(kLightKeys); ++kind) {
-    if (const Json* light = Given(node, kLightKeys[kind]))
-      details.light = LightOf(static_cast<LightKind>(kind), *light);
+    if (const LayeredJson light = node.Given(kLightKeys[kind]))
+      details.light = LightOf(static_cast<LightKind>(kind), light);
   }
-  const Json* mesh = Given(node, "mesh");
-  if (const Json* casts = mesh == nullptr ? nullptr : Given(*mesh, "casts_shadows"))
-    details.casts_shadows = casts->boolean;
+  if (const LayeredJson casts = node.Find("mesh").Given("casts_shadows"))
+    details.casts_shadows = casts.top().boolean();
   return details;
 }
 

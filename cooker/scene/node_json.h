@@ -7,14 +7,14 @@
 #include <functional>
 #include <string>
 
-#include "base/json.h"
+#include "cooker/scene/layered_json.h"
 #include "format/scene.h"
 
 namespace content {
 
-// These take what ReadDocument has checked. The details leave out whatever takes a reference.
-Transform TransformOf(const Json& node);
-NodeDetails DetailsOf(const Json& node);
+// These take what AuthoredDocument has checked. The details leave out whatever takes a reference.
+Transform TransformOf(const LayeredJson& node, bool normalise_rotation);
+NodeDetails DetailsOf(const LayeredJson& node);
 
 using NameHandle = std::function<std::string(const AssetHandle& handle)>;
 

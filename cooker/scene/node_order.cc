@@ -16,28 +16,26 @@ constexpr int32_t kSeveral = -2;
 
 std::vector<int32_t> FindParents(const std::vector<AuthoredNode>& nodes, Problems& problems) {
   std::unordered_map<uint64_t, int32_t> by_guid;
-  std::unordered_map<std::string_view, int32_t> by_name;
+  std::unordered_map<std::string, int32_t> by_name;
   for (int32_t i = 0; i < std::ssize(nodes); ++i) {
     by_guid.emplace(nodes[i].guid.value, i);
-    const Json* name = Given(nodes[i].fields, "name");
-    if (name != nullptr && !by_name.emplace(name->string, i).second)
-      by_name[name->string] = kSeveral;
+    const JsonValue name = nodes[i].fields.Given("name").top();
+    if (name && !by_name.emplace(name.string(), i).second) by_name[name.string()] = kSeveral;
   }
   std::vector<int32_t> parents(nodes.size(), kRoot);
   for (size_t i = 0; i < nodes.size(); ++i) {
-    const Json* parent = Given(nodes[i].fields, "parent");
-    if (parent == nullptr) continue;
-    const auto named = by_name.find(parent->string);
-    if (const auto found = by_guid.find(Guid::Parse(parent->string).value_or(Guid{}).value);
+    const JsonValue written = nodes[i].fields.Given("parent").top();
+    if (!written) continue;
+    const auto [parent, at] = problems.ReferenceAt(written);
+    const auto named = by_name.find(parent);
+    if (const auto found = by_guid.find(Guid::Parse(parent).value_or(Guid{}).value);
         found != by_guid.end()) {
       parents[i] = found->second;
     } else if (named == by_name.end()) {
-      problems.Fail(parent->begin, "missing-parent",
-                    Cat("no node has the GUID or the name ", parent->string));
+      problems.Fail(at, "missing-parent", Cat("no node has the GUID or the name ", parent));
     } else if (named->second == kSeveral) {
-      problems.Fail(
-          parent->begin, "missing-parent",
-          Cat("several nodes have the name ", parent->string, "; name the parent by its GUID"));
+      problems.Fail(at, "missing-parent",
+                    Cat("several nodes have the name ", parent, "; name the parent by its GUID"));
     } else {
       parents[i] = named->second;
     }
@@ -49,13 +47,13 @@ void ReportCycle(const std::vector<AuthoredNode>& nodes, const std::vector<int32
                  int32_t first, Problems& problems) {
   constexpr size_t kMostShown = 32;
   const auto label = [&](int32_t node) {
-    const Json* name = Given(nodes[node].fields, "name");
-    return Cat(name == nullptr ? "" : name->string + " ", "(", nodes[node].guid.ToString(), ")");
+    const JsonValue name = nodes[node].fields.Given("name").top();
+    return Cat(name ? name.string() + " " : "", "(", nodes[node].guid.ToString(), ")");
   };
   std::vector<std::string> chain;
   uint32_t at = kInherited;
   for (int32_t node = first; chain.empty() || node != first; node = parents[node]) {
-    at = std::min(at, nodes[node].fields.Find("parent")->begin);
+    at = std::min(at, problems.At(nodes[node].fields.Find("parent").top()));
     if (chain.size() <= kMostShown)
       chain.push_back(chain.size() < kMostShown ? label(node) : "...");
   }

@@ -9,14 +9,28 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/json_document.h"
 
 namespace content {
 
 // The offset of a value that came from another file. What is wrong with it is reported there.
 inline constexpr uint32_t kInherited = UINT32_MAX;
 
+// A GUID, a virtual path or a key, and where it stands.
+struct WrittenReference {
+  std::string text;
+  uint32_t at = kInherited;
+};
+
 class Problems {
  public:
+  explicit Problems(const JsonDocument* document = nullptr) : document_(document) {}
+
+  uint32_t At(JsonValue value) const {
+    return value.document() == document_ ? value.offset() : kInherited;
+  }
+  WrittenReference ReferenceAt(JsonValue value) const { return {value.string(), At(value)}; }
+
   // The file cannot be cooked.
   void Fail(uint32_t at, std::string_view code, std::string message);
   // It cooks, with something in the place of what is wrong.
@@ -31,6 +45,7 @@ class Problems {
   Diagnostics Locate(std::string_view text) const;
 
  private:
+  const JsonDocument* document_;
   std::vector<std::pair<uint32_t, Diagnostic>> found_;
   size_t errors_ = 0;
   size_t warnings_ = 0;

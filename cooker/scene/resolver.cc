@@ -5,26 +5,6 @@
 #include "base/text.h"
 
 namespace content {
-namespace {
-
-bool IsOfType(AssetType type, AssetType wanted) {
-  return wanted == AssetType::kNone || type == wanted || (IsMaterial(type) && IsMaterial(wanted));
-}
-
-std::string WrongType(const Target& target, AssetType found, AssetType wanted) {
-  return Cat(target.path, " is a ", AssetTypeName(found), ", and a ",
-             wanted == AssetType::kModel ? "prototype or model" : AssetTypeName(wanted),
-             " is needed here",
-             found == AssetType::kModel && wanted == AssetType::kMesh
-                 ? "; instance it with \"prototype\", or name one of its parts"
-                 : "");
-}
-
-}  // namespace
-
-std::string NoSuchAsset(std::string_view reference) {
-  return Cat(reference.starts_with('/') ? "no asset " : "no asset has the GUID ", reference);
-}
 
 uint32_t HandleList::Add(const AssetHandle& handle, bool weak) {
   const auto [entry, is_new] = positions_.try_emplace(handle, handles_.size());
@@ -52,78 +32,71 @@ References HandleList::Finish() const {
   return references;
 }
 
-// What is said must not depend on a last good version, which a clean cook would not have.
-Target Resolver::Check(const Json& reference, Target target, AssetType wanted) {
-  const AssetType type = target.handle.value_or(AssetHandle{}).type;
-  if (!IsOfType(type, wanted)) target.handle.reset();
-  if (target.state == Target::State::kFailing) {
-    problems_.Warn(reference.begin, "failing-reference",
-                   Cat(target.source, " has errors, so this is its last good version or nothing"));
-  } else if (target.state == Target::State::kMissing && wanted == AssetType::kTexture) {
-    problems_.Warn(reference.begin, "missing-texture",
-                   "the fallback texture stands in, as " +
-                       std::string(reference.string.starts_with('/') ? "there is " : "") +
-                       NoSuchAsset(reference.string));
-  } else if (target.state == Target::State::kMissing) {
-    problems_.Add(Severity::kError, reference.begin, "unresolved-reference",
-                  NoSuchAsset(reference.string));
-  } else if (!target.handle) {
-    problems_.Add(Severity::kError, reference.begin, "wrong-type", WrongType(target, type, wanted));
-  }
+Target Resolver::Check(const WrittenReference& reference, Target target, AssetType wanted) {
+  if (std::optional<Diagnostic> fault = CheckTarget(reference.text, wanted, target))
+    problems_.Add(fault->severity, reference.at, fault->code, std::move(fault->message));
   return target;
 }
 
-std::optional<Target> Resolver::FindBase(const Json& reference, AssetType wanted) {
-  Target target = lookup_.Find(reference.string);
-  const AssetType type = target.handle.value_or(AssetHandle{}).type;
-  if (target.state == Target::State::kMissing) {
-    problems_.Fail(reference.begin, "unresolved-reference", NoSuchAsset(reference.string));
-  } else if (target.state == Target::State::kFailing) {
+std::optional<Target> Resolver::FindBase(JsonValue reference, AssetType wanted) {
+  Target target = lookup_.Find(reference.string());
+  std::optional<Diagnostic> fault = CheckTarget(reference.string(), wanted, target);
+  if (!fault) return target;
+  if (target.state == Target::State::kFailing) {
     RefuseFailingBase(reference, target.source);
-  } else if (!IsOfType(type, wanted)) {
-    problems_.Fail(reference.begin, "wrong-type", WrongType(target, type, wanted));
   } else {
-    return target;
+    problems_.Fail(reference.offset(), fault->code, std::move(fault->message));
   }
   return std::nullopt;
 }
 
-void Resolver::RefuseFailingBase(const Json& reference, const std::string& source) {
-  problems_.Fail(reference.begin, "failing-base",
+void Resolver::RefuseFailingBase(JsonValue reference, const std::string& source) {
+  problems_.Fail(reference.offset(), "failing-base",
                  Cat("it inherits from ", source, ", which has errors; mend that first"));
 }
 
-std::string Resolver::Follow(const Json& object) {
-  const Json* reference = Given(object, "$ref");
-  if (reference == nullptr) return "";
-  const Target target = Find(*reference, AssetType::kNone);
+std::string Resolver::Follow(const LayeredJson& object) {
+  const JsonValue reference = object.Given("$ref").top();
+  if (!reference) return "";
+  const Target target = Find(reference, AssetType::kNone);
   if (!target.handle) return "";
-  const bool weak = Given(object, "weak") != nullptr && object.Find("weak")->boolean;
-  if (!weak && reference->begin != kInherited && target.state == Target::State::kFound) {
-    if (const std::vector<std::string> way = lookup_.WayBackFrom(target); !way.empty())
-      problems_.Add(Severity::kError, reference->begin, "reference-cycle",
-                    Cat("these would load each other without end: ", way.back(), " -> ",
-                        Join(way, " -> "), "; mark one reference \"weak\": true"));
+  const bool weak = object.Find("weak").top().boolean();
+  const uint32_t at = problems_.At(reference);
+  if (!weak && at != kInherited && target.state == Target::State::kFound) {
+    if (const std::vector<std::string> way = lookup_.WayBackFrom(target); !way.empty()) {
+      const Diagnostic cycle = ReferenceCycle(way);
+      problems_.Add(cycle.severity, at, cycle.code, cycle.message);
+    }
   }
   handles_.Add(*target.handle, weak);
   return target.handle->key.ToString();
 }
 
-void Resolver::PutKeys(Json& value) {
-  const std::string key = Follow(value);
-  for (Json& item : value.items) {
-    if (item.key != "$ref") {
-      PutKeys(item);
-      continue;
-    }
-    item.kind = key.empty() ? Json::Kind::kNull : Json::Kind::kString;
-    item.string = key;
+void Resolver::Write(const LayeredJson& value, std::string& out) {
+  const bool is_object = value.top().Is(Json::Kind::kObject);
+  if (!is_object && !value.top().Is(Json::Kind::kArray)) {
+    out += value.top().WriteScalar();
+    return;
   }
+  const std::string key = Follow(value);
+  out += is_object ? '{' : '[';
+  const size_t start = out.size();
+  value.ForEachItem([&](const LayeredJson& item) {
+    if (out.size() > start) out += ',';
+    if (is_object) out += QuoteJson(item.top().key()) + ':';
+    if (item.top().HasKey("$ref")) {
+      out += key.empty() ? "null" : QuoteJson(key);
+    } else {
+      Write(item, out);
+    }
+  });
+  out += is_object ? '}' : ']';
 }
 
-std::string Resolver::WithKeys(Json value) {
-  PutKeys(value);
-  return WriteJson(value);
+std::string Resolver::WithKeys(const LayeredJson& value) {
+  std::string json;
+  Write(value, json);
+  return json;
 }
 
 }  // namespace content

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/json.h"
+#include "cooker/scene/layered_json.h"
 #include "cooker/scene/lookup.h"
 #include "cooker/scene/problems.h"
 
@@ -33,34 +33,33 @@ class Resolver {
  public:
   Resolver(Lookup& lookup, Problems& problems) : lookup_(lookup), problems_(problems) {}
 
-  // Reports what is wrong with a reference. The result has a handle only if that is of the type
-  // wanted; kNone takes any, and either type of material takes both.
-  Target Find(const Json& reference, AssetType wanted) {
-    return Check(reference, lookup_.Find(reference.string), wanted);
+  // These report what is wrong with a reference, as CheckTarget does.
+  Target Find(const WrittenReference& reference, AssetType wanted) {
+    return Check(reference, lookup_.Find(reference.text), wanted);
   }
-  Target Check(const Json& reference, Target target, AssetType wanted);
+  Target Find(JsonValue reference, AssetType wanted) {
+    return Find(problems_.ReferenceAt(reference), wanted);
+  }
+  Target Check(const WrittenReference& reference, Target target, AssetType wanted);
 
   // The same for what is inherited from, without which the file cannot be cooked.
-  std::optional<Target> FindBase(const Json& reference, AssetType wanted);
-  void RefuseFailingBase(const Json& reference, const std::string& source);
+  std::optional<Target> FindBase(JsonValue reference, AssetType wanted);
+  void RefuseFailingBase(JsonValue reference, const std::string& source);
 
   // Adds the handle of an object with a "$ref", and gives its key; or "".
-  std::string Follow(const Json& object);
+  std::string Follow(const LayeredJson& object);
   // A game's own JSON as it is cooked, with a key or null for each "$ref".
-  std::string WithKeys(Json value);
+  std::string WithKeys(const LayeredJson& value);
 
   HandleList& handles() { return handles_; }
 
  private:
-  void PutKeys(Json& value);
+  void Write(const LayeredJson& value, std::string& out);
 
   Lookup& lookup_;
   Problems& problems_;
   HandleList handles_;
 };
-
-// The message for a reference that leads nowhere. It ends with the reference.
-std::string NoSuchAsset(std::string_view reference);
 
 }  // namespace content
 

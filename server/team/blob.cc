@@ -26,11 +26,7 @@ std::string PackBlob(std::string_view bytes) {
 }
 
 BlobReader::BlobReader(std::string_view frame, uint64_t size)
-    : whole_(frame),
-      size_(size),
-      frame_(frame),
-      remaining_(size),
-      context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+    : frame_(frame), remaining_(size), context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
   // Past the window of our own level, so that a frame cannot ask for much memory.
   constexpr int kMostWindowBits = 22;
   CHECK(context_ != nullptr);
@@ -46,14 +42,6 @@ absl::StatusOr<BlobReader> BlobReader::Open(std::string_view packed) {
   const uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   if (size > kMostGain * frame.size()) return Malformed();
   return BlobReader(frame, size);
-}
-
-std::function<absl::Status(const ChunkSink&)> BlobReader::Rest() const {
-  return [frame = whole_, size = size_, rest = remaining_](const ChunkSink& sink) {
-    BlobReader again(frame, size);
-    RETURN_IF_ERROR(again.Stream(size - rest, [](std::string_view) { return absl::OkStatus(); }));
-    return again.Stream(rest, sink);
-  };
 }
 
 absl::Status BlobReader::Stream(uint64_t size, const ChunkSink& sink) {

@@ -24,10 +24,6 @@ class BlobReader {
   // Checks its hash. `packed` must outlive the reader.
   static absl::StatusOr<BlobReader> Open(std::string_view packed);
 
-  // A function that gives all that remains now, each time that it is called. `packed` must outlive
-  // it, and this reader need not.
-  std::function<absl::Status(const ChunkSink&)> Rest() const;
-
   uint64_t remaining() const { return remaining_; }
 
   // These take the next `size` bytes.
@@ -37,8 +33,6 @@ class BlobReader {
  private:
   BlobReader(std::string_view frame, uint64_t size);
 
-  std::string_view whole_;
-  uint64_t size_;
   std::string_view frame_;  // What zstd has yet to see.
   uint64_t remaining_;
   std::shared_ptr<ZSTD_DCtx_s> context_;

@@ -110,8 +110,8 @@ absl::StatusOr<Sha256Digest> DigestIn(const std::string& bytes) {
 
 class TeamService final : public api::TeamService::Service {
  public:
-  TeamService(TeamCache& cache, Kitchen& kitchen, const std::atomic<bool>& stop)
-      : cache_(cache), kitchen_(kitchen), stop_(stop) {}
+  TeamService(TeamCache& cache, RemoteCooker& cooker, const std::atomic<bool>& stop)
+      : cache_(cache), cooker_(cooker), stop_(stop) {}
 
   grpc::Status LookUp(grpc::ServerContext* /*context*/, const api::LookUpRequest* request,
                       api::LookUpResponse* response) override {
@@ -177,15 +177,15 @@ class TeamService final : public api::TeamService::Service {
     ASSIGN_OR_RETURN(const api::RunJobRequest first, owner.Read(api::RunJobRequest::kJob));
     ASSIGN_OR_RETURN(const Job job, AcceptJob(first.job().job()));
     ASSIGN_OR_RETURN(const Sha256Digest source, DigestIn(first.job().source_sha256()));
-    ASSIGN_OR_RETURN(const Kitchen::Served served,
-                     reply.Await([&] { return kitchen_.Serve(job, source, owner); }));
+    ASSIGN_OR_RETURN(const RemoteCooker::Served served,
+                     reply.Await([&] { return cooker_.Serve(job, source, owner); }));
     api::RunJobResponse message;
     message.set_cooked(served.cooked);
     return reply.Send(served.blob, message);
   }
 
   TeamCache& cache_;
-  Kitchen& kitchen_;
+  RemoteCooker& cooker_;
   const std::atomic<bool>& stop_;
 };
 }  // namespace
@@ -193,7 +193,7 @@ class TeamService final : public api::TeamService::Service {
 CookServer::CookServer(const CookServerOptions& options, std::unique_ptr<ObjectStore> store)
     : guard_(options.host.credentials.empty() ? DefaultCredentials("") : options.host.credentials),
       cache_(std::move(store)),
-      kitchen_(cache_, options.limits, options.worker_program, stop_) {}
+      cooker_(cache_, options.limits, options.worker_program, stop_) {}
 
 absl::StatusOr<std::unique_ptr<CookServer>> CookServer::Start(const CookServerOptions& options,
                                                               std::unique_ptr<ObjectStore> store) {
@@ -202,7 +202,7 @@ absl::StatusOr<std::unique_ptr<CookServer>> CookServer::Start(const CookServerOp
       server->host_,
       GrpcHost::Start(
           options.host, server->guard_,
-          {{std::make_shared<TeamService>(server->cache_, server->kitchen_, server->stop_)},
+          {{std::make_shared<TeamService>(server->cache_, server->cooker_, server->stop_)},
            api::TeamService::service_full_name(),
            [&stop = server->stop_] { stop = true; }}));
   return server;

@@ -8,13 +8,13 @@
 #include <string>
 
 #include "server/access/grpc_host.h"
-#include "server/team/kitchen.h"
+#include "server/team/remote_cooker.h"
 
 namespace content {
 
 struct CookServerOptions {
   HostOptions host;
-  KitchenLimits limits;
+  RemoteLimits limits;
   std::string worker_program = "/proc/self/exe";
 };
 
@@ -32,7 +32,7 @@ class CookServer {
   std::atomic<bool> stop_ = false;
   Guard guard_;
   TeamCache cache_;
-  Kitchen kitchen_;
+  RemoteCooker cooker_;
   std::unique_ptr<GrpcHost> host_;
 };
 

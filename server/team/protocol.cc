@@ -8,12 +8,12 @@ namespace content {
 namespace {
 
 // Part of every key. Change it with the layout of a job or a result.
-constexpr uint32_t kTeamVersion = 2;
+constexpr uint32_t kTeamVersion = 3;
 
 void HeadFields(auto& f, auto& result, auto& rows, auto& payloads_hash) {
   auto& imported = result.imported;
   f(result.job, result.inputs, imported.products, imported.images, imported.embedded,
-    imported.nodes, imported.diagnostics, rows, payloads_hash);
+    imported.nodes, imported.references, imported.diagnostics, rows, payloads_hash);
 }
 }  // namespace
 

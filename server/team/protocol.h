@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cooker/jobs/job.h"
+#include "cooker/jobs/team.h"
 #include "server/team/blob.h"
 
 namespace content {

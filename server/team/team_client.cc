@@ -24,9 +24,15 @@ class TeamClient : public Team {
     for (const std::string& address : settings.servers) members_.push_back({address});
   }
 
-  bool Obtain(const Job& job, std::string_view source, const ReadInput& read_input,
-              const std::atomic<bool>& stop, const Keep& keep) override {
-    TeamJob wanted(job, source, read_input, stop);
+  bool Obtain(const Job& job, const ShowFile& show_file, const std::atomic<bool>& stop,
+              const Keep& keep) override {
+    // With no server to ask, the source is not worth reading.
+    if (std::all_of(members_.begin(), members_.end(),
+                    [&](const Member& member) { return IsResting(member.down); }))
+      return false;
+    absl::StatusOr<TeamJob> described = TeamJob::Describe(job, show_file, stop);
+    if (!described.ok()) return false;
+    TeamJob& wanted = *described;
     for (Member* member : InOrderFor(wanted.key)) {
       if (stop) break;
       if (IsResting(member->down)) continue;
@@ -83,9 +89,9 @@ class TeamClient : public Team {
     return order;
   }
 
-  static absl::Status Accept(TeamJob& job, std::string received, bool cooked, const Keep& keep) {
-    const auto packed = std::make_shared<const std::string>(std::move(received));
-    ASSIGN_OR_RETURN(BlobReader blob, BlobReader::Open(*packed));
+  static absl::Status Accept(TeamJob& job, const std::string& received, bool cooked,
+                             const Keep& keep) {
+    ASSIGN_OR_RETURN(BlobReader blob, BlobReader::Open(received));
     ASSIGN_OR_RETURN(SharedResult shared, job.Accept(blob));
     Hasher hasher;
     const auto read_payload = [&](const Payload& payload, const ChunkSink& sink) -> absl::Status {
@@ -94,12 +100,7 @@ class TeamClient : public Team {
                  ? absl::OkStatus()
                  : absl::DataLossError("a payload fails its hash");
     };
-    Result result{std::move(shared.imported),
-                  read_payload,
-                  {},
-                  cooked,
-                  {shared.payloads_hash, packed->size(),
-                   [packed, rest = blob.Rest()](const ChunkSink& sink) { return rest(sink); }}};
+    Result result{std::move(shared.imported), read_payload, {}, cooked};
     for (const auto& [name, state] : shared.inputs) result.inputs.push_back(name);
     const absl::Status kept = keep(result);
     return kept.ok() || absl::IsDataLoss(kept) ? kept : absl::AbortedError(kept.message());
@@ -117,13 +118,13 @@ class TeamClient : public Team {
       key = second.result_key;
     }
     if (key.empty()) return absl::NotFoundError("");
-    ASSIGN_OR_RETURN(std::string blob, peer.Fetch(job, key));
-    return Accept(job, std::move(blob), false, keep);
+    ASSIGN_OR_RETURN(const std::string blob, peer.Fetch(job, key));
+    return Accept(job, blob, false, keep);
   }
 
   static absl::Status Cook(TeamPeer& peer, TeamJob& job, const Keep& keep) {
-    ASSIGN_OR_RETURN(TeamPeer::Cooked cooked, peer.Cook(job));
-    return Accept(job, std::move(cooked.blob), cooked.ran, keep);
+    ASSIGN_OR_RETURN(const TeamPeer::Cooked cooked, peer.Cook(job));
+    return Accept(job, cooked.blob, cooked.ran, keep);
   }
 
   // It is made again after a fault, which a new token or certificate may have mended.

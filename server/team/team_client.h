@@ -8,6 +8,7 @@
 #include <string>
 
 #include "cooker/jobs/team.h"
+#include "cooker/project/config.h"
 
 namespace content {
 

@@ -64,32 +64,50 @@ class Download {
 };
 }  // namespace
 
-TeamJob::TeamJob(const Job& job, std::string_view source, const ReadInput& read_input,
+TeamJob::TeamJob(const Job& job, const Sha256Digest& digest, size_t size, ShowFile show_file,
                  const std::atomic<bool>& stop)
     : job(job),
-      source_digest(Sha256(source)),
+      source_digest(digest),
       key(JobKey(job, source_digest)),
       stop(stop),
-      source_(source),
-      read_input_(read_input) {}
+      source_size_(size),
+      show_file_(std::move(show_file)) {}
+
+absl::StatusOr<TeamJob> TeamJob::Describe(const Job& job, ShowFile show_file,
+                                          const std::atomic<bool>& stop) {
+  Sha256Digest digest{};
+  size_t size = 0;
+  RETURN_IF_ERROR(show_file(std::nullopt, [&](std::string_view source) {
+    digest = Sha256(source);
+    size = source.size();
+  }));
+  return TeamJob(job, digest, size, std::move(show_file), stop);
+}
 
 absl::StatusOr<InputState> TeamJob::StateOf(const std::string& name) {
   if (const auto known = states_.find(name); known != states_.end()) return known->second;
-  absl::StatusOr<std::optional<std::string>> read = read_input_(name);
-  if (read.status() == OutsideSources(name))
-    return states_[name] = {InputState::Kind::kOutsideSources};
-  if (!read.ok()) return absl::AbortedError(read.status().message());
-  std::optional<std::string>& bytes = *read;
-  if (!bytes) return states_[name] = {};
-  const Sha256Digest digest = Sha256(*bytes);
-  bytes_[digest] = *std::move(bytes);
-  return states_[name] = {InputState::Kind::kPresent, digest};
+  InputState state;
+  const absl::Status read = show_file_(name, [&](std::string_view bytes) {
+    state = {InputState::Kind::kPresent, Sha256(bytes)};
+  });
+  if (read == OutsideSources(name)) {
+    state.kind = InputState::Kind::kOutsideSources;
+  } else if (!read.ok() && !absl::IsNotFound(read)) {
+    return absl::AbortedError(read.message());
+  }
+  return states_[name] = state;
 }
 
-std::optional<std::string_view> TeamJob::BytesOf(const Sha256Digest& digest) const {
-  if (digest == source_digest) return source_;
-  const auto found = bytes_.find(digest);
-  return found == bytes_.end() ? std::nullopt : std::optional<std::string_view>(found->second);
+absl::Status TeamJob::ShowBytes(const Sha256Digest& digest,
+                                const std::function<void(std::string_view)>& use) const {
+  const auto input = std::find_if(states_.begin(), states_.end(), [&](const auto& entry) {
+    return entry.second == InputState{InputState::Kind::kPresent, digest};
+  });
+  if (digest != source_digest && input == states_.end())
+    return absl::DataLossError("it asked for bytes that it was not told of");
+  const absl::Status read =
+      show_file_(digest == source_digest ? std::nullopt : std::optional(input->first), use);
+  return read.ok() ? read : absl::AbortedError(read.message());
 }
 
 absl::StatusOr<SharedResult> TeamJob::Accept(BlobReader& blob) {
@@ -184,10 +202,9 @@ absl::StatusOr<TeamPeer::Cooked> TeamPeer::Cook(TeamJob& job) const {
       ToWire(state, request.mutable_input());
       write(request);
     } else if (message.has_need_bytes()) {
-      const auto bytes =
-          job.BytesOf(Deserialize<Sha256Digest>(message.need_bytes()).value_or(Sha256Digest{}));
-      if (!bytes) return absl::DataLossError("it asked for bytes that it was not told of");
-      SendChunks(PackBlob(*bytes), request, write);
+      RETURN_IF_ERROR(job.ShowBytes(
+          Deserialize<Sha256Digest>(message.need_bytes()).value_or(Sha256Digest{}),
+          [&](std::string_view bytes) { SendChunks(PackBlob(bytes), request, write); }));
     }
     return download.Add(message.chunk());
   };

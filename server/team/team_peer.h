@@ -15,18 +15,19 @@
 
 namespace content {
 
-// One job, and what has been read for it. For one thread.
+// One job, and the digests of the files that have been read for it. For one thread.
 class TeamJob {
  public:
-  TeamJob(const Job& job, std::string_view source, const ReadInput& read_input,
-          const std::atomic<bool>& stop);
+  static absl::StatusOr<TeamJob> Describe(const Job& job, ShowFile show_file,
+                                          const std::atomic<bool>& stop);
 
-  size_t source_size() const { return source_.size(); }
+  size_t source_size() const { return source_size_; }
 
   // Aborted if the file cannot be read, which is no fault of a server's.
   absl::StatusOr<InputState> StateOf(const std::string& name);
   // Of the source, or of an input that StateOf has described.
-  std::optional<std::string_view> BytesOf(const Sha256Digest& digest) const;
+  absl::Status ShowBytes(const Sha256Digest& digest,
+                         const std::function<void(std::string_view)>& use) const;
   // Fails unless the blob is a sound result of this job, for the files as they are. The
   // payloads' bytes stay in the blob.
   absl::StatusOr<SharedResult> Accept(BlobReader& blob);
@@ -37,10 +38,12 @@ class TeamJob {
   const std::atomic<bool>& stop;
 
  private:
-  std::string_view source_;
-  const ReadInput& read_input_;
+  TeamJob(const Job& job, const Sha256Digest& digest, size_t size, ShowFile show_file,
+          const std::atomic<bool>& stop);
+
+  size_t source_size_;
+  ShowFile show_file_;
   InputStates states_;
-  std::map<Sha256Digest, std::string> bytes_;
 };
 
 // Thread-safe.

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "container/extract/glb_writer.h"
 #include "container/extract/texture_file.h"
+#include "format/unknown_types.h"
 #include "server/web/asset_facts.h"
 #include "server/web/page_files.h"
 
@@ -26,7 +27,7 @@ Value ValueOf(const AssetInfo& asset) {
   return {{"path", asset.path.str()},
           {"key", asset.key.ToString()},
           {"guid", asset.guid.empty() ? "" : asset.guid.ToString()},
-          {"type", AssetTypeName(asset.type)},
+          {"type", TypeLabel(asset.type)},
           {"source", asset.source},
           {"stale", asset.stale}};
 }
@@ -144,7 +145,7 @@ class Visit {
     const absl::StatusOr<VirtualPathResolver::Match> match = sources_.Find(name);
     if (!absl::IsNotFound(match.status())) RETURN_IF_ERROR(match.status());
     ASSIGN_OR_RETURN(const Explanation why,
-                     cooker_.Why(profile_, name, Cooker::Look::kAsLastScanned));
+                     cooker_.Why(profile_, name, Cooker::Look::kAsLastPublished));
     Value reply = {{"asset", nullptr},
                    {"state", why.state},
                    {"source", why.source},

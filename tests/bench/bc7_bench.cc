@@ -107,7 +107,7 @@ std::vector<Picture> Load(const std::string& folder, std::string_view in_name,
   std::vector<Picture> pictures;
   for (size_t i = 0; i < paths.size() && pictures.size() < kMostPictures; ++i) {
     const std::string file = ReadFile(paths[i]).value_or("");
-    const auto result = ImageImporter().import({.source = file, .settings = {.texture = settings}});
+    const auto result = ImportImage({file}, settings);
     if (!result.ok()) continue;
     const Payload& payload = result->payloads[0];
     const Picture picture{payload.bytes, payload.row.width, payload.row.height};

@@ -69,8 +69,7 @@ absl::Status Run(const std::vector<std::string>& arguments) {
       .quality = Choice<Quality>(options["quality"], {"normal", "fast"}),
       .astc_block = static_cast<uint8_t>(std::stoi(options["astc_block"]))};
   ASSIGN_OR_RETURN(const std::string source, ReadFile(files[0]));
-  ASSIGN_OR_RETURN(ImportResult result,
-                   ImageImporter().import({.source = source, .settings = {.texture = settings}}));
+  ASSIGN_OR_RETURN(ImportResult result, ImportImage({source}, settings));
   if (options.contains("payload")) {
     ASSIGN_OR_RETURN(result.payloads[0].bytes, ReadFile(options["payload"]));
   }

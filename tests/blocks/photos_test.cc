@@ -21,10 +21,7 @@ TEST(Bc7, BothPathsGiveTheSameBytesForPhotosWithAndWithoutAlpha) {
   ASSERT_FALSE(entries.empty());
   for (const FolderEntry& entry : entries) {
     const std::string file = *ReadFile(JoinPath(folder, entry.name));
-    Payload photo =
-        ImageImporter()
-            .import({.source = file, .settings = {.texture = {.mips = false, .max_size = 768}}})
-            ->payloads[0];
+    Payload photo = ImportImage({file}, {.mips = false, .max_size = 768})->payloads[0];
     // The lower half gets an alpha from elsewhere in the picture.
     const size_t half = photo.bytes.size() / 8 * 4;
     for (size_t i = 0; i < half; i += 4) photo.bytes[half + i + 3] = photo.bytes[i];

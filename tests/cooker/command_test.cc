@@ -2,6 +2,7 @@
 
 #include "base/file_system.h"
 #include "cooker/jobs/command_output.h"
+#include "cooker/kinds/all_kinds.h"
 #include "cooker/project/commands.h"
 #include "format/game_data.h"
 #include "tests/cooker/authored_project.h"
@@ -17,7 +18,7 @@ class CommandTest : public AuthoredProject {
  protected:
   void UseRule(const std::string& rule) {
     Write("content.toml", rule);
-    MustBeOk(AllowCommands(root()));
+    MustBeOk(AllowCommands(root(), AllKinds()));
   }
 
   // $1 is the input, $2 the output and $3 the depfile.
@@ -112,7 +113,7 @@ TEST_F(CommandTest, NothingRunsUntilThatVeryCommandIsAllowed) {
   Write("content.toml", rule("first"));
   EXPECT_THAT(Findings(), ElementsAre("a.txt:0:0 commands-not-allowed"));
   EXPECT_FALSE(Has("first"));
-  MustBeOk(AllowCommands(root()));
+  MustBeOk(AllowCommands(root(), AllKinds()));
   EXPECT_THAT(Findings(), IsEmpty());
   EXPECT_TRUE(Has("first"));
   Write("content.toml", rule("second"));

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "container/loose_root.h"
-#include "cooker/project/part_guids.h"
+#include "cooker/link/part_guids.h"
 #include "tests/support/scratch_project.h"
 
 namespace content {

@@ -42,6 +42,54 @@ TEST_F(IsolationTest, ExhaustingMemoryFailsOnlyItsSource) {
   ExpectOnlyItFails("test:hog", "memory-limit");
 }
 
+TEST_F(IsolationTest, AResultThatNamesWhatItLacksFailsOnlyItsSource) {
+  ExpectOnlyItFails("test:lie", "importer-crashed");
+}
+
+TEST_F(IsolationTest, AuthoredFilesAndDataAreUnderTheJobLimits) {
+  std::string zeros = "[0";
+  while (zeros.size() < (24U << 20)) zeros += ",0";
+  Write("assets/big.json", zeros + "]");
+  Write("assets/big.scene", Cat(R"({"nodes": [{"extras": {"a": )", zeros, "]}}]}"));
+  Write("assets/small.scene", "{}");
+  const auto cook_within = [&](int megabytes) {
+    Write("content.toml", Cat("[limits]\njob_memory_mb = ", megabytes,
+                              "\n[[rule]]\nmatch = '*.json'\nimporter = 'data'\n"));
+    return Codes(Cook().diagnostics);
+  };
+  EXPECT_THAT(cook_within(60),
+              ElementsAre("memory-limit assets/big.json", "memory-limit assets/big.scene"));
+  EXPECT_THAT(AssetPaths(), ElementsAre("/Content/small.scene"));
+  EXPECT_THAT(cook_within(10 * 24), IsEmpty());
+}
+
+TEST_F(IsolationTest, ASmallSaveDoesNotWaitForAJobThatHasEveryThread) {
+  Gate gate(Path("gate"));
+  Write("content.toml", "[limits]\ntotal_threads = 1\n");
+  Write("assets/slow.gltf", MakeGltf({.generator = gate.spell()}));
+  const auto cooker = StartCooker();
+  auto cook = std::async([&] { return Must(cooker->Cook({})).report; });
+  gate.AwaitArrival();
+  Write("assets/save.gltf", MakeGltf(1));
+  EXPECT_TRUE(Must(cooker->Cook({.only_barrier = true, .assets = {"/Content/save.model"}}))
+                  .snapshot->Find("/Content/save.model")
+                  .ok());
+  gate.Open();
+  cook.get();
+}
+
+TEST_F(IsolationTest, CleaningKeepsTheResultsOfACookInProgress) {
+  Gate gate(Path("gate"));
+  Write("assets/a.gltf", MakeGltf({.embedded_image = MakePng(1) + gate.spell() + '"'}));
+  const auto cooker = StartCooker();
+  auto cook = std::async([&] { return Must(cooker->Cook({})).report; });
+  gate.AwaitArrival();
+  EXPECT_EQ(Must(cooker->Clean({})).freed_bytes, 0);
+  gate.Open();
+  EXPECT_THAT(Codes(cook.get().diagnostics), IsEmpty());
+  ExpectSameAsCleanCook();
+}
+
 TEST_F(IsolationTest, AnEditDuringItsOwnImportIsCooked) {
   Gate gate(Path("gate"));
   Write("assets/a.gltf", MakeGltf({.generator = gate.spell()}));
@@ -81,7 +129,7 @@ TEST_F(IsolationTest, AnAssetThatAClientWaitsForGoesToTheHeadOfTheQueue) {
   auto cook = std::async([&] { return Must(cooker->Cook({.jobs = 1})).report; });
   first.AwaitArrival();
 
-  // A client that gives up leaves its asset hurried; the two calls after it see that through.
+  // A client that gives up leaves its asset first; the two calls after it see that through.
   EXPECT_FALSE(cooker
                    ->Cook({.only_barrier = true,
                            .assets = {"/Content/z.model"},

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "container/loose_root.h"
+#include "cooker/project/config_template.h"
 #include "cooker/project/glob.h"
 #include "format/mesh.h"
 #include "format/texture.h"
@@ -130,13 +131,13 @@ command = "cc {input}"
 settings = { skip = ["light"], lods = 9 }
 [[budget]]
 [[mount]])",
-                           found));
+                           AllKinds(), found));
   std::vector<uint32_t> lines;
   SortDiagnostics(found);
   for (const Diagnostic& diagnostic : found) lines.push_back(diagnostic.line);
   ASSERT_THAT(lines, ElementsAre(1, 2, 3, 7, 8, 8, 9, 10));
   EXPECT_THAT(found[0].message, testing::EndsWith("did you mean exclude?"));
-  EXPECT_TRUE(ParseConfig(ConfigTemplate(), found));
+  EXPECT_TRUE(ParseConfig(ConfigTemplate(testing::TempDir()), AllKinds(), found));
 }
 
 TEST(ConfigTest, GlobsReadAsInAGitignore) {

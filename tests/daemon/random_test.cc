@@ -4,8 +4,9 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cooker/identity/meta.h"
+#include "cooker/kinds/all_kinds.h"
 #include "cooker/project/commands.h"
-#include "cooker/project/meta.h"
 #include "tests/daemon/running_daemon.h"
 
 namespace content {
@@ -33,6 +34,10 @@ command = ["sh", "-c", 'cat "$1" "${1%/*}/s.ogg" >"$2"; echo "x: ${1%/*}/s.ogg" 
 bool IsWritten(const std::string& path) {
   return std::any_of(std::begin(kWritten), std::end(kWritten),
                      [&](const char* name) { return Extension(name) == Extension(path); });
+}
+
+bool IsImage(const std::string& path) {
+  return AllKinds().ForExtensionOf(path) == AllKinds().Named("image");
 }
 
 class RandomEditor {
@@ -111,7 +116,7 @@ class RandomEditor {
   }
 
   std::string Rewrite(const std::string& path) {
-    if (IsImagePath(path)) return Put(path, MakePng(Below(5)));
+    if (IsImage(path)) return Put(path, MakePng(Below(5)));
     if (!IsWritten(path)) return WriteModel(path);
     const std::string text = TextFor(Extension(path));
     return Put(path, text) + " " + text;
@@ -166,7 +171,7 @@ class RandomEditor {
 
   std::string NewPath(const std::string& extension) {
     if (IsWritten("x" + extension)) return Cat(Any(kFolders), "/", Any(kStems), extension);
-    if (IsImagePath("x" + extension)) return JoinPath(Any(kFolders), Any(kImages));
+    if (IsImage("x" + extension)) return JoinPath(Any(kFolders), Any(kImages));
     return Cat(Any(kFolders), "/", Any(kStems), Below(4) == 0 ? ".glb" : ".gltf");
   }
 
@@ -237,8 +242,9 @@ class RandomEditor {
 
   std::string ChangeSettings(const std::string& source) {
     Diagnostics ignored;
-    const Meta meta = ParseMeta(ReadFile(project_.Path(MetaPath(source))).value_or(""), "", ignored)
-                          .value_or(Meta{});
+    const Meta meta =
+        ParseMeta(ReadFile(project_.Path(MetaPath(source))).value_or(""), "", AllKinds(), ignored)
+            .value_or(Meta{});
     const std::vector<std::string> settings = {"", R"("scale": 2)", R"("usage": "normal")",
                                                R"("usage": "linear")", R"("max_size": 2)"};
     return Put(MetaPath(source),
@@ -255,11 +261,12 @@ TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
   const ScratchProject project(ScratchProject::Place::kMemoryIfAny);
   RandomEditor editor(project, Knob("CONTENT_SEED", 1));
   project.Write("content.toml", kRules);
-  MustBeOk(AllowCommands(project.root()));
+  MustBeOk(AllowCommands(project.root(), AllKinds()));
   std::optional<RunningDaemon> daemon;
   std::vector<std::string> history;
   Diagnostics errors;
   int clean_steps = 0;
+  std::optional<uint64_t> catalog;
   for (int step = 0; step < steps && !testing::Test::HasFailure(); ++step) {
     history.push_back(Cat("-- step ", step));
     for (const Diagnostic& error : errors) {
@@ -268,7 +275,10 @@ TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
     for (int count = 1 + editor.Below(3); count > 0; --count) history.push_back(editor.Edit());
     if (const int restart = editor.Below(40); restart < 4) {
       daemon.reset();
-      if (restart == 0) project.Remove("content/catalog.db");
+      if (restart == 0) {
+        project.Remove("content/catalog.db");
+        catalog.reset();
+      }
       if (restart < 2) daemon.emplace(project);
       if (restart == 2) daemon.emplace(project, DaemonOptions{});
       history.push_back(Cat("restart ", restart));
@@ -280,6 +290,9 @@ TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
       const CookReply reply = Must((daemon ? daemon->server().cooker() : *own).Cook({}));
       editor.See(Must(reply.snapshot->ListAll()).assets);
       report = reply.report;
+      // A catalog that was made again would hide whatever had gone wrong in it.
+      if (!catalog) catalog = reply.snapshot->source().history;
+      EXPECT_EQ(reply.snapshot->source().history, catalog);
     }
     EXPECT_THAT(report.pending, testing::IsEmpty());
     EXPECT_EQ(editor.Files(true), sources);

@@ -37,7 +37,7 @@ class FilesLookup : public Lookup {
                                            DocumentKind /*kind*/) override {
     const size_t index = reference.empty() ? 4 : reference.back() - '0';
     if (index >= std::min<size_t>(files_.size(), 4)) return std::nullopt;
-    return AuthoredFile{Cat(index), Guid{index + 1}, std::string(files_[index])};
+    return AuthoredFile{Cat(index), Guid{index + 1}, files_[index]};
   }
 
   std::vector<AssetHandle> MaterialsOf(const Target& /*mesh*/) override {

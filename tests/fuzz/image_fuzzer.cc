@@ -17,12 +17,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (WebPGetInfo(data, size, &width, &height) != 0 && int64_t{width} * height > kManyTexels)
     return 0;
 
-  ImportRequest request{.source = {reinterpret_cast<const char*>(data), size}};
+  const ImportRequest request{.source = {reinterpret_cast<const char*>(data), size}};
   for (const TextureSettings& settings :
        {TextureSettings{.mips = false},
         TextureSettings{static_cast<TextureUsage>(size % 3), true, 24, size % 2 == 0}}) {
-    request.settings.texture = settings;
-    const absl::StatusOr<ImportResult> result = ImageImporter().import(request);
+    const absl::StatusOr<ImportResult> result = ImportImage(request, settings);
     if (!result.ok()) {
       CHECK(IsContentError(result.status()) || absl::IsResourceExhausted(result.status()));
       break;

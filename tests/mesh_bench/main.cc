@@ -55,10 +55,8 @@ absl::StatusOr<Misses> Ours(const std::string& path) {
     return bytes.ok() ? std::optional(*bytes) : std::nullopt;
   };
   // gltfpack always drops degenerate triangles.
-  ASSIGN_OR_RETURN(
-      const ImportResult result,
-      GltfImporter().import(
-          {.source = source, .settings = {{.drop_degenerate = true}}, .read_input = read_input}));
+  ASSIGN_OR_RETURN(const ImportResult result,
+                   ImportGltf({source, read_input}, {.drop_degenerate = true}));
   Misses misses;
   size_t repeats = 0;  // The primitives of a mesh that has several follow it.
   for (const Product& product : result.products) {

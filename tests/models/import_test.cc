@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "cooker/convert/model_import.h"
 #include "cooker/convert/place_files.h"
-#include "cooker/importers/registry.h"
 #include "cooker/jobs/worker_process.h"
+#include "cooker/kinds/all_kinds.h"
 #include "tests/models/cooked_model.h"
 #include "tests/support/observed_disk.h"
 #include "tests/support/process.h"
@@ -115,9 +115,8 @@ TEST_F(ImportTest, ASkinAClipAndAnEmbeddedImageSurvive) {
 
 TEST_F(ImportTest, ACrashInTheImporterFailsOneFile) {
   outside_.Write("Bad.obj", "# test:crash\n");
-  const Project project(root(), {});
-  const std::atomic<bool> stop = false;
-  WorkerProcess worker("/proc/self/exe", stop);
+  const Project project(root(), {}, AllKinds());
+  WorkerProcess worker("/proc/self/exe");
   ModelImport import(project, "assets", false, worker);
   EXPECT_FALSE(import.Add(outside_.Path("Bad.obj")).ok());
   EXPECT_THAT(Must(import.Add(Crate())).sources,

@@ -106,7 +106,7 @@ class StoredDataTest(ReleasedProject):
                            capture_output=True)
             self.ctl("diff", f"content/cooked/{profile}", f"../paks/{profile}.pak")
         (self.project / "content.toml").write_text(right)
-        self.assertEqual(self.ctl("--profile", "handheld", "cook")["imported"], [])
+        self.assert_same_paks()
 
 
 class ProgramsTest(ReleasedProject):

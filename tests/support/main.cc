@@ -7,11 +7,13 @@
 #include <fstream>
 
 #include "cooker/jobs/worker_main.h"
+#include "cooker/kinds/all_kinds.h"
 
 namespace content {
 namespace {
 
-absl::StatusOr<ImportResult> ImportOrMisbehave(const Job& job, const ImportRequest& request) {
+absl::StatusOr<ImportResult> ImportOrMisbehave(const Kind& kind, const ImportRequest& request,
+                                               const Settings& settings) {
   const auto asks = [&](std::string_view word) {
     return request.source.find(word) != std::string_view::npos;
   };
@@ -26,7 +28,19 @@ absl::StatusOr<ImportResult> ImportOrMisbehave(const Job& job, const ImportReque
     const std::string_view rest = request.source.substr(request.source.find(kGate) + kGate.size());
     std::ifstream(std::string(rest.substr(0, rest.find('"')))).get();
   }
-  return ImportWithRegistry(job, request);
+  absl::StatusOr<ImportResult> result = kind.import(request, settings);
+  if (asks("test:lie") && result.ok()) result->payloads.clear();
+  return result;
+}
+
+KindTable MisbehavingKinds() {
+  KindTable kinds;
+  for (const Kind& kind : AllKinds().all()) {
+    Kind wrapped = kind;
+    if (kind.import) wrapped.import = std::bind_front(ImportOrMisbehave, kind);
+    kinds.Add(std::move(wrapped));
+  }
+  return kinds;
 }
 
 }  // namespace
@@ -35,12 +49,12 @@ absl::StatusOr<ImportResult> ImportOrMisbehave(const Job& job, const ImportReque
 
 int main(int argc, char** argv) {
   if (argc == 2 && argv[1] == content::kWorkerFlag)
-    return content::WorkerMain(content::ImportOrMisbehave);
+    return content::WorkerMain(content::MisbehavingKinds());
   // For the loops that cook thousands of times, which would otherwise mostly wait for syncs.
   struct statvfs memory {};
   if (statvfs("/dev/shm", &memory) == 0 && memory.f_bavail * memory.f_frsize > (1U << 30))
     setenv("TMPDIR", "/dev/shm", 1);
-  // Leave to run commands is then recorded with the test's own files.
+  // Permission to run commands is then recorded with the test's own files.
   setenv("XDG_STATE_HOME", testing::TempDir().c_str(), 1);
   testing::InitGoogleTest(&argc, argv);
   return RUN_ALL_TESTS();

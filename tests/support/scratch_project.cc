@@ -12,7 +12,7 @@
 #include "container/pack.h"
 #include "container/validate.h"
 #include "cooker/fresh_cook.h"
-#include "cooker/project/meta.h"
+#include "cooker/identity/meta.h"
 
 namespace content {
 
@@ -94,7 +94,8 @@ bool ScratchProject::Has(const std::string& path) const { return Exists(Path(pat
 
 Identity ScratchProject::IdentityOf(const std::string& source) const {
   Diagnostics diagnostics;
-  const std::optional<Meta> meta = ParseMeta(Read(MetaPath(source)), source, diagnostics);
+  const std::optional<Meta> meta =
+      ParseMeta(Read(MetaPath(source)), source, AllKinds(), diagnostics);
   EXPECT_TRUE(meta && !meta->identity.guid.empty()) << source;
   return meta.value_or(Meta{}).identity;
 }

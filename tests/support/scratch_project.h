@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cooker/cooker.h"
+#include "cooker/kinds/all_kinds.h"
 #include "tests/support/sources.h"
 
 namespace content {

@@ -5,7 +5,6 @@
 #include "base/user_folders.h"
 #include "client/wire.h"
 #include "content/internal/v1/team.grpc.pb.h"
-#include "cooker/importers/registry.h"
 #include "server/team/chunks.h"
 #include "server/team/cook_server.h"
 #include "server/team/team_peer.h"
@@ -79,7 +78,7 @@ TEST_F(TeamTest, ASecondCheckoutImportsNothingAndExportsTheSameBytes) {
   second.ExpectSameAsCleanCook();
 }
 
-TEST_F(TeamTest, ASecondCheckoutOfTheKhronosModelsEncodesNoTexture) {
+TEST_F(TeamTest, ASecondCheckoutOfTheKhronosModelsImportsNothing) {
   const std::string corpus = EnvironmentVariable("CONTENT_CORPUS");
   if (corpus.empty()) GTEST_SKIP() << "CONTENT_CORPUS is not set";
   const auto server = StartCookServer(home_);
@@ -95,12 +94,9 @@ TEST_F(TeamTest, ASecondCheckoutOfTheKhronosModelsEncodesNoTexture) {
   }
   const auto exported = Exported(first);
   const int cooked = server->cooked();
-  // The daemon's own count tells what it cooked: only models that are too small to ask about.
   const RunningServer daemon({"--project", second.root(), "--manual"});
-  const std::vector<std::string> imported = Strings(CtlJson(second, {"cook"}).Find("imported"));
-  EXPECT_EQ(daemon.cooked(), std::ssize(imported));
-  for (const std::string& source : imported)
-    EXPECT_TRUE(!IsImagePath(source) && second.Read(source).size() <= 16384) << source;
+  EXPECT_THAT(Strings(CtlJson(second, {"cook"}).Find("imported")), IsEmpty());
+  EXPECT_EQ(daemon.cooked(), 0);
   EXPECT_EQ(server->cooked(), cooked);
   EXPECT_TRUE(Exported(second) == exported);
 }
@@ -179,7 +175,6 @@ TEST_F(TeamTest, BytesThatFailTheirHashAreAMiss) {
   ExpectLocalCookAndOneWarning(LyingService(blob).address(), "fails its hash");
 }
 
-// The small one is checked as it is stored, and the large one on its way into the root.
 TEST_F(TeamTest, ATextureThatFailsItsHashInASoundBlobIsAMiss) {
   for (const unsigned side : {128, 512}) {
     Remove("assets");
@@ -242,15 +237,27 @@ TEST_F(TeamTest, TwoServersShareABucketAndOneMayBeKilledInTheMiddleOfACook) {
 }
 
 // Speaks to a cook server as a workstation does, with answers of the test's choice.
-class KitchenTest : public testing::Test {
+class RemoteCookerTest : public testing::Test {
  protected:
   static Job JobFor(const std::string& importer) {
-    return {importer, ImporterNamed(importer)->version};
+    return {importer, AllKinds().Named(importer)->version};
+  }
+
+  TeamJob Describe(const Job& job, const std::string& source,
+                   const ReadInput& read = nullptr) const {
+    const auto show = [=](const std::optional<std::string>& input,
+                          const std::function<void(std::string_view)>& use) -> absl::Status {
+      ASSIGN_OR_RETURN(const auto bytes, input ? read(*input) : std::optional(source));
+      if (!bytes) return absl::NotFoundError("");
+      use(*bytes);
+      return absl::OkStatus();
+    };
+    return Must(TeamJob::Describe(job, show, stop_));
   }
 
   absl::StatusOr<TeamPeer::Cooked> Cook(const Job& job, const std::string& source,
                                         const ReadInput& read = nullptr) const {
-    TeamJob wanted(job, source, read, stop_);
+    TeamJob wanted = Describe(job, source, read);
     return TeamPeer(ChannelToAddress(server_->address())).Cook(wanted);
   }
 
@@ -259,7 +266,7 @@ class KitchenTest : public testing::Test {
   std::atomic<bool> stop_ = false;
 };
 
-TEST_F(KitchenTest, EqualRequestsAtOnceCookOnce) {
+TEST_F(RemoteCookerTest, EqualRequestsAtOnceCookOnce) {
   const std::string image = MakePng(1, 1024);
   std::vector<std::future<std::string>> blobs(8);
   for (auto& blob : blobs)
@@ -270,7 +277,7 @@ TEST_F(KitchenTest, EqualRequestsAtOnceCookOnce) {
   EXPECT_EQ(server_->cooked(), 1);
 }
 
-TEST_F(KitchenTest, AModelThatNamesAFileOnTheServerGetsAnErrorAndNoneOfItsBytes) {
+TEST_F(RemoteCookerTest, AModelThatNamesAFileOnTheServerGetsAnErrorAndNoneOfItsBytes) {
   const std::string secret = "these 36 bytes are the server's own.";
   home_.Write("secret.bin", secret);
   const std::string path = home_.Path("secret.bin");
@@ -287,7 +294,7 @@ TEST_F(KitchenTest, AModelThatNamesAFileOnTheServerGetsAnErrorAndNoneOfItsBytes)
   }
 }
 
-TEST_F(KitchenTest, NoCutOrChangedByteOfAResultGetsPastItsReaders) {
+TEST_F(RemoteCookerTest, NoCutOrChangedByteOfAResultGetsPastItsReaders) {
   const std::string blob =
       Must(Cook(JobFor("gltf"), MakeGltf({.embedded_image = MakePng(1)}))).blob;
   const std::string bytes = Must(Unpack(blob));
@@ -304,9 +311,9 @@ TEST_F(KitchenTest, NoCutOrChangedByteOfAResultGetsPastItsReaders) {
   EXPECT_FALSE(Decode(PackBlob(bytes + "more")).ok());
 }
 
-TEST_F(KitchenTest, CommandsAndOtherVersionsAreRefused) {
+TEST_F(RemoteCookerTest, CommandsAndOtherVersionsAreRefused) {
   Job command = JobFor("command");
-  command.settings.command.arguments = {"touch", home_.Path("ran")};
+  command.settings[kCommandSetting].texts = {"touch", home_.Path("ran")};
   EXPECT_THAT(Cook(command, "").status().ToString(), HasSubstr("only its own importers"));
   EXPECT_FALSE(home_.Has("ran"));
   Job older = JobFor("image");
@@ -314,13 +321,13 @@ TEST_F(KitchenTest, CommandsAndOtherVersionsAreRefused) {
   older.version = "0";
   EXPECT_THAT(Cook(older, MakePng(1)).status().ToString(), HasSubstr("another version"));
 
-  EXPECT_EQ(Must(TeamPeer(ChannelToAddress(server_->address()))
-                     .LookUp(TeamJob(older, MakePng(1), nullptr, stop_), {}))
-                .result_key,
-            "");
+  EXPECT_EQ(
+      Must(TeamPeer(ChannelToAddress(server_->address())).LookUp(Describe(older, MakePng(1)), {}))
+          .result_key,
+      "");
 }
 
-TEST_F(KitchenTest, BytesThatAreNotWhatTheirHashSaidAreNeitherCookedNorStored) {
+TEST_F(RemoteCookerTest, BytesThatAreNotWhatTheirHashSaidAreNeitherCookedNorStored) {
   api::TeamService::Stub stub(ChannelToAddress(server_->address()).grpc);
   grpc::ClientContext context;
   const auto stream = stub.RunJob(&context);
@@ -335,11 +342,13 @@ TEST_F(KitchenTest, BytesThatAreNotWhatTheirHashSaidAreNeitherCookedNorStored) {
   EXPECT_THAT(ReadTree(home_.Path("store")), IsEmpty());
 }
 
-TEST_F(KitchenTest, AJobPastTheLimitIsRefusedAndAStopLetsTheOneInProgressEnd) {
+TEST_F(RemoteCookerTest, AJobPastTheLimitIsRefusedAndAStopLetsTheOneInProgressEnd) {
   server_.reset();
   server_ = StartCookServer(home_, {"--max-jobs", "1", "--log-json"});
   const TestModel model{.bin = "Crate.bin"};
+  bool is_first = true;
   const auto meanwhile = [&](const std::string& /*name*/) {
+    if (!std::exchange(is_first, false)) return MakeBin(model);
     EXPECT_THAT(Cook(JobFor("image"), MakePng(1)).status().ToString(), HasSubstr("--max-jobs"));
     kill(server_->process().pid(), SIGTERM);
     EXPECT_EQ(Must(ParseJson(server_->process().ReadLineWith("stopping").value_or("")))

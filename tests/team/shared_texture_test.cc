@@ -1,4 +1,4 @@
-// A large texture from the team goes into the root, and into the local store only when it leaves.
+// What the team has given is in the local store, like any other result.
 
 #include <csignal>
 
@@ -13,18 +13,11 @@ using testing::IsEmpty;
 class SharedTextureTest : public testing::Test, public ScratchProject {
  protected:
   static constexpr unsigned kSide = 512;
-  static constexpr size_t kLeastTextureBytes = kSide * kSide / 2;
 
   SharedTextureTest() {
     JoinTeam(*this, {server_->address()});
     Write("assets/Wall.png", MakePng(1, kSide));
     CtlJson(*this, {"cook"});
-  }
-
-  size_t StoreBytes() const {
-    size_t sum = 0;
-    for (const auto& [path, bytes] : ReadTree(Path("content/store"))) sum += bytes.size();
-    return sum;
   }
 
   void ExpectCookWithNoImportAndNoWarning() const {
@@ -38,15 +31,9 @@ class SharedTextureTest : public testing::Test, public ScratchProject {
   const std::unique_ptr<RunningServer> server_ = StartCookServer(home_);
 };
 
-TEST_F(SharedTextureTest, ItIsWrittenOnce) {
-  EXPECT_LT(StoreBytes(), kLeastTextureBytes);
-  ExpectSameAsCleanCook();
-}
-
 TEST_F(SharedTextureTest, GoingBackToAnEarlierOneNeedsNoServer) {
   Write("assets/Wall.png", MakePng(2, kSide));
   CtlJson(*this, {"cook"});
-  EXPECT_GE(StoreBytes(), kLeastTextureBytes);
   EXPECT_EQ(server_->process().Stop(SIGTERM), 0);
   for (const int seed : {1, 2, 1}) {
     Write("assets/Wall.png", MakePng(seed, kSide));
@@ -62,19 +49,10 @@ TEST_F(SharedTextureTest, AMoveOrACopyNeedsNoServer) {
   ExpectCookWithNoImportAndNoWarning();
 }
 
-TEST_F(SharedTextureTest, ADeletedRootFetchesItAgain) {
-  Remove("content/cooked");
-  ExpectCookWithNoImportAndNoWarning();
-  EXPECT_EQ(server_->cooked(), 1);
-}
-
-TEST_F(SharedTextureTest, ADeletedRootImportsItIfTheServerIsDown) {
+TEST_F(SharedTextureTest, ADeletedRootNeedsNoServer) {
   EXPECT_EQ(server_->process().Stop(SIGTERM), 0);
   Remove("content/cooked");
-  const Json report = CtlJson(*this, {"cook"});
-  EXPECT_THAT(Strings(report.Find("imported")), ElementsAre("assets/Wall.png"));
-  EXPECT_THAT(Strings(report.Find("diagnostics"), "code"), ElementsAre("team-unavailable"));
-  ExpectSameAsCleanCook();
+  ExpectCookWithNoImportAndNoWarning();
 }
 
 TEST_F(SharedTextureTest, AnotherProfileWithTheSameSettingsGetsItToo) {

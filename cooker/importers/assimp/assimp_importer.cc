@@ -25,21 +25,17 @@ absl::StatusOr<SourceModel> ReadModel(const ImportRequest& request) {
   return model;
 }
 
-absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
-  ASSIGN_OR_RETURN(const SourceModel model, ReadModel(request));
-  return CookModel(model, request.settings.model);
-}
-
 }  // namespace
 
-Importer AssimpImporter() {
-  return {.name = "assimp",
-          .version = Cat("2, assimp ", aiGetVersionMajor(), ".", aiGetVersionMinor(), ".",
-                         aiGetVersionPatch(), ", ", GeometryLibraryVersion()),
-          .makes = Importer::Makes::kModel,
-          .extensions = {".fbx", ".obj", ".dae", ".stl", ".ply", ".3ds"},
-          .import = Import,
-          .needs_extension = true};
+absl::StatusOr<ImportResult> ImportWithAssimp(const ImportRequest& request,
+                                              const ModelSettings& settings) {
+  ASSIGN_OR_RETURN(const SourceModel model, ReadModel(request));
+  return CookModel(model, settings);
+}
+
+std::string AssimpImporterVersion() {
+  return Cat("2, assimp ", aiGetVersionMajor(), ".", aiGetVersionMinor(), ".", aiGetVersionPatch(),
+             ", ", GeometryLibraryVersion());
 }
 
 }  // namespace content

@@ -6,7 +6,11 @@
 namespace content {
 
 // FBX, OBJ, COLLADA, STL, PLY and 3DS, and any other format of assimp's that a rule gives it.
-Importer AssimpImporter();
+absl::StatusOr<ImportResult> ImportWithAssimp(const ImportRequest& request,
+                                              const ModelSettings& settings = {});
+
+// Change it whenever the same input would give other bytes.
+std::string AssimpImporterVersion();
 
 }  // namespace content
 

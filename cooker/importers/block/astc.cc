@@ -12,17 +12,15 @@
 
 namespace content {
 
-AstcEncoder::AstcEncoder(TextureFormat format, Quality quality, size_t threads)
-    : format_(format),
-      threads_(std::max<size_t>(threads, 1)),
-      context_(nullptr, astcenc_context_free) {
+AstcEncoder::AstcEncoder(TextureFormat format, Quality quality, const ThreadShare& threads)
+    : format_(format), threads_(threads), context_(nullptr, astcenc_context_free) {
   astcenc_config config;
   CHECK(astcenc_config_init(IsSrgb(format) ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR,
                             BlockSide(format), BlockSide(format), 1,
                             quality == Quality::kFast ? ASTCENC_PRE_FASTEST : ASTCENC_PRE_FAST,
                             ASTCENC_FLG_SELF_DECOMPRESS_ONLY, &config) == ASTCENC_SUCCESS);
   astcenc_context* context = nullptr;
-  CHECK(astcenc_context_alloc(&config, threads_, &context) == ASTCENC_SUCCESS);
+  CHECK(astcenc_context_alloc(&config, threads_.most(), &context) == ASTCENC_SUCCESS);
   context_.reset(context);
 }
 
@@ -33,7 +31,7 @@ std::string AstcEncoder::Encode(ImageView image) {
   astcenc_image source{image.width, image.height, 1, ASTCENC_TYPE_U8, &slice};
   std::string blocks(MipSize(format_, image.width, image.height), '\0');
   auto* const target = reinterpret_cast<uint8_t*>(blocks.data());
-  RunOnThreads(std::min(threads_, blocks.size() / kBytesWorthAThread), [&](size_t thread) {
+  threads_.Run(blocks.size() / kBytesWorthAThread, [&](size_t thread) {
     CHECK(astcenc_compress_image(context_.get(), &source, &kAsItIs, target, blocks.size(),
                                  thread) == ASTCENC_SUCCESS);
   });

@@ -20,13 +20,13 @@ namespace content {
 class AstcEncoder {
  public:
   // Requires an ASTC format.
-  AstcEncoder(TextureFormat format, Quality quality, size_t threads);
+  AstcEncoder(TextureFormat format, Quality quality, const ThreadShare& threads);
 
   std::string Encode(ImageView image);
 
  private:
   TextureFormat format_;
-  size_t threads_;
+  ThreadShare threads_;
   std::unique_ptr<astcenc_context, void (*)(astcenc_context*)> context_;
 };
 

@@ -61,7 +61,7 @@ void EncodeRun(std::span<const Tile> tiles, Bc7SearchFunction search, const Bc7E
 
 bool HasVectorBc7Path() { return Avx2Bc7Search() != nullptr; }
 
-std::string EncodeBc7(ImageView image, Quality quality, size_t threads, Bc7Path path) {
+std::string EncodeBc7(ImageView image, Quality quality, const ThreadShare& threads, Bc7Path path) {
   const Bc7SearchFunction search = path == Bc7Path::kFastestAvailable && HasVectorBc7Path()
                                        ? Avx2Bc7Search()
                                        : PortableBc7Search();

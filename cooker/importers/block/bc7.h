@@ -19,7 +19,7 @@ bool HasVectorBc7Path();
 
 // Minimises the squared error of the four channels alike. An opaque tile stays opaque, and one of a
 // single colour is exact.
-std::string EncodeBc7(ImageView image, Quality quality, size_t threads = 1,
+std::string EncodeBc7(ImageView image, Quality quality, const ThreadShare& threads = 1,
                       Bc7Path path = Bc7Path::kFastestAvailable);
 
 }  // namespace content

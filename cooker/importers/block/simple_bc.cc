@@ -17,7 +17,8 @@ int ChannelOf(uint32_t texel, int channel) {
   return static_cast<int>(texel >> (8 * channel) & 0xFF);
 }
 
-std::string EncodeEach(ImageView image, size_t block_size, size_t threads, const auto& encode) {
+std::string EncodeEach(ImageView image, size_t block_size, const ThreadShare& threads,
+                       const auto& encode) {
   return EncodeTiles(image, block_size, threads, [&](std::span<const Tile> tiles, uint8_t* blocks) {
     for (size_t i = 0; i < tiles.size(); ++i) encode(tiles[i], blocks + i * block_size);
   });
@@ -82,19 +83,19 @@ void StoreUnitXy(uint32_t texel, uint8_t* xy) {
 
 }  // namespace
 
-std::string EncodeBc1(ImageView image, uint8_t alpha_threshold, size_t threads) {
+std::string EncodeBc1(ImageView image, uint8_t alpha_threshold, const ThreadShare& threads) {
   return EncodeEach(image, 8, threads, [&](const Tile& tile, uint8_t* block) {
     EncodeBc1Block(tile, alpha_threshold, block);
   });
 }
 
-std::string EncodeBc3(ImageView image, size_t threads) {
+std::string EncodeBc3(ImageView image, const ThreadShare& threads) {
   return EncodeEach(image, 16, threads, [](const Tile& tile, uint8_t* block) {
     CompressColors(tile, /*with_alpha=*/true, block);
   });
 }
 
-std::string EncodeBc4(ImageView image, size_t threads) {
+std::string EncodeBc4(ImageView image, const ThreadShare& threads) {
   return EncodeEach(image, 8, threads, [](const Tile& tile, uint8_t* block) {
     uint8_t red[16];
     for (size_t i = 0; i < tile.size(); ++i) red[i] = ChannelOf(tile[i], 0);
@@ -102,7 +103,7 @@ std::string EncodeBc4(ImageView image, size_t threads) {
   });
 }
 
-std::string EncodeBc5(ImageView image, size_t threads) {
+std::string EncodeBc5(ImageView image, const ThreadShare& threads) {
   return EncodeEach(image, 16, threads, [](const Tile& tile, uint8_t* block) {
     uint8_t xy[32];
     for (size_t i = 0; i < tile.size(); ++i) StoreUnitXy(tile[i], xy + 2 * i);

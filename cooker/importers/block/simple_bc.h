@@ -12,15 +12,15 @@
 namespace content {
 
 // A texel whose alpha is below the threshold becomes transparent black, and any other opaque.
-std::string EncodeBc1(ImageView image, uint8_t alpha_threshold, size_t threads);
+std::string EncodeBc1(ImageView image, uint8_t alpha_threshold, const ThreadShare& threads);
 
-std::string EncodeBc3(ImageView image, size_t threads);
+std::string EncodeBc3(ImageView image, const ThreadShare& threads);
 
 // Keeps red.
-std::string EncodeBc4(ImageView image, size_t threads);
+std::string EncodeBc4(ImageView image, const ThreadShare& threads);
 
 // Keeps the X and Y of normals, at unit length so that Z follows from them.
-std::string EncodeBc5(ImageView image, size_t threads);
+std::string EncodeBc5(ImageView image, const ThreadShare& threads);
 
 }  // namespace content
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
-#include <thread>
 #include <vector>
 
 namespace content {
@@ -27,14 +26,14 @@ void ReadTile(ImageView image, size_t left, size_t top, Tile& tile) {
 
 }  // namespace
 
-std::string EncodeTiles(ImageView image, size_t block_size, size_t threads,
+std::string EncodeTiles(ImageView image, size_t block_size, const ThreadShare& threads,
                         const TileEncoder& encode) {
   const size_t across = (image.width + 3) / 4;
   const size_t count = across * ((image.height + 3) / 4);
   std::string blocks(count * block_size, '\0');
   auto* const target = reinterpret_cast<uint8_t*>(blocks.data());
   std::atomic<size_t> next = 0;
-  RunOnThreads(std::min(threads, count / kTilesInRun), [&](size_t /*thread*/) {
+  threads.Run(count / kTilesInRun, [&](size_t /*thread*/) {
     std::vector<Tile> tiles;
     for (size_t first = 0; (first = next.fetch_add(kTilesInRun)) < count;) {
       tiles.resize(std::min(kTilesInRun, count - first));
@@ -44,12 +43,6 @@ std::string EncodeTiles(ImageView image, size_t block_size, size_t threads,
     }
   });
   return blocks;
-}
-
-void RunOnThreads(size_t threads, const std::function<void(size_t)>& work) {
-  std::vector<std::jthread> others;
-  for (size_t i = 1; i < threads; ++i) others.emplace_back(work, i);
-  work(0);
 }
 
 }  // namespace content

@@ -10,6 +10,8 @@
 #include <span>
 #include <string>
 
+#include "cooker/contract/thread_share.h"
+
 namespace content {
 
 // RGBA8, top row first, with no padding.
@@ -26,11 +28,8 @@ using Tile = std::array<uint32_t, 16>;
 using TileEncoder = std::function<void(std::span<const Tile> tiles, uint8_t* blocks)>;
 
 // A tile that crosses the image's edge repeats the last row or column.
-std::string EncodeTiles(ImageView image, size_t block_size, size_t threads,
+std::string EncodeTiles(ImageView image, size_t block_size, const ThreadShare& threads,
                         const TileEncoder& encode);
-
-// Calls `work` with each number below `threads` at once, with 0 on this thread, and waits for all.
-void RunOnThreads(size_t threads, const std::function<void(size_t)>& work);
 
 }  // namespace content
 

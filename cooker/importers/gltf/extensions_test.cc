@@ -19,9 +19,7 @@ using ::testing::HasSubstr;
 
 class GltfScenes : public ::testing::Test {
  protected:
-  absl::StatusOr<ImportResult> Import() {
-    return GltfImporter().import({.source = sample_.ToGlb()});
-  }
+  absl::StatusOr<ImportResult> Import() { return ImportGltf({.source = sample_.ToGlb()}); }
   void Animate(std::string_view path, std::string_view sampler) {
     sample_.Set("animations",
                 Cat(R"([{"name":"Go","channels":[{"sampler":0,"target":{"node":0,"path":")", path,

@@ -48,19 +48,16 @@ absl::StatusOr<SourceModel> ReadModel(const ImportRequest& request) {
   return model;
 }
 
-absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
-  ASSIGN_OR_RETURN(SourceModel model, ReadModel(request));
-  return CookModel(std::move(model), request.settings.model);
-}
-
 }  // namespace
 
-Importer GltfImporter() {
-  return {.name = "gltf",
-          .version = Cat("2, ", GeometryLibraryVersion(), ", ", gltf::DracoVersion()),
-          .makes = Importer::Makes::kModel,
-          .extensions = {".gltf", ".glb"},
-          .import = Import};
+absl::StatusOr<ImportResult> ImportGltf(const ImportRequest& request,
+                                        const ModelSettings& settings) {
+  ASSIGN_OR_RETURN(SourceModel model, ReadModel(request));
+  return CookModel(std::move(model), settings);
+}
+
+std::string GltfImporterVersion() {
+  return Cat("2, ", GeometryLibraryVersion(), ", ", gltf::DracoVersion());
 }
 
 }  // namespace content

@@ -6,7 +6,11 @@
 namespace content {
 
 // glTF 2.0, as JSON or as GLB, told apart by their content.
-Importer GltfImporter();
+absl::StatusOr<ImportResult> ImportGltf(const ImportRequest& request,
+                                        const ModelSettings& settings = {});
+
+// Change it whenever the same input would give other bytes.
+std::string GltfImporterVersion();
 
 }  // namespace content
 

@@ -21,13 +21,12 @@ using ::testing::Not;
 class GltfFile : public ::testing::Test {
  protected:
   absl::StatusOr<ImportResult> Import(std::string_view source) {
-    return GltfImporter().import(
-        {.source = source,
-         .read_input = [&](const std::string& path) -> std::optional<std::string> {
-           asked_.push_back(path);
-           if (!files_.contains(path)) return std::nullopt;
-           return files_[path];
-         }});
+    return ImportGltf({.source = source,
+                       .read_input = [&](const std::string& path) -> std::optional<std::string> {
+                         asked_.push_back(path);
+                         if (!files_.contains(path)) return std::nullopt;
+                         return files_[path];
+                       }});
   }
   absl::StatusOr<ImportResult> Import() { return Import(sample_.ToGlb()); }
   std::string Message(std::string_view source) {
@@ -86,10 +85,9 @@ TEST_F(GltfFile, ABadBufferFileIsNamedWithItsFault) {
 
 TEST_F(GltfFile, AFailureToReadIsNotAContentError) {
   const std::string source = sample_.ToGltf("a.bin");
-  const auto result =
-      GltfImporter().import({.source = source, .read_input = [](const std::string&) {
-                               return absl::UnavailableError("disk");
-                             }});
+  const auto result = ImportGltf({.source = source, .read_input = [](const std::string&) {
+                                    return absl::UnavailableError("disk");
+                                  }});
   EXPECT_EQ(Outcome(result), "io-error");
 }
 

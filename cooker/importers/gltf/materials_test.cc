@@ -17,7 +17,7 @@ class GltfMaterials : public ::testing::Test {
   // With no way to read other files, so that reading an image would fail the test.
   Imported Import(const std::string& members) {
     sample_.Set("materials", R"([{"name":"M",)" + members + "}]");
-    return Imported(GltfImporter().import({.source = sample_.ToGlb()}));
+    return Imported(ImportGltf({.source = sample_.ToGlb()}));
   }
 
   GltfSample sample_;

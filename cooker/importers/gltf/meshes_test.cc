@@ -15,7 +15,7 @@ using ::testing::UnorderedElementsAre;
 class GltfMeshes : public ::testing::Test {
  protected:
   absl::StatusOr<ImportResult> Import(std::string_view primitive) {
-    return GltfImporter().import({.source = sample_.SetPrimitive(primitive).ToGlb()});
+    return ImportGltf({.source = sample_.SetPrimitive(primitive).ToGlb()});
   }
   std::vector<float> Corners(std::string_view primitive, Semantic semantic = Semantic::kPosition,
                              uint8_t set = 0) {

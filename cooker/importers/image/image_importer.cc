@@ -47,33 +47,28 @@ absl::StatusOr<SourceImage> Decode(std::string_view bytes, Diagnostics& warnings
   return NoKnownFormat(bytes);
 }
 
-absl::StatusOr<ImportResult> Import(const ImportRequest& request) {
+}  // namespace
+
+absl::StatusOr<ImportResult> ImportImage(const ImportRequest& request,
+                                         const TextureSettings& settings) {
   const std::string_view bytes = request.source;
   RETURN_IF_ERROR(CheckHasContent(bytes, "the image"));
   if (const bool is_dds = bytes.starts_with(kDdsSignature);
       is_dds || bytes.starts_with(kKtx2Signature)) {
     ASSIGN_OR_RETURN(const ResourceRow row, is_dds ? DescribeDds(bytes) : DescribeKtx2(bytes));
-    return PassTextureThrough(bytes, row, request.settings.texture);
+    return PassTextureThrough(bytes, row, settings);
   }
   Diagnostics warnings;
   ASSIGN_OR_RETURN(SourceImage image, Decode(bytes, warnings));
-  ImportResult result = CookTexture(std::move(image), request.settings.texture, request.threads);
+  ImportResult result = CookTexture(std::move(image), settings, request.threads);
   result.diagnostics = std::move(warnings);
   return result;
 }
 
-}  // namespace
-
-Importer ImageImporter() {
+std::string ImageImporterVersion() {
   // tinyexr has no version to ask for; it reads only lossless formats.
-  return {.name = kImageImporter,
-          .version =
-              Cat("3, ", PngLibraryVersion(), ", ", JpegLibraryVersion(), ", ",
-                  WebpLibraryVersion(), ", ", StbLibraryVersion(), ", ", TextureEncoderVersions()),
-          .makes = Importer::Makes::kTexture,
-          .extensions = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr", ".ktx2",
-                         ".dds"},
-          .import = Import};
+  return Cat("3, ", PngLibraryVersion(), ", ", JpegLibraryVersion(), ", ", WebpLibraryVersion(),
+             ", ", StbLibraryVersion(), ", ", TextureEncoderVersions());
 }
 
 }  // namespace content

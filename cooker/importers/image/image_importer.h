@@ -7,7 +7,11 @@ namespace content {
 
 // An image, told by its content, to one texture: RGBA8, or RGBA16F from Radiance HDR and EXR. KTX2
 // and DDS pass through untouched.
-Importer ImageImporter();
+absl::StatusOr<ImportResult> ImportImage(const ImportRequest& request,
+                                         const TextureSettings& settings = {});
+
+// Change it whenever the same input would give other bytes.
+std::string ImageImporterVersion();
 
 }  // namespace content
 

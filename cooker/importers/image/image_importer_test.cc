@@ -21,7 +21,7 @@ using ::testing::ElementsAre;
 using namespace std::string_literals;
 
 absl::StatusOr<ImportResult> Import(std::string_view file) {
-  return ImageImporter().import({.source = file, .settings = {.texture = {.mips = false}}});
+  return ImportImage({file}, {.mips = false});
 }
 
 std::vector<uint8_t> Texels(std::string_view file) {
@@ -280,9 +280,8 @@ TEST(Image, Ktx2AndDdsPassThroughWithRowsThatDescribeThem) {
   EXPECT_EQ(Outcome(Import(array)), "truncated-file");
   EXPECT_EQ(shape(array.append(40, 'x')), "dds 8x4x2 4");
   EXPECT_EQ(Outcome(Import(Dds().replace(28, 1, "\5"))), "invalid-image");
-  EXPECT_THAT(
-      Imported(ImageImporter().import({Dds(), {.texture = {.max_size = 4}}})).DiagnosticCodes(),
-      ElementsAre("setting-not-applied"));
+  EXPECT_THAT(Imported(ImportImage({Dds()}, {.max_size = 4})).DiagnosticCodes(),
+              ElementsAre("setting-not-applied"));
 }
 
 TEST(Image, AHugeSizeInATinyFileIsRefusedInEveryFormat) {

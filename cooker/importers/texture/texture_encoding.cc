@@ -20,7 +20,7 @@ bool IsOpaqueGrey(const SourceImage& image) {
 }
 
 std::string EncodeBc(ImageView image, TextureFormat format, const TextureSettings& settings,
-                     size_t threads) {
+                     const ThreadShare& threads) {
   switch (format) {
     case TextureFormat::kBc1:
     case TextureFormat::kBc1Srgb:
@@ -70,7 +70,7 @@ TextureFormat ChooseFormat(const SourceImage& image, const TextureSettings& sett
 }
 
 std::vector<std::string> EncodeMips(std::vector<SourceImage> mips, TextureFormat format,
-                                    const TextureSettings& settings, size_t threads) {
+                                    const TextureSettings& settings, const ThreadShare& threads) {
   std::optional<AstcEncoder> astc;
   if (IsAstc(format)) astc.emplace(format, settings.quality, threads);
   std::vector<std::string> encoded;

@@ -16,7 +16,7 @@ TextureFormat ChooseFormat(const SourceImage& image, const TextureSettings& sett
 
 // The bytes of each mip, in the format that was chosen for the first.
 std::vector<std::string> EncodeMips(std::vector<SourceImage> mips, TextureFormat format,
-                                    const TextureSettings& settings, size_t threads);
+                                    const TextureSettings& settings, const ThreadShare& threads);
 
 // Names everything that EncodeMips's bytes depend on.
 std::string TextureEncoderVersions();

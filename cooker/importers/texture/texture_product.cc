@@ -70,7 +70,8 @@ ImportResult ResultOf(const ResourceRow& row, std::string payload, TextureUsage 
 
 }  // namespace
 
-ImportResult CookTexture(SourceImage image, const TextureSettings& settings, size_t threads) {
+ImportResult CookTexture(SourceImage image, const TextureSettings& settings,
+                         const ThreadShare& threads) {
   if (FlipsGreen(settings)) FlipGreen(image);
   const TextureFormat format = ChooseFormat(image, settings);
   std::vector<SourceImage> mips = MakeMips(std::move(image), settings);

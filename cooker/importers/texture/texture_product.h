@@ -10,7 +10,8 @@
 namespace content {
 
 // One product and one payload. An image with a side over `max_size` is halved until it fits.
-ImportResult CookTexture(SourceImage image, const TextureSettings& settings, size_t threads = 1);
+ImportResult CookTexture(SourceImage image, const TextureSettings& settings,
+                         const ThreadShare& threads = 1);
 
 // The same for a file that is its own payload, with a warning for a setting that it goes against.
 ImportResult PassTextureThrough(std::string_view file, const ResourceRow& row,

@@ -1,0 +1,42 @@
+#include "cooker/contract/kind.h"
+
+#include <algorithm>
+
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+
+namespace content {
+
+void KindTable::Add(Kind kind) {
+  CHECK(Named(kind.name) == nullptr);
+  for (const Setting& row : kind.settings) settings_.Add(row);
+  kinds_.push_back(std::move(kind));
+}
+
+const Kind* KindTable::Named(std::string_view name) const {
+  for (const Kind& kind : kinds_) {
+    if (kind.name == name) return &kind;
+  }
+  return nullptr;
+}
+
+const Kind* KindTable::ForExtensionOf(std::string_view path) const {
+  const std::string extension = AsciiLower(Extension(path));
+  for (const Kind& kind : kinds_) {
+    if (std::count(kind.extensions.begin(), kind.extensions.end(), extension) > 0) return &kind;
+  }
+  return nullptr;
+}
+
+const Kind* KindTable::ForSource(std::string_view relative) const {
+  if (AsciiLower(Extension(relative)) == ".json") {
+    const std::string top = AsciiLower(relative.substr(0, relative.find('/')));
+    for (const Kind& kind : kinds_) {
+      if (kind.json_folder == top) return &kind;
+    }
+  }
+  return ForExtensionOf(relative);
+}
+
+}  // namespace content

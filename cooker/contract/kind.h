@@ -1,0 +1,97 @@
+// A kind of source, as data. The stages of a cook know kinds only by these fields, so a new one is
+// a new folder in cooker/kinds/ and nothing else.
+
+#ifndef CONTENT_COOKER_CONTRACT_KIND_H_
+#define CONTENT_COOKER_CONTRACT_KIND_H_
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cooker/contract/products.h"
+#include "cooker/contract/renaming.h"
+#include "cooker/contract/settings.h"
+
+namespace content {
+
+class LinkContext;
+
+// Puts a question to the link that started an evaluation, and gives its answer.
+using AskLink = std::function<std::string(std::string_view question)>;
+
+struct Kind {
+  // How its source is read.
+  enum class Method : uint8_t {
+    kImport,    // By `import`, in a worker. The result is cached, and shared with the team.
+    kEvaluate,  // By `evaluate`, in a worker, at each link: the result depends on other assets.
+    kCopy,      // It is the one payload of a raw asset.
+    kCommand,   // By the program that its rule names.
+  };
+
+  std::string name;  // As a rule's `importer` has it.
+  // Part of every job's key. Change it whenever the same input would give other assets.
+  std::string version = "1";
+  Method method = Method::kImport;
+
+  std::vector<std::string> extensions;  // Lower case, with the dot.
+  std::string json_folder;       // It also takes the .json files below a top folder of this name.
+  std::string cooked_extension;  // Of its main asset. With none, that keeps the source's name.
+  std::vector<Setting> settings;
+
+  bool has_parts = true;         // It may make assets in a folder named after the main one.
+  bool needs_extension = false;  // It cannot tell its formats apart by content.
+  bool may_hold_guid = false;    // Its files are JSON, and may have a "guid" in place of a meta.
+  bool takes_usage = false;      // Those who use it say how, so it is best linked after them.
+
+  // These are safe on any input. What is wrong with the content is a ContentError.
+  std::function<absl::StatusOr<ImportResult>(const ImportRequest&, const Settings&)> import;
+  std::string (*evaluate)(std::string_view source, const AskLink& ask) = nullptr;
+
+  // Turns the source into assets. With none, the products of its job are linked as they are.
+  void (*link)(LinkContext& link) = nullptr;
+
+  // For `mv`: the file with its references renamed, or nothing if it cannot be read.
+  std::function<std::optional<std::string>(std::string_view bytes, const Renaming&)> rename;
+};
+
+// The kind of a rule that has a command, and its two internal settings.
+inline constexpr char kCommandKind[] = "command";
+inline constexpr char kCommandSetting[] = "command";
+inline constexpr char kExtensionSetting[] = "extension";
+
+class KindTable {
+ public:
+  void Add(Kind kind);
+
+  const std::deque<Kind>& all() const { return kinds_; }
+  const SettingTable& settings() const { return settings_; }
+
+  // Null when there is none. Extensions match in any letter case.
+  const Kind* Named(std::string_view name) const;
+  const Kind* ForExtensionOf(std::string_view path) const;
+  // For a path that is relative to its source folder.
+  const Kind* ForSource(std::string_view relative) const;
+
+ private:
+  std::deque<Kind> kinds_;
+  SettingTable settings_;
+};
+
+// What a project makes of the file at one path.
+struct SourceKind {
+  const Kind* kind = nullptr;
+  SettingValues settings;  // From the rules.
+  size_t folder = 0;       // Which source folder it is in.
+  std::string stem;        // The virtual path, in NFC, without an extension. It may not be valid.
+  std::string extension;   // Of the main asset.
+
+  // The main asset's path with no suffix.
+  std::string plain_name() const { return stem + extension; }
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_CONTRACT_KIND_H_

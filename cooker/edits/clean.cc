@@ -1,0 +1,29 @@
+#include "cooker/edits/clean.h"
+
+#include "base/status.h"
+#include "cooker/identity/meta_upkeep.h"
+#include "cooker/identity/trash.h"
+
+namespace content {
+
+absl::StatusOr<std::vector<std::string>> CleanSourceFolders(const EditContext& context,
+                                                            const CleanRequest& request) {
+  RETURN_IF_ERROR(context.refresh({}, request.dry_run));
+  if (!request.dry_run) {
+    const std::vector<std::string> brought =
+        WriteUnwrittenMetas(context.project(), context.catalog, Unwritten::kAdopted);
+    RETURN_IF_ERROR(context.refresh({brought.begin(), brought.end()}, false));
+  }
+  std::vector<std::string> paths = FindOrphanMetas(context.project(), context.catalog);
+  if (request.unmanaged) {
+    for (std::string& source : FindUnmanagedSources(context.project(), context.catalog))
+      paths.push_back(std::move(source));
+  }
+  RETURN_IF_ERROR(context.catalog.status());
+  if (request.dry_run) return paths;
+  for (const std::string& path : paths) RETURN_IF_ERROR(MoveToTrash(context.project(), path));
+  RETURN_IF_ERROR(context.refresh({paths.begin(), paths.end()}, false));
+  return paths;
+}
+
+}  // namespace content

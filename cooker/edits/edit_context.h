@@ -1,0 +1,27 @@
+// What an edit works with. It runs between two steps of the scheduler, so no scan sees it half
+// done.
+
+#ifndef CONTENT_COOKER_EDITS_EDIT_CONTEXT_H_
+#define CONTENT_COOKER_EDITS_EDIT_CONTEXT_H_
+
+#include <functional>
+#include <set>
+#include <string>
+
+#include "cooker/project/project.h"
+#include "index/catalog.h"
+
+namespace content {
+
+struct EditContext {
+  Catalog& catalog;
+  // An edit of content.toml replaces it.
+  std::function<const Project&()> project;
+  // Looks at those paths again, and gives every changed source its identity. Unless `frozen`, that
+  // may write metas.
+  std::function<absl::Status(const std::set<std::string>& paths, bool frozen)> refresh;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_EDITS_EDIT_CONTEXT_H_

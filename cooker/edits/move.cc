@@ -1,0 +1,33 @@
+#include "cooker/edits/move.h"
+
+#include "base/file_system.h"
+#include "base/status.h"
+#include "cooker/edits/move_files.h"
+
+namespace content {
+
+absl::Status Move(const EditContext& context, const std::string& from, const std::string& to,
+                  absl::StatusOr<MoveReport>& report) {
+  const SourceTable sources(context.catalog.database());
+  RETURN_IF_ERROR(context.refresh({}, false));
+  const absl::StatusOr<MovedReferences> references =
+      MovedReferences::Find(context.project(), sources, from);
+  RETURN_IF_ERROR(context.catalog.status());
+  const absl::StatusOr<std::string> moved =
+      references.ok() ? MoveSource(context.project(), from, to) : references.status();
+  if (!moved.ok()) {
+    report = moved.status();
+    return absl::OkStatus();
+  }
+  RETURN_IF_ERROR(context.refresh({from, MetaPath(from), *moved, MetaPath(*moved)}, false));
+  const Project& project = context.project();
+  report = references->Rewrite(project, sources, *moved);
+  if (project.Classify(from) && !project.Classify(*moved) &&
+      !Exists(project.Absolute(*moved) + "/"))
+    report->diagnostics.push_back({Severity::kWarning, "no-longer-a-source", *moved,
+                                   "under this name it is not cooked, so its assets go; check its "
+                                   "extension, or move it back"});
+  return context.refresh({report->rewritten.begin(), report->rewritten.end()}, false);
+}
+
+}  // namespace content

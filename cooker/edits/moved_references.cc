@@ -1,0 +1,170 @@
+#include "cooker/edits/moved_references.h"
+
+#include <utility>
+
+#include "absl/strings/str_replace.h"
+#include "base/file_system.h"
+#include "base/path.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "cooker/contract/names.h"
+
+namespace content {
+namespace {
+
+constexpr uint32_t kWriteBits = 0222;
+
+// The settings among `values` that are references.
+std::vector<std::string> ReferencesIn(const KindTable& kinds, const SettingValues& values) {
+  std::vector<std::string> references;
+  for (const auto& [name, value] : values) {
+    const Setting* row = kinds.settings().Find(name);
+    if (row != nullptr && row->type == Setting::Type::kReferences)
+      references.insert(references.end(), value.texts.begin(), value.texts.end());
+  }
+  return references;
+}
+
+std::optional<std::string> RewriteMeta(const KindTable& kinds, const std::string& bytes,
+                                       const Renaming& renaming) {
+  const auto find = [&](JsonValue root) {
+    std::vector<JsonValue> found;
+    for (const JsonValue setting : root.Find("settings")) {
+      const Setting* row = kinds.settings().Find(setting.key());
+      if (row == nullptr || row->type != Setting::Type::kReferences) continue;
+      for (const JsonValue reference : setting) found.push_back(reference);
+    }
+    return found;
+  };
+  return RenameInJson(bytes, find, renaming);
+}
+
+std::string RewriteConfig(const Project& project, const std::string& bytes,
+                          const Renaming& renaming) {
+  std::vector<std::pair<std::string, std::string>> replacements;
+  for (const Rule& rule : project.config().rules) {
+    for (const std::string& reference : ReferencesIn(project.kinds(), rule.settings)) {
+      const std::optional<std::string> path = renaming(ToNfc(reference));
+      if (!path) continue;
+      replacements.emplace_back(QuoteJson(reference), QuoteJson(*path));
+      replacements.emplace_back("'" + reference + "'", path->find('\'') == std::string::npos
+                                                           ? "'" + *path + "'"
+                                                           : QuoteJson(*path));
+    }
+  }
+  return replacements.empty()
+             ? bytes
+             : EncodeTextLike(absl::StrReplaceAll(DecodeText(bytes), replacements), bytes);
+}
+
+// Nothing if the file cannot be read as what it is.
+std::optional<std::string> Rewritten(const Project& project, const std::string& path,
+                                     const std::string& bytes, const Renaming& renaming) {
+  if (path == kConfigFileName) return RewriteConfig(project, bytes, renaming);
+  if (path.ends_with(kMetaExtension)) return RewriteMeta(project.kinds(), bytes, renaming);
+  const std::optional<SourceKind> kind = project.Classify(path);
+  return kind && kind->kind->rename ? kind->kind->rename(bytes, renaming) : bytes;
+}
+
+// Replaces only the very bytes that `text` was made from.
+absl::Status Replace(const std::string& link, const std::string& before, const std::string& text) {
+  ASSIGN_OR_RETURN(const std::string path, RealPath(link));
+  ASSIGN_OR_RETURN(const FileStat stat, Stat(path));
+  const std::string temporary = JoinPath(DirName(path), Cat(".rewriting", kTemporarySuffix));
+  absl::Status status = WriteFile(temporary, text);
+  if (status.ok()) status = SetPermissions(temporary, stat.permissions);
+  if (status.ok()) status = SyncPath(temporary);
+  if (status.ok() && ReadFile(path).value_or("") != before)
+    status = absl::AbortedError("it was saved meanwhile");
+  if (status.ok()) status = Rename(temporary, path, RenameMode::kReplace);
+  if (!status.ok()) RemoveFile(temporary).IgnoreError();
+  return status;
+}
+
+// A part or a variant follows its main asset.
+std::optional<std::string> Follow(const KindTable& kinds,
+                                  const std::map<std::string, std::string>& names,
+                                  const SourceTable& sources, const std::string& path) {
+  for (const std::string& owner : PossibleOwners(kinds, path)) {
+    const auto found = names.find(owner);
+    if (found == names.end()) {
+      if (owner == path && Extension(path) == ".tex" && SourceNamed(kinds, sources, path)) break;
+      continue;
+    }
+    if (path.starts_with(owner)) return found->second + path.substr(owner.size());
+    return WithoutExtension(found->second) + path.substr(WithoutExtension(owner).size());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+absl::StatusOr<MovedReferences> MovedReferences::Find(const Project& project,
+                                                      const SourceTable& sources,
+                                                      const std::string& from) {
+  MovedReferences moved;
+  moved.from_ = from;
+  std::vector<std::string> candidates = {kConfigFileName};
+  std::map<std::string, std::string> marked;
+  for (const std::string& path : sources.Present()) {
+    const SourceSummary source = sources.Summary(path).value_or(SourceSummary{});
+    if (IsWithin(path, from) && !source.name.empty()) {
+      moved.sources_[source.name.str()] = path;
+      marked[source.name.str()] = "/moved" + source.name.str();
+    }
+    const Kind* kind = project.kinds().Named(source.importer);
+    if (kind != nullptr && kind->rename) candidates.push_back(path);
+    if (!ReferencesIn(project.kinds(), source.settings).empty())
+      candidates.push_back(MetaPath(path));
+  }
+  for (const std::string& path : candidates) {
+    const std::string bytes = ReadDocumentFile(project.Absolute(path)).value_or("");
+    const std::optional<std::string> text = Rewritten(
+        project, path, bytes,
+        [&](const std::string& name) { return Follow(project.kinds(), marked, sources, name); });
+    const auto is_in_text = [decoded = text ? "" : DecodeText(bytes)](const auto& name) {
+      return decoded.find(WithoutExtension(name.first) + ".") != std::string::npos;
+    };
+    if (text ? *text == bytes : std::none_of(marked.begin(), marked.end(), is_in_text)) continue;
+    if ((Stat(project.Absolute(path)).value_or(FileStat{}).permissions & kWriteBits) == 0)
+      return absl::FailedPreconditionError(Cat(path,
+                                               " refers to it by path and is read-only, so nothing "
+                                               "was moved; check it out or make it writable"));
+    moved.referrers_.push_back(path);
+  }
+  return moved;
+}
+
+MoveReport MovedReferences::Rewrite(const Project& project, const SourceTable& sources,
+                                    const std::string& to) const {
+  const auto now_at = [&](const std::string& path) {
+    return IsWithin(path, from_) || path == MetaPath(from_) ? to + path.substr(from_.size()) : path;
+  };
+  std::map<std::string, std::string> names;
+  for (const auto& [name, path] : sources_) {
+    const VirtualPath now = sources.Find(now_at(path)).value_or(SourceRecord{}).name;
+    if (!now.empty() && now.str() != name) names[name] = now.str();
+  }
+  MoveReport report{to};
+  for (const std::string& referrer : referrers_) {
+    const std::string path = now_at(referrer);
+    const std::string bytes = ReadDocumentFile(project.Absolute(path)).value_or("");
+    const std::optional<std::string> text = Rewritten(
+        project, path, bytes,
+        [&](const std::string& name) { return Follow(project.kinds(), names, sources, name); });
+    if (text == bytes) continue;
+    const absl::Status status = text ? Replace(project.Absolute(path), bytes, *text)
+                                     : absl::InvalidArgumentError("it is not valid JSON");
+    if (status.ok()) {
+      report.rewritten.push_back(path);
+    } else {
+      report.diagnostics.push_back(
+          {Severity::kError, "not-rewritten", path,
+           Cat("it still has the old paths, as ", std::string(status.message()),
+               "; contentctl cook shows each with its new one")});
+    }
+  }
+  return report;
+}
+
+}  // namespace content

@@ -1,0 +1,32 @@
+// The text of a `.meta` file.
+
+#ifndef CONTENT_COOKER_IDENTITY_META_H_
+#define CONTENT_COOKER_IDENTITY_META_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/diagnostic.h"
+#include "cooker/contract/kind.h"
+#include "index/source_table.h"
+
+namespace content {
+
+struct Meta {
+  Identity identity;
+  SettingValues settings;
+};
+
+// Adds all that is wrong to `diagnostics`, under the name `path`, and gives nothing if any of that
+// is an error. Every key is optional.
+std::optional<Meta> ParseMeta(std::string_view bytes, const std::string& path,
+                              const KindTable& kinds, Diagnostics& diagnostics);
+
+// `previous`, a meta that parses or "" for a new one, with the identity set. Settings, unknown
+// keys, comments and line ends stay as they are.
+std::string WriteMeta(const Identity& identity, std::string_view previous);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_IDENTITY_META_H_

@@ -1,0 +1,24 @@
+// `.trash/`: whatever is taken out of a source folder goes here, under the path that it had.
+
+#ifndef CONTENT_COOKER_IDENTITY_TRASH_H_
+#define CONTENT_COOKER_IDENTITY_TRASH_H_
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "cooker/project/project.h"
+
+namespace content {
+
+// Where the latest file of that path is kept, relative to the project.
+std::string TrashPath(std::string_view path);
+
+// An earlier file of the same path stays in the trash, with a number.
+absl::Status MoveToTrash(const Project& project, const std::string& path);
+
+// Renames, or across file systems copies, syncs and removes. Never replaces anything.
+absl::Status MoveFile(const std::string& from, const std::string& to);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_IDENTITY_TRASH_H_

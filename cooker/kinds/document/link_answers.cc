@@ -1,0 +1,88 @@
+#include "cooker/kinds/document/link_answers.h"
+
+#include "cooker/kinds/document/document_kinds.h"
+#include "cooker/kinds/image/image_kind.h"
+#include "cooker/scene/usage_guess.h"
+
+namespace content {
+namespace {
+
+template <class T>
+T Next(ByteReader& reader) {
+  T value{};
+  reader(value);
+  return value;
+}
+
+}  // namespace
+
+Target LinkAnswers::FindTexture(const std::string& reference, std::optional<TextureUsage> told,
+                                float alpha_cutoff) {
+  Target main = finder_.Find(reference);
+  const std::optional<SourceSummary> image = finder_.MainOwnerOf(reference);
+  if (!image || image->importer != kImageKind || told > TextureUsage::kLinear) return main;
+  const TextureUsage usage =
+      told.value_or(OwnUsageOf(link_, *image).value_or(GuessUsage(image->path)));
+  link_.Use({image->path, usage,
+             usage == TextureUsage::kColor ? AlphaThreshold(alpha_cutoff) : uint8_t{0}});
+  const TexturePaths textures = TexturesOf(link_, image->path);
+  const auto found = textures.find(usage);
+  if (found == textures.end()) link_.WaitFor(image->path);
+  return found == textures.end() || main.state != Target::State::kFound
+             ? main
+             : finder_.FindVariant(found->second);
+}
+
+std::optional<OtherDocument> LinkAnswers::ReadDocument(const std::string& reference,
+                                                       DocumentKind kind) {
+  const std::optional<SourceSummary> source = finder_.MainOwnerOf(reference);
+  if (!source || DocumentKindNamed(source->importer) != kind || source->has_errors())
+    return std::nullopt;
+  absl::StatusOr<std::string> bytes = link_.ReadDocument(source->path, source->hash);
+  if (!bytes.ok()) return std::nullopt;
+  return OtherDocument{source->path, source->guid, *std::move(bytes)};
+}
+
+std::vector<AssetHandle> LinkAnswers::MaterialsOf(const AssetKey& mesh) {
+  // The mesh may have gone since it was found, and then the link is made again.
+  std::vector<AssetHandle> materials =
+      Deserialize<std::vector<AssetHandle>>(link_.FindAsset(mesh).value_or(AssetRecord{}).exports)
+          .value_or(std::vector<AssetHandle>());
+  for (AssetHandle& material : materials) {
+    const std::optional<AssetHandle> now = finder_.Find(material.key.ToString()).handle;
+    material = now && IsMaterial(now->type) ? *now : link_.StandIn(AssetType::kMaterialTemplate);
+  }
+  return materials;
+}
+
+std::string LinkAnswers::To(std::string_view question) {
+  ByteReader reader(question);
+  switch (Next<Question>(reader)) {
+    case Question::kSelf:
+      return Serialize(self_);
+    case Question::kFind:
+      return Serialize(finder_.Find(Next<std::string>(reader)));
+    case Question::kFindTexture: {
+      const auto reference = Next<std::string>(reader);
+      const auto usage = Next<std::optional<TextureUsage>>(reader);
+      return Serialize(FindTexture(reference, usage, Next<float>(reader)));
+    }
+    case Question::kReadDocument: {
+      const auto reference = Next<std::string>(reader);
+      return Serialize(ReadDocument(reference, Next<DocumentKind>(reader)));
+    }
+    case Question::kMaterialsOf:
+      return Serialize(MaterialsOf(Next<AssetKey>(reader)));
+    case Question::kDescriptor:
+      return link_.DescriptorOf(Next<AssetKey>(reader));
+    case Question::kGuidOf:
+      return Serialize(link_.FindAsset(Next<AssetKey>(reader)).value_or(AssetRecord{}).guid);
+    case Question::kWayBack:
+      return Serialize(finder_.WayBackFrom(Next<AssetKey>(reader)));
+    case Question::kStandIn:
+      return Serialize(link_.StandIn(Next<AssetType>(reader)));
+  }
+  return "";
+}
+
+}  // namespace content

@@ -1,0 +1,35 @@
+// A link's side of the questions.
+
+#ifndef CONTENT_COOKER_KINDS_DOCUMENT_LINK_ANSWERS_H_
+#define CONTENT_COOKER_KINDS_DOCUMENT_LINK_ANSWERS_H_
+
+#include <string>
+#include <string_view>
+
+#include "cooker/kinds/document/questions.h"
+#include "cooker/link/reference_finder.h"
+
+namespace content {
+
+class LinkAnswers {
+ public:
+  explicit LinkAnswers(LinkContext& link, EvaluatedSource self = {})
+      : link_(link), self_(std::move(self)), finder_(link) {}
+
+  // Safe on any question.
+  std::string To(std::string_view question);
+
+ private:
+  Target FindTexture(const std::string& reference, std::optional<TextureUsage> told,
+                     float alpha_cutoff);
+  std::optional<OtherDocument> ReadDocument(const std::string& reference, DocumentKind kind);
+  std::vector<AssetHandle> MaterialsOf(const AssetKey& mesh);
+
+  LinkContext& link_;
+  const EvaluatedSource self_;
+  ReferenceFinder finder_;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_KINDS_DOCUMENT_LINK_ANSWERS_H_

@@ -1,0 +1,65 @@
+#include "cooker/kinds/model/model_kinds.h"
+
+#include "cooker/importers/assimp/assimp_importer.h"
+#include "cooker/importers/gltf/gltf_importer.h"
+#include "cooker/kinds/model/link_model.h"
+
+namespace content {
+namespace {
+
+std::vector<Setting> ModelSettingRows() {
+  return {
+      Setting::Number("scale", 1, 1e-9, 1e9, "Multiplies every length in a model."),
+      Setting::Word("up_axis", "auto", {"auto", "y", "z", "x"},
+                    "The axis that points up, in the place of what the file says."),
+      Setting::Flag("drop_degenerate", false, "Leaves out triangles that have no area."),
+      Setting::List("skip", {std::begin(kSkippable), std::end(kSkippable)},
+                    "Kinds of parts to leave out."),
+      Setting::List("skip_nodes", {}, "Globs for the names of nodes to leave out."),
+      Setting::Whole("lods", 0, 0, 8, "How many simpler levels of each mesh to make."),
+      Setting::Flag("meshlets", false, "Also splits each mesh into meshlets."),
+      Setting::Flag("quantise", false, "Stores vertices in fewer bits.").With(Setting::kLossy),
+      Setting::References(
+          "materials", "Authored materials, by the name of the imported one that each replaces."),
+  };
+}
+
+ModelSettings ReadSettings(const Settings& settings) {
+  return {.scale = settings.Number("scale"),
+          .up_axis = settings.Choice<UpAxis>("up_axis"),
+          .drop_degenerate = settings.Flag("drop_degenerate"),
+          .skip = settings.List("skip"),
+          .skip_nodes = settings.List("skip_nodes"),
+          .lods = static_cast<uint8_t>(settings.Number("lods")),
+          .meshlets = settings.Flag("meshlets"),
+          .quantise = settings.Flag("quantise")};
+}
+
+Kind AsModelKind(Kind kind, absl::StatusOr<ImportResult> (*import)(const ImportRequest&,
+                                                                   const ModelSettings&)) {
+  kind.cooked_extension = ".model";
+  kind.settings = ModelSettingRows();
+  kind.import = [import](const ImportRequest& request, const Settings& settings) {
+    return import(request, ReadSettings(settings));
+  };
+  kind.link = LinkModel;
+  return kind;
+}
+
+}  // namespace
+
+Kind GltfKind() {
+  return AsModelKind(
+      {.name = "gltf", .version = GltfImporterVersion(), .extensions = {".gltf", ".glb"}},
+      ImportGltf);
+}
+
+Kind AssimpKind() {
+  return AsModelKind({.name = "assimp",
+                      .version = AssimpImporterVersion(),
+                      .extensions = {".fbx", ".obj", ".dae", ".stl", ".ply", ".3ds"},
+                      .needs_extension = true},
+                     ImportWithAssimp);
+}
+
+}  // namespace content

@@ -1,0 +1,79 @@
+#include "cooker/kinds/raw/raw_kinds.h"
+
+#include "absl/strings/str_replace.h"
+#include "base/text.h"
+#include "cooker/link/link_products.h"
+
+namespace content {
+namespace {
+
+// A command can see its source's path, so that is part of its job.
+constexpr char kSourceSetting[] = "source";
+
+std::optional<Settings> CommandJobSettings(LinkContext& link) {
+  std::vector<std::string> command = link.settings().List(kCommandSetting);
+  const FoundCommand found = link.FindCommand(command);
+  if (!found.is_allowed) {
+    link.Fail("commands-not-allowed",
+              Cat("content.toml would run `", Join(command, " "),
+                  "` on it; if you trust this project, run contentctl cook --allow-commands"));
+    return std::nullopt;
+  }
+  if (!found.program) {
+    link.Fail("command-not-found",
+              Cat("there is no program ", command[0],
+                  " that can be run; install it, or mend the rule in content.toml"));
+    return std::nullopt;
+  }
+  for (std::string& argument : command)
+    absl::StrReplaceAll({{"{profile}", link.facts().profile}}, &argument);
+  command[0] = *found.program;
+  Settings settings = link.settings();
+  settings.Set(kCommandSetting, {0, std::move(command)});
+  settings.Set(kSourceSetting, {0, {link.source().path}});
+  return settings;
+}
+
+void LinkCommand(LinkContext& link) {
+  const std::optional<Settings> settings = CommandJobSettings(link);
+  const JobOutcome* outcome = settings ? link.Import(link.kind(), *settings) : nullptr;
+  if (outcome == nullptr) return;
+  LinkOutcome(link, *outcome);
+  if (!link.failed()) return;
+  // A command that fails does not say all that it read, or whether the fault was its own.
+  link.RetryAtNextCook();
+  if (outcome->failure.ok()) link.DependOnAnyFile();
+}
+
+}  // namespace
+
+Kind RawKind() {
+  return {.name = "raw",
+          .method = Kind::Method::kCopy,
+          .extensions = {// Audio.
+                         ".aif", ".aiff", ".bank", ".bnk", ".flac", ".m4a", ".mp3", ".oga", ".ogg",
+                         ".opus", ".wav", ".wem",
+                         // Fonts.
+                         ".otf", ".ttc", ".ttf", ".woff", ".woff2",
+                         // Video.
+                         ".bk2", ".mkv", ".mov", ".mp4", ".ogv", ".webm",
+                         // Shaders.
+                         ".comp", ".frag", ".geom", ".glsl", ".hlsl", ".hlsli", ".metal", ".slang",
+                         ".spv", ".tesc", ".tese", ".vert", ".wgsl",
+                         // Scripts.
+                         ".as", ".js", ".lua", ".luau", ".nut", ".py", ".wasm", ".wren"}};
+}
+
+Kind CommandKind() {
+  const auto internal = [](const char* name, const char* help) {
+    return Setting::List(name, {}, help).With(Setting::kInternal);
+  };
+  return {.name = kCommandKind,
+          .method = Kind::Method::kCommand,
+          .settings = {internal(kCommandSetting, "The program and its arguments."),
+                       internal(kExtensionSetting, "Added to the name of what it makes."),
+                       internal(kSourceSetting, "The source's path.")},
+          .link = LinkCommand};
+}
+
+}  // namespace content

@@ -1,0 +1,100 @@
+#include "cooker/queries/reference_hints.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/path.h"
+#include "base/text.h"
+
+namespace content {
+namespace {
+
+constexpr size_t kMostHints = 200;
+constexpr size_t kMostInFolder = 2000;
+constexpr size_t kMostElsewhere = 50'000;
+
+std::vector<std::string> PathsFrom(const RootTable& root, const std::string& prefix, size_t limit) {
+  std::vector<std::string> paths;
+  for (const AssetRecord& asset : root.From(prefix, limit)) {
+    if (!asset.orphan && asset.path.str().starts_with(prefix)) paths.push_back(asset.path.str());
+  }
+  return paths;
+}
+
+// Empty if the diagnostic is of something else.
+std::string MissingPath(const Diagnostic& diagnostic) {
+  constexpr std::string_view kLead = "no asset /";
+  const size_t at = diagnostic.message.find(kLead);
+  if (at == std::string::npos ||
+      (diagnostic.code != "unresolved-reference" && diagnostic.code != "missing-texture"))
+    return "";
+  return ToNfc(diagnostic.message.substr(at + kLead.size() - 1));
+}
+
+class Hinter {
+ public:
+  explicit Hinter(const RootTable& root) : root_(root) {}
+
+  std::string HintFor(const std::string& path) {
+    const std::optional<AssetRecord> renamed =
+        root_.Find(root_.LastGuidOf(AssetKey::Of(VirtualPath::Trusted(path))));
+    if (renamed && !renamed->orphan && renamed->path.str() != path)
+      return Cat("; it is now ", renamed->path.str());
+    std::string match = NearestIn(DirName(path), path);
+    if (match.empty()) match = Namesake(path);
+    return match.empty() || match == path ? "" : Cat("; did you mean ", match, "?");
+  }
+
+ private:
+  // From the deepest folder that exists.
+  std::string NearestIn(std::string folder, const std::string& path) const {
+    std::vector<std::string> paths;
+    for (; paths.empty() && folder.size() > 1; folder = DirName(folder))
+      paths = PathsFrom(root_, folder + "/", kMostInFolder);
+    // Such as the source's extension in place of the asset's.
+    for (const std::string& candidate : paths) {
+      if (WithoutExtension(candidate) == WithoutExtension(path)) return candidate;
+    }
+    return NearestMatch(path, paths);
+  }
+
+  std::string Namesake(const std::string& path) {
+    if (by_file_name_.empty()) {
+      for (const std::string& other : PathsFrom(root_, "/", kMostElsewhere))
+        by_file_name_.emplace(FoldCase(BaseName(other)), other);
+    }
+    return by_file_name_[FoldCase(BaseName(path))];
+  }
+
+  const RootTable& root_;
+  std::map<std::string, std::string> by_file_name_;
+};
+
+}  // namespace
+
+void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics) {
+  Hinter hinter(root);
+  std::map<std::string, std::string> hints;
+  for (Diagnostic& diagnostic : diagnostics) {
+    const std::string path = MissingPath(diagnostic);
+    if (path.empty()) continue;
+    if (!hints.contains(path) && hints.size() < kMostHints) hints[path] = hinter.HintFor(path);
+    if (hints.contains(path)) diagnostic.message += hints[path];
+  }
+}
+
+void MarkCrossSource(const VirtualPathResolver& mounts, Diagnostics& diagnostics) {
+  for (Diagnostic& diagnostic : diagnostics) {
+    const std::string path = MissingPath(diagnostic);
+    const auto match = path.empty() ? absl::NotFoundError("") : mounts.Find(path);
+    if (!match.ok()) continue;
+    diagnostic.severity = Severity::kError;
+    diagnostic.code = "cross-source";
+    diagnostic.message = Cat(path, " is only in ", mounts.sources()[match->source].name,
+                             ", and an asset can need only those of its own root; add the asset's "
+                             "source to this project");
+  }
+}
+
+}  // namespace content

@@ -1,0 +1,156 @@
+#include "cooker/queries/reports.h"
+
+#include <set>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "cooker/publish/find_by_name.h"
+#include "cooker/queries/reference_hints.h"
+#include "index/file_table.h"
+#include "index/link_table.h"
+#include "index/source_table.h"
+
+namespace content {
+namespace {
+
+RootTable NewestTable(Database& database, ProfileId profile) {
+  return {database, profile, kNewest};
+}
+
+void Append(Diagnostics& all, const Diagnostics& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
+
+void AddFileDiagnostics(const Project& project, const FileTable& files, Diagnostics& diagnostics) {
+  for (const SourceFolder& folder : project.config().sources) {
+    if (files.Find(folder.path).value_or(ScannedFile{}).kind != FileKind::kFolder)
+      diagnostics.push_back({Severity::kError, "source-folder-missing", folder.path,
+                             "the source folder does not exist, or cannot be read"});
+  }
+  // An unreadable file matters only to an import that reads it, and that reports it.
+  for (const ScannedFile& file : files.Failing()) {
+    if (file.kind == FileKind::kRegular) continue;
+    const bool unreadable = file.stamp == FileStamp{};
+    diagnostics.push_back({unreadable ? Severity::kError : Severity::kWarning,
+                           unreadable ? "io-error" : "broken-link", file.path, file.error});
+  }
+}
+
+Diagnostic UnwrittenMeta(const SourceRecord& source) {
+  if (!source.meta_error.empty())
+    return {
+        Severity::kWarning, "meta-not-written", source.path,
+        Cat("its GUIDs could not be saved in ", MetaPath(source.path), ": ", source.meta_error)};
+  const std::string remedy = "; a cook without --frozen, while git is not busy, writes it";
+  if (source.meta_hash.empty())
+    return {Severity::kWarning, "missing-meta", source.path, "it has no meta" + remedy};
+  return {Severity::kWarning, "outdated-meta", source.path,
+          "its meta does not list the parts that it has now" + remedy};
+}
+
+std::vector<std::string> PendingSources(const SourceTable& sources, const LinkTable& links,
+                                        const FileTable& files) {
+  std::set<std::string> pending;
+  for (const std::string& path : sources.Changed()) {
+    if (files.Find(path) || links.Find(path)) pending.insert(path);
+  }
+  for (const LinkRecord& link : links.Pending()) pending.insert(link.source);
+  return {pending.begin(), pending.end()};
+}
+
+std::string WhyNoSource(const Project& project, Database& database, const std::string& name) {
+  const std::string path = NormalizePath(name);
+  if (!FileTable(database).Find(path))
+    return "no source has this path, and none cooks to an asset of this name";
+  if (IsScratchName(BaseName(path))) return "it is named like a temporary, backup or hidden file";
+  Config unfiltered = project.config();
+  unfiltered.exclude.clear();
+  return Project(project.root(), unfiltered, project.kinds()).Classify(path)
+             ? "content.toml excludes it"
+             : "no importer takes files of its kind";
+}
+
+}  // namespace
+
+ProjectReport Report(const Project& project, Database& database, ProfileId profile,
+                     const Mounts& mounts, Diagnostics general, bool busy) {
+  const SourceTable sources(database);
+  const LinkTable links(database, profile);
+  const FileTable files(database);
+  ProjectReport report{.diagnostics = std::move(general), .mounts = project.config().sources};
+  if (!busy) report.pending = PendingSources(sources, links, files);
+
+  AddFileDiagnostics(project, files, report.diagnostics);
+  std::set<std::string> failing;
+  const auto add = [&](const std::string& source, const Diagnostics& diagnostics) {
+    Append(report.diagnostics, diagnostics);
+    if (HasErrors(diagnostics)) failing.insert(source);
+  };
+  for (const SourceRecord& source : sources.WithDiagnostics())
+    add(source.path, source.diagnostics());
+  for (const LinkRecord& link : links.WithDiagnostics()) add(link.source, link.diagnostics);
+  for (const std::string& path :
+       busy ? std::vector<std::string>() : sources.WithUnwrittenMeta(true))
+    report.diagnostics.push_back(UnwrittenMeta(sources.Find(path).value_or(SourceRecord{})));
+  report.failing.assign(failing.begin(), failing.end());
+  project.config().Regrade(report.diagnostics);
+  MarkCrossSource(mounts.resolver, report.diagnostics);
+  AddReferenceHints(NewestTable(database, profile), report.diagnostics);
+  Append(report.diagnostics, mounts.faults);
+  SortDiagnostics(report.diagnostics);
+  return report;
+}
+
+Overview OverviewOf(ProjectReport report, size_t queued, std::vector<std::string> queue) {
+  constexpr size_t kMostQueued = 100;
+  for (size_t i = 0; i < std::min(report.pending.size(), kMostQueued); ++i)
+    queue.push_back(report.pending[i]);
+  return {queued + report.pending.size(), std::move(queue), std::move(report.diagnostics),
+          std::move(report.mounts)};
+}
+
+std::map<std::string, size_t> CountIgnored(const Project& project, Database& database) {
+  std::map<std::string, size_t> counts;
+  for (const std::string& path : FileTable(database).RegularFiles()) {
+    if (!project.SourceOf(path)) ++counts[AsciiLower(Extension(path))];
+  }
+  return counts;
+}
+
+Explanation Explain(const Project& project, Database& database, ProfileId profile,
+                    const std::string& name) {
+  const std::optional<std::string> path = FindSource(project.kinds(), database, profile, name);
+  if (!path) return {.state = "missing", .reason = WhyNoSource(project, database, name)};
+  const LinkTable links(database, profile);
+  const SourceRecord source = SourceTable(database).Find(*path).value_or(SourceRecord{});
+  const LinkRecord link = links.Find(*path).value_or(LinkRecord{});
+  Explanation explanation{
+      "cooked", *path, link.reason, link.generation, links.InputsOf(*path), source.diagnostics()};
+  explanation.settings = project.kinds().settings().Describe(source.settings);
+  Append(explanation.diagnostics, link.diagnostics);
+  project.config().Regrade(explanation.diagnostics);
+  AddReferenceHints(NewestTable(database, profile), explanation.diagnostics);
+  const auto conclude = [&](std::string state, std::string reason) {
+    explanation.state = std::move(state);
+    explanation.reason = std::move(reason);
+  };
+  const std::optional<AssetRecord> asset = FindAsset(NewestTable(database, profile), name);
+  if (!source.changed.empty() || !link.pending.empty()) {
+    conclude("pending", link.pending.empty() ? source.changed : link.pending);
+  } else if (link.failed) {
+    explanation.state = "failing";
+  } else if (asset && asset->orphan) {
+    conclude("failing",
+             "its source no longer makes it, and it stays only because the last good version of a "
+             "failing source needs it");
+  } else if (!source.present()) {
+    conclude("missing", FileTable(database).Find(*path) ? WhyNoSource(project, database, *path)
+                                                        : "its source was removed");
+  } else if (!asset) {
+    conclude("missing", source.name.empty() ? "another source has its name"
+                                            : "its source has no part of this name");
+  }
+  return explanation;
+}
+
+}  // namespace content

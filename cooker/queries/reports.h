@@ -1,0 +1,57 @@
+// What the catalog can say of a project.
+
+#ifndef CONTENT_COOKER_QUERIES_REPORTS_H_
+#define CONTENT_COOKER_QUERIES_REPORTS_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cooker/project/project.h"
+#include "cooker/publish/mounts.h"
+#include "format/identifiers.h"
+#include "index/catalog.h"
+
+namespace content {
+
+struct ProjectReport {
+  std::vector<std::string> pending;
+  std::vector<std::string> failing;
+  Diagnostics diagnostics;  // Sorted, with the severities that content.toml gives.
+  std::vector<SourceFolder> mounts;
+  std::vector<std::string> imported;      // For a cook.
+  std::map<std::string, size_t> ignored;  // For a status: files that are not sources, by extension.
+};
+
+// What can be said often, even in the middle of a large cook.
+struct Overview {
+  size_t pending = 0;
+  std::vector<std::string> queue;  // Its head.
+  Diagnostics diagnostics;
+  std::vector<SourceFolder> folders;
+};
+
+// `general` are diagnostics that the catalog does not hold. While `busy`, it leaves out what is
+// pending, and the metas that are yet to be written.
+ProjectReport Report(const Project& project, Database& database, ProfileId profile,
+                     const Mounts& mounts, Diagnostics general, bool busy = false);
+// `queue` is the head of the `queued` sources that the scheduler has.
+Overview OverviewOf(ProjectReport report, size_t queued, std::vector<std::string> queue);
+std::map<std::string, size_t> CountIgnored(const Project& project, Database& database);
+
+struct Explanation {
+  std::string state;  // cooked, pending, failing or missing.
+  std::string source;
+  std::string reason;
+  Generation generation;  // That its last link went into.
+  std::vector<std::string> inputs;
+  Diagnostics diagnostics;
+  std::vector<std::array<std::string, 2>> settings;  // What its rules and its meta set.
+};
+
+Explanation Explain(const Project& project, Database& database, ProfileId profile,
+                    const std::string& name);
+
+}  // namespace content
+
+#endif  // CONTENT_COOKER_QUERIES_REPORTS_H_

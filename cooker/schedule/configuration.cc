@@ -1,0 +1,118 @@
+#include "cooker/schedule/configuration.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "cooker/identity/changed_sources.h"
+#include "cooker/project/commands.h"
+
+namespace content {
+namespace {
+
+constexpr char kConfigProperty[] = "config";
+constexpr char kToolsProperty[] = "tools";
+constexpr char kSettingsProperty[] = "settings";
+constexpr char kCommandsProperty[] = "commands";
+constexpr char kMountsProperty[] = "mounts";
+
+// Change this whenever link would make other assets from the same results.
+constexpr int kLinkVersion = 1;
+
+// Returns whether the catalog had another value.
+bool Replace(Catalog& catalog, std::string_view property, const std::string& value) {
+  if (catalog.Property(property) == value) return false;
+  catalog.SetProperty(property, value);
+  return true;
+}
+
+std::string ProfileProperty(const Profile& profile) { return "profile " + profile.name; }
+
+std::string DescribeProfile(const Project& project, const Profile& profile) {
+  const auto& profiles = project.config().profiles;
+  return profiles.contains(profile.name) ? Serialize(profiles.at(profile.name)) : "none";
+}
+
+// Before there has been one that was right, nothing is a source.
+Config StoredConfig(Catalog& catalog, const KindTable& kinds) {
+  const std::string text = catalog.Property(kConfigProperty);
+  Diagnostics reported_then;
+  return (text.empty() ? std::nullopt : ParseConfig(text, kinds, reported_then))
+      .value_or(Config{.sources = {}});
+}
+
+void NoteNewTools(const Project& project, Catalog& catalog) {
+  std::string tools = Cat(kLinkVersion);
+  for (const Kind& kind : project.kinds().all()) tools += Cat(";", kind.name, " ", kind.version);
+  const bool has_new_tools = Replace(catalog, kToolsProperty, tools);
+  // A meta may hold a key that only now is a setting.
+  if (!Replace(catalog, kSettingsProperty,
+               Join(project.kinds().settings().NamesForPeople(), " ")) &&
+      !has_new_tools)
+    return;
+  // Files that were of no known kind may be sources now.
+  for (const std::string& path : FileTable(catalog.database()).RegularFiles()) {
+    if (project.Classify(path))
+      SourceTable(catalog.database()).MarkChanged(path, "contentd was upgraded");
+  }
+}
+
+}  // namespace
+
+Configuration StoredConfiguration(const Project& paths, Catalog& catalog) {
+  const auto project = std::make_shared<const Project>(
+      paths.root(), StoredConfig(catalog, paths.kinds()), paths.kinds(), paths.content_folder());
+  NoteNewTools(*project, catalog);
+  // A migrated catalog was cooked with the profiles of its stored configuration.
+  for (const Profile& profile : catalog.Profiles()) {
+    if (catalog.Property(ProfileProperty(profile)).empty())
+      catalog.SetProperty(ProfileProperty(profile), DescribeProfile(*project, profile));
+  }
+  return {project, {}, OpenMounts(project->root(), project->config().mounts, nullptr)};
+}
+
+bool ReloadConfig(Configuration& configuration, Catalog& catalog, Invalidator& invalidator,
+                  Epoch epoch) {
+  const std::shared_ptr<const Project> before = configuration.project;
+  Diagnostics diagnostics;
+  std::optional<Config> config = LoadConfig(before->root(), before->kinds(), diagnostics);
+  if (diagnostics != configuration.diagnostics) {
+    for (const Diagnostic& diagnostic : diagnostics) LogWarning(FormatDiagnostic(diagnostic));
+  }
+  configuration.diagnostics = std::move(diagnostics);
+  if (!config || Serialize(*config) == Serialize(before->config())) return false;
+  // With the line end, an absent file differs from none that was right.
+  catalog.SetProperty(kConfigProperty, "\n" + config->text);
+  configuration.project = std::make_shared<const Project>(
+      before->root(), *std::move(config), before->kinds(), before->content_folder());
+  NoteConfigChange(*before, *configuration.project, catalog.database());
+  for (const Profile& profile : catalog.Profiles())
+    CheckProfile(*configuration.project, profile, catalog, invalidator, epoch);
+  return true;
+}
+
+void CheckProfile(const Project& project, const Profile& profile, Catalog& catalog,
+                  Invalidator& invalidator, Epoch epoch) {
+  const bool is_new = catalog.Property(ProfileProperty(profile)).empty();
+  if (Replace(catalog, ProfileProperty(profile), DescribeProfile(project, profile)))
+    invalidator.MarkAllPending(
+        profile.id,
+        is_new ? "it had not been cooked for this profile" : "the profile's settings changed",
+        epoch);
+}
+
+void ReloadCommands(const Project& project, Catalog& catalog) {
+  if (!Replace(catalog, kCommandsProperty, DescribeCommands(project))) return;
+  SourceTable sources(catalog.database());
+  for (const std::string& path : sources.Present()) {
+    const std::optional<SourceKind> found = project.Classify(path);
+    if (found && found->kind->method == Kind::Method::kCommand)
+      sources.MarkChanged(path, "its command was allowed, or is another program now");
+  }
+}
+
+bool ReloadMounts(Configuration& configuration, Catalog& catalog) {
+  const Project& project = *configuration.project;
+  configuration.mounts = OpenMounts(project.root(), project.config().mounts, configuration.mounts);
+  return Replace(catalog, kMountsProperty, configuration.mounts->stamps);
+}
+
+}  // namespace content
