@@ -1,9 +1,7 @@
 #include "cooker/fresh_cook.h"
 
-#include <cstdlib>
-
-#include "base/path.h"
 #include "base/status.h"
+#include "base/temporary_folder.h"
 #include "cooker/cooker.h"
 
 namespace content {
@@ -25,16 +23,11 @@ absl::Status CookInto(
 absl::Status WithFreshCook(
     const std::string& root, const std::string& profile,
     const std::function<absl::Status(const Container&, const Diagnostics&)>& use) {
-  const char* temporary = std::getenv("TMPDIR");
-  std::string folder =
-      JoinPath(temporary != nullptr && *temporary == '/' ? temporary : "/tmp", "contentd-XXXXXX");
-  if (mkdtemp(folder.data()) == nullptr) return ErrnoError(errno, "create", folder);
-  absl::Status status = CookInto({.root = root,
-                                  .profiles = {profile.empty() ? kDefaultProfile : profile},
-                                  .content_folder = folder},
-                                 use);
-  status.Update(RemoveTree(folder));
-  return status;
+  ASSIGN_OR_RETURN(const auto folder, TemporaryFolder::Make());
+  return CookInto({.root = root,
+                   .profiles = {profile.empty() ? kDefaultProfile : profile},
+                   .content_folder = folder->path()},
+                  use);
 }
 
 }  // namespace content

@@ -8,6 +8,18 @@
 
 namespace content {
 
+bool NeedsMigration(const std::string& path) {
+  const auto database = Database::Open(path, false);
+  const int version = database.ok() ? (*database)->One<int>("PRAGMA user_version").value_or(0) : 0;
+  return version > 0 && version < kCatalogVersion;
+}
+
+absl::Status CopyCatalog(const std::string& from, const std::string& to) {
+  ASSIGN_OR_RETURN(const auto database, Database::Open(from, false));
+  database->Run("VACUUM INTO ?", to);
+  return database->status();
+}
+
 void MigrateFrom(int from, Database& database) {
   constexpr void (*kSteps[])(Database&) = {MigrateFromVersion1};
   static_assert(std::size(kSteps) + 1 == kCatalogVersion);

@@ -1,31 +1,37 @@
 #include "cooker/schedule/open_project.h"
 
+#include "base/path.h"
 #include "base/status.h"
+#include "index/migrations.h"
 
 namespace content {
-namespace {
-
-absl::StatusOr<std::unique_ptr<Catalog>> OpenCatalog(const Project& project, bool read_only) {
-  if (!read_only) RETURN_IF_ERROR(MakeIgnoredFolder(project.content_folder()));
-  return read_only && !Exists(project.catalog_path()) ? Catalog::OpenInMemory()
-                                                      : Catalog::Open(project.catalog_path());
-}
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<OpenProject>> OpenProject::Open(const Surroundings& surroundings) {
+  const bool read_only = surroundings.read_only;
+  std::string path = surroundings.paths.catalog_path();
+  std::unique_ptr<TemporaryFolder> copy;
+  if (!read_only) {
+    RETURN_IF_ERROR(MakeIgnoredFolder(surroundings.paths.content_folder()));
+  } else if (NeedsMigration(path)) {
+    // The release that wrote it can then still open it.
+    ASSIGN_OR_RETURN(copy, TemporaryFolder::Make());
+    path = JoinPath(copy->path(), BaseName(path));
+    RETURN_IF_ERROR(CopyCatalog(surroundings.paths.catalog_path(), path));
+  }
   ASSIGN_OR_RETURN(std::unique_ptr<Catalog> catalog,
-                   OpenCatalog(surroundings.paths, surroundings.read_only));
+                   read_only && !Exists(path) ? Catalog::OpenInMemory() : Catalog::Open(path));
   // A command soon gives its memory back, so it may hold all of a large cook's indexes.
   if (surroundings.watch == nullptr) catalog->SetCacheSize(256);
-  return std::unique_ptr<OpenProject>(new OpenProject(surroundings, std::move(catalog)));
+  return std::unique_ptr<OpenProject>(
+      new OpenProject(surroundings, std::move(catalog), path, std::move(copy)));
 }
 
-OpenProject::OpenProject(const Surroundings& surroundings, std::unique_ptr<Catalog> opened)
+OpenProject::OpenProject(const Surroundings& surroundings, std::unique_ptr<Catalog> opened,
+                         const std::string& path, std::unique_ptr<TemporaryFolder> copy)
     : surroundings_(surroundings),
+      copy_(std::move(copy)),
       shared_(new SharedCatalog{.catalog = std::move(opened)}),
-      readers_(
-          std::make_shared<CatalogReaders>(surroundings.paths.catalog_path(), catalog().history())),
+      readers_(std::make_shared<CatalogReaders>(path, catalog().history())),
       sources_(surroundings.paths, catalog(), surroundings.watch, surroundings.read_only),
       background_(std::make_unique<Background>(surroundings.workers, surroundings.wake)) {}
 

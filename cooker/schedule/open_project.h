@@ -14,6 +14,7 @@
 #include <set>
 #include <string>
 
+#include "base/temporary_folder.h"
 #include "cooker/publish/publisher.h"
 #include "cooker/publish/timeline.h"
 #include "cooker/schedule/link_runner.h"
@@ -69,9 +70,11 @@ class OpenProject {
     std::unique_ptr<Catalog> catalog;
   };
 
-  OpenProject(const Surroundings& surroundings, std::unique_ptr<Catalog> opened);
+  OpenProject(const Surroundings& surroundings, std::unique_ptr<Catalog> opened,
+              const std::string& path, std::unique_ptr<TemporaryFolder> copy);
 
   const Surroundings surroundings_;
+  const std::unique_ptr<TemporaryFolder> copy_;  // Holds the catalog, if only a copy may change.
   const std::shared_ptr<SharedCatalog> shared_;
   const std::shared_ptr<CatalogReaders> readers_;
   SourceTracker sources_;

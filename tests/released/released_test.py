@@ -68,6 +68,13 @@ class StoredDataTest(ReleasedProject):
             said = json.loads((RELEASE / f"said/{name}.json").read_text())
             self.assertEqual(cut_to(said, self.ctl(*arguments)), said, line)
 
+    def test_commands_that_only_read_leave_the_catalog_to_the_release(self):
+        catalog = self.project / "content/catalog.db"
+        before = catalog.read_bytes()
+        self.assertNotEqual(self.ctl("ls", "--recursive")["assets"], [])
+        self.ctl("status")
+        self.assertEqual(catalog.read_bytes(), before)
+
     def test_it_ships_the_same_bytes_and_changes_no_source(self):
         self.assert_same_paks()
         self.ctl("export", "../new")
