@@ -18,12 +18,16 @@ ProjectReport ReportOf(const CookState& state, Database& database, bool busy = f
 
 EditContext EditContextOf(OpenProject& open) {
   const auto refresh = [&open](const std::set<std::string>& paths, bool frozen) {
-    if (!paths.empty()) RETURN_IF_ERROR(open.sources().Scan({.paths = paths}));
+    if (!paths.empty()) RETURN_IF_ERROR(open.sources().ScanWithinEpoch({.paths = paths}));
     open.sources().AssignIdentity(frozen);
     return open.catalog().status();
   };
-  return {open.catalog(), [&open]() -> const Project& { return open.sources().project(); },
-          refresh};
+  const auto rename = [&open](const Kind& kind, std::string_view bytes, const Renaming& renaming) {
+    return open.surroundings().workers.OutsideBudget().Rename(
+        kind, bytes, renaming, open.sources().project().config().limits);
+  };
+  return {open.catalog(), [&open]() -> const Project& { return open.sources().project(); }, refresh,
+          rename};
 }
 
 }  // namespace

@@ -20,6 +20,10 @@ struct EditContext {
   // Looks at those paths again, and gives every changed source its identity. Unless `frozen`, that
   // may write metas.
   std::function<absl::Status(const std::set<std::string>& paths, bool frozen)> refresh;
+  // Runs a kind's `rename` under the job limits.
+  std::function<absl::StatusOr<std::optional<std::string>>(const Kind&, std::string_view bytes,
+                                                           const Renaming&)>
+      rename_in_worker;
 };
 
 }  // namespace content

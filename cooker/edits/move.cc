@@ -8,10 +8,8 @@ namespace content {
 
 absl::Status Move(const EditContext& context, const std::string& from, const std::string& to,
                   absl::StatusOr<MoveReport>& report) {
-  const SourceTable sources(context.catalog.database());
   RETURN_IF_ERROR(context.refresh({}, false));
-  const absl::StatusOr<MovedReferences> references =
-      MovedReferences::Find(context.project(), sources, from);
+  const absl::StatusOr<MovedReferences> references = MovedReferences::Find(context, from);
   RETURN_IF_ERROR(context.catalog.status());
   const absl::StatusOr<std::string> moved =
       references.ok() ? MoveSource(context.project(), from, to) : references.status();
@@ -21,7 +19,7 @@ absl::Status Move(const EditContext& context, const std::string& from, const std
   }
   RETURN_IF_ERROR(context.refresh({from, MetaPath(from), *moved, MetaPath(*moved)}, false));
   const Project& project = context.project();
-  report = references->Rewrite(project, sources, *moved);
+  report = references->Rewrite(context, *moved);
   if (project.Classify(from) && !project.Classify(*moved) &&
       !Exists(project.Absolute(*moved) + "/"))
     report->diagnostics.push_back({Severity::kWarning, "no-longer-a-source", *moved,

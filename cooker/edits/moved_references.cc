@@ -57,13 +57,25 @@ std::string RewriteConfig(const Project& project, const std::string& bytes,
              : EncodeTextLike(absl::StrReplaceAll(DecodeText(bytes), replacements), bytes);
 }
 
-// Nothing if the file cannot be read as what it is.
-std::optional<std::string> Rewritten(const Project& project, const std::string& path,
-                                     const std::string& bytes, const Renaming& renaming) {
+absl::StatusOr<std::string> Rewritten(const EditContext& context, const std::string& path,
+                                      const std::string& bytes, const Renaming& renaming) {
+  // Every document is read, and a worker would take many times as long over small ones.
+  constexpr size_t kTooSmallForLimits = 1 << 20;
+  const Project& project = context.project();
   if (path == kConfigFileName) return RewriteConfig(project, bytes, renaming);
-  if (path.ends_with(kMetaExtension)) return RewriteMeta(project.kinds(), bytes, renaming);
   const std::optional<SourceKind> kind = project.Classify(path);
-  return kind && kind->kind->rename ? kind->kind->rename(bytes, renaming) : bytes;
+  std::optional<std::string> text;
+  if (path.ends_with(kMetaExtension)) {
+    text = RewriteMeta(project.kinds(), bytes, renaming);
+  } else if (!kind || !kind->kind->rename) {
+    return bytes;
+  } else if (bytes.size() <= kTooSmallForLimits) {
+    text = kind->kind->rename(bytes, renaming);
+  } else {
+    ASSIGN_OR_RETURN(text, context.rename_in_worker(*kind->kind, bytes, renaming));
+  }
+  if (!text) return absl::InvalidArgumentError("it is not valid JSON");
+  return *std::move(text);
 }
 
 // Replaces only the very bytes that `text` was made from.
@@ -99,9 +111,10 @@ std::optional<std::string> Follow(const KindTable& kinds,
 
 }  // namespace
 
-absl::StatusOr<MovedReferences> MovedReferences::Find(const Project& project,
-                                                      const SourceTable& sources,
+absl::StatusOr<MovedReferences> MovedReferences::Find(const EditContext& context,
                                                       const std::string& from) {
+  const Project& project = context.project();
+  const SourceTable sources(context.catalog.database());
   MovedReferences moved;
   moved.from_ = from;
   std::vector<std::string> candidates = {kConfigFileName};
@@ -119,13 +132,14 @@ absl::StatusOr<MovedReferences> MovedReferences::Find(const Project& project,
   }
   for (const std::string& path : candidates) {
     const std::string bytes = ReadDocumentFile(project.Absolute(path)).value_or("");
-    const std::optional<std::string> text = Rewritten(
-        project, path, bytes,
+    const absl::StatusOr<std::string> text = Rewritten(
+        context, path, bytes,
         [&](const std::string& name) { return Follow(project.kinds(), marked, sources, name); });
-    const auto is_in_text = [decoded = text ? "" : DecodeText(bytes)](const auto& name) {
+    const auto is_in_text = [decoded = text.ok() ? "" : DecodeText(bytes)](const auto& name) {
       return decoded.find(WithoutExtension(name.first) + ".") != std::string::npos;
     };
-    if (text ? *text == bytes : std::none_of(marked.begin(), marked.end(), is_in_text)) continue;
+    if (text.ok() ? *text == bytes : std::none_of(marked.begin(), marked.end(), is_in_text))
+      continue;
     if ((Stat(project.Absolute(path)).value_or(FileStat{}).permissions & kWriteBits) == 0)
       return absl::FailedPreconditionError(Cat(path,
                                                " refers to it by path and is read-only, so nothing "
@@ -135,8 +149,9 @@ absl::StatusOr<MovedReferences> MovedReferences::Find(const Project& project,
   return moved;
 }
 
-MoveReport MovedReferences::Rewrite(const Project& project, const SourceTable& sources,
-                                    const std::string& to) const {
+MoveReport MovedReferences::Rewrite(const EditContext& context, const std::string& to) const {
+  const Project& project = context.project();
+  const SourceTable sources(context.catalog.database());
   const auto now_at = [&](const std::string& path) {
     return IsWithin(path, from_) || path == MetaPath(from_) ? to + path.substr(from_.size()) : path;
   };
@@ -149,12 +164,12 @@ MoveReport MovedReferences::Rewrite(const Project& project, const SourceTable& s
   for (const std::string& referrer : referrers_) {
     const std::string path = now_at(referrer);
     const std::string bytes = ReadDocumentFile(project.Absolute(path)).value_or("");
-    const std::optional<std::string> text = Rewritten(
-        project, path, bytes,
+    const absl::StatusOr<std::string> text = Rewritten(
+        context, path, bytes,
         [&](const std::string& name) { return Follow(project.kinds(), names, sources, name); });
-    if (text == bytes) continue;
-    const absl::Status status = text ? Replace(project.Absolute(path), bytes, *text)
-                                     : absl::InvalidArgumentError("it is not valid JSON");
+    if (text.ok() && *text == bytes) continue;
+    const absl::Status status =
+        text.ok() ? Replace(project.Absolute(path), bytes, *text) : text.status();
     if (status.ok()) {
       report.rewritten.push_back(path);
     } else {

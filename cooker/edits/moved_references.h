@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "cooker/project/project.h"
+#include "cooker/edits/edit_context.h"
 #include "index/source_table.h"
 
 namespace content {
@@ -23,12 +23,10 @@ class MovedReferences {
  public:
   // Before the move, with every source identified: finds the files that name any asset from `from`,
   // a source or a folder. Fails if one of them is read-only.
-  static absl::StatusOr<MovedReferences> Find(const Project& project, const SourceTable& sources,
-                                              const std::string& from);
+  static absl::StatusOr<MovedReferences> Find(const EditContext& context, const std::string& from);
 
   // After it, with every source identified again.
-  MoveReport Rewrite(const Project& project, const SourceTable& sources,
-                     const std::string& to) const;
+  MoveReport Rewrite(const EditContext& context, const std::string& to) const;
 
  private:
   std::string from_;

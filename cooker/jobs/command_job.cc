@@ -175,9 +175,9 @@ absl::StatusOr<JobResult> RunCommandJob(const JobRequest& request, ResultStore& 
   const uint64_t size = Stat(request.project->Absolute(request.path)).value_or(FileStat{}).size;
   for (int runs = 0; runs < kMostRuns; ++runs) {
     std::optional<CommandAttempt> last;
-    RETURN_IF_ERROR(workers.With(*request.ticket, size, [&](WorkerProcess& worker) {
-      return last.emplace(request).Run(worker);
-    }));
+    RETURN_IF_ERROR(
+        workers.With(*request.ticket, size, WorkerPool::Length::kBySize,
+                     [&](WorkerProcess& worker) { return last.emplace(request).Run(worker); }));
     const CommandAttempt& attempt = *last;
     const RecordedInputs before = std::exchange(outcome.files, {});
     if (!attempt.HashInputs(outcome.files) && outcome.files != before) continue;

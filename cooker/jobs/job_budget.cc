@@ -85,6 +85,7 @@ void JobBudget::Admit() {
   }
   Share* small = FirstWaiting([](const Need& need) { return need.is_small; });
   if (small != nullptr && BeyondBudget() == nullptr &&
+      (small->need_.bytes <= kTooSmallToGiveWay || BytesInUse() + small->need_.bytes <= bytes_) &&
       std::any_of(running_.begin(), running_.end(), [&](const Share* other) {
         return other->ticket_.rank() < small->ticket_.rank();
       }))

@@ -63,6 +63,7 @@ TEST_F(JobBudgetTest, OneSmallNewerSaveStartsBeyondTheBudget) {
   const auto texture = Try(old_);
   EXPECT_FALSE(Try(old_, {.is_small = true}));
   EXPECT_FALSE(Try(new_));
+  EXPECT_FALSE(Try(new_, {.bytes = 2000 * kMegabyte, .is_small = true}));
   const auto save = Try(new_, {.is_small = true});
   EXPECT_TRUE(save);
   EXPECT_FALSE(Try(new_, {.is_small = true}));

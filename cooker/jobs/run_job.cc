@@ -192,7 +192,8 @@ class JobRun {
       ASSIGN_OR_RETURN(imported, std::move(result));
       return absl::OkStatus();
     };
-    RETURN_IF_ERROR(workers_.With(*request_.ticket, SizeOf(request_.path), import));
+    RETURN_IF_ERROR(workers_.With(*request_.ticket, SizeOf(request_.path),
+                                  WorkerPool::Length::kBySize, import));
     if (cached) return *std::move(cached);
     return store_.Save(outcome_.job, read_, imported, *hold_);
   }

@@ -17,7 +17,8 @@ namespace content {
 enum class Message : uint8_t {
   kImport,       // To the worker, with a job; kBytes follows, with the source.
   kEvaluate,     // To the worker, with the name of a kind; the same follows.
-  kQuestion,     // From the worker, for link; kBytes answers it.
+  kRename,       // The same, for mv.
+  kQuestion,     // From the worker, for link or mv; kBytes answers it.
   kThreads,      // From the worker; and back, with how many it may use.
   kMemory,       // From the worker, with the bytes that a command uses.
   kBytes,        // Either way.

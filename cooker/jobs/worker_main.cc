@@ -58,12 +58,28 @@ absl::Status ServeImport(WorkerChannel& channel, const KindTable& kinds, std::st
   return channel.SendResult(*result);
 }
 
+// The text of a large document is copied several times on its way. If freed blocks stayed in the
+// heap, as they do for importers, all the copies would count against its limit.
+void FreeLargeBlocksAtOnce() { mallopt(M_MMAP_THRESHOLD, 1 << 20); }
+
 absl::Status ServeEvaluation(WorkerChannel& channel, const Kind* kind) {
   CHECK(kind != nullptr);
   ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
   return channel.Send(Message::kBytes, kind->evaluate(source.body, [&](std::string_view question) {
     return Ask(channel, Message::kQuestion, question);
   }));
+}
+
+absl::Status ServeRenaming(WorkerChannel& channel, const Kind* kind) {
+  CHECK(kind != nullptr);
+  ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
+  std::map<std::string, std::string> answers;
+  const auto renaming = [&](const std::string& path) {
+    const auto [entry, is_new] = answers.try_emplace(path);
+    if (is_new) entry->second = Ask(channel, Message::kQuestion, path);
+    return Deserialize<std::optional<std::string>>(entry->second).value_or(std::nullopt);
+  };
+  return channel.Send(Message::kBytes, Serialize(kind->rename(source.body, renaming)));
 }
 
 absl::Status ServeCommand(WorkerChannel& channel, std::string_view request) {
@@ -79,9 +95,13 @@ absl::Status ServeCommand(WorkerChannel& channel, std::string_view request) {
 absl::Status ServeJob(WorkerChannel& channel, const KindTable& kinds) {
   ASSIGN_OR_RETURN(const Envelope request, channel.Receive());
   if (request.kind == Message::kCommand) return ServeCommand(channel, request.body);
-  if (request.kind == Message::kEvaluate)
-    return ServeEvaluation(channel, kinds.Named(request.body));
-  return ServeImport(channel, kinds, request.body);
+  if (request.kind == Message::kImport) return ServeImport(channel, kinds, request.body);
+  FreeLargeBlocksAtOnce();
+  const Kind* kind = kinds.Named(request.body);
+  absl::Status status = request.kind == Message::kRename ? ServeRenaming(channel, kind)
+                                                         : ServeEvaluation(channel, kind);
+  ReuseFreedMemory();
+  return status;
 }
 
 }  // namespace

@@ -23,12 +23,13 @@ std::unique_ptr<WorkerProcess> WorkerPool::TakeIdle() {
   return worker;
 }
 
-absl::Status WorkerPool::With(const Ticket& ticket, uint64_t source_size,
+absl::Status WorkerPool::With(const Ticket& ticket, uint64_t source_size, Length length,
                               const std::function<absl::Status(WorkerProcess&)>& work) {
   constexpr uint64_t kSmallSource = 4 << 20;
   constexpr uint64_t kIdleWorker = 16 << 20;
   // The source is in both processes, and its products are seldom smaller.
-  JobBudget::Need need{kIdleWorker + 3 * source_size, source_size <= kSmallSource};
+  JobBudget::Need need{kIdleWorker + 3 * source_size,
+                       length == Length::kShort || source_size <= kSmallSource};
   while (true) {
     ASSIGN_OR_RETURN(const auto share, budget_.Acquire(ticket, need, patience_));
     std::unique_ptr<WorkerProcess> worker = TakeIdle();
@@ -40,7 +41,7 @@ absl::Status WorkerPool::With(const Ticket& ticket, uint64_t source_size,
       idle_.push_back(std::move(worker));
     }
     if (status.ok() || !share->gave_way()) return status;
-    need = {.bytes = 2 * share->bytes()};
+    need = {.bytes = 2 * share->bytes(), .is_small = length == Length::kShort};
   }
 }
 

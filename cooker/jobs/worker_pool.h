@@ -18,6 +18,10 @@ namespace content {
 // Thread-safe.
 class WorkerPool {
  public:
+  // What is short may run beyond the budget's threads, as a job on a small source may. A document
+  // is, beside a texture, and a publish may be waiting for it.
+  enum class Length : uint8_t { kBySize, kShort };
+
   // A job that has waited for a worker for `patience` fails with ResourceExhausted.
   explicit WorkerPool(std::string program, std::chrono::seconds patience = JobBudget::kForAYear)
       : program_(std::move(program)), patience_(patience) {}
@@ -29,8 +33,10 @@ class WorkerPool {
 
   // Calls `work` when there is room for a job on a source of that size, and again if it had to give
   // way. `work` should read the source itself, so that no file waits in memory.
-  absl::Status With(const Ticket& ticket, uint64_t source_size,
+  absl::Status With(const Ticket& ticket, uint64_t source_size, Length length,
                     const std::function<absl::Status(WorkerProcess&)>& work);
+  // For the scheduler's own thread, which cannot wait for room: jobs may be waiting for it.
+  WorkerProcess OutsideBudget() const { return WorkerProcess(program_); }
 
  private:
   std::unique_ptr<WorkerProcess> TakeIdle();

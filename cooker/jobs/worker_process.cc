@@ -26,7 +26,7 @@ namespace {
 
 absl::Status OutOfMemory(const JobLimits& limits) {
   return ContentError("memory-limit",
-                      Cat("the import ran out of memory, with a limit of ", limits.memory_mb,
+                      Cat("its job ran out of memory, with a limit of ", limits.memory_mb,
                           " MB; make the source smaller, or raise job_memory_mb, and any "
                           "total_memory_mb, under [limits] in content.toml"));
 }
@@ -34,7 +34,7 @@ absl::Status OutOfMemory(const JobLimits& limits) {
 absl::Status OutOfTime(const JobLimits& limits) {
   return ContentError(
       "time-limit",
-      Cat("the import was stopped at the limit of ", limits.seconds,
+      Cat("its job was stopped at the limit of ", limits.seconds,
           " seconds; raise job_seconds under [limits] in content.toml if it needs more"));
 }
 
@@ -154,15 +154,35 @@ absl::StatusOr<ImportResult> WorkerProcess::Import(const Job& job, std::string_v
   const absl::Status checked = CheckResult(result);
   if (checked.ok()) return result;
   End();
-  return ImportResult{.diagnostics = {ToDiagnostic(checked)}};
+  // A result that contradicts itself may be an earlier file's doing, so it is not cached.
+  const Diagnostic refusal = ToDiagnostic(checked);
+  if (refusal.code == "importer-crashed") return checked;
+  return ImportResult{.diagnostics = {refusal}};
 }
 
 absl::StatusOr<std::string> WorkerProcess::Evaluate(const Kind& kind, std::string_view source,
                                                     const AskLink& answer,
                                                     const JobLimits& limits) {
+  return RunWithQuestions(Message::kEvaluate, kind, source, answer, limits);
+}
+
+absl::StatusOr<std::optional<std::string>> WorkerProcess::Rename(const Kind& kind,
+                                                                 std::string_view source,
+                                                                 const Renaming& renaming,
+                                                                 const JobLimits& limits) {
+  const auto answer = [&](std::string_view path) { return Serialize(renaming(std::string(path))); };
+  ASSIGN_OR_RETURN(const std::string result,
+                   RunWithQuestions(Message::kRename, kind, source, answer, limits));
+  return Deserialize<std::optional<std::string>>(result).value_or(std::nullopt);
+}
+
+absl::StatusOr<std::string> WorkerProcess::RunWithQuestions(Message request, const Kind& kind,
+                                                            std::string_view source,
+                                                            const AskLink& answer,
+                                                            const JobLimits& limits) {
   std::string result;
   RETURN_IF_ERROR(Converse(source.size(), limits, [&](WorkerChannel& channel) -> absl::Status {
-    RETURN_IF_ERROR(channel.Send(Message::kEvaluate, kind.name));
+    RETURN_IF_ERROR(channel.Send(request, kind.name));
     RETURN_IF_ERROR(channel.Send(Message::kBytes, source));
     while (true) {
       ASSIGN_OR_RETURN(Envelope message, channel.Receive());

@@ -41,6 +41,10 @@ class WorkerProcess {
   // Runs the kind's `evaluate`. The caller checks what that gives.
   absl::StatusOr<std::string> Evaluate(const Kind& kind, std::string_view source,
                                        const AskLink& answer, const JobLimits& limits);
+  // Runs the kind's `rename`.
+  absl::StatusOr<std::optional<std::string>> Rename(const Kind& kind, std::string_view source,
+                                                    const Renaming& renaming,
+                                                    const JobLimits& limits);
   absl::StatusOr<CommandEnd> RunCommand(const CommandRun& run);
 
   absl::Status StartIfNeeded(const JobLimits& limits);
@@ -49,6 +53,9 @@ class WorkerProcess {
   // Runs `talk` under the limits, and ends the process unless all goes well.
   absl::Status Converse(uint64_t source_size, const JobLimits& limits,
                         const std::function<absl::Status(WorkerChannel&)>& talk);
+  absl::StatusOr<std::string> RunWithQuestions(Message request, const Kind& kind,
+                                               std::string_view source, const AskLink& answer,
+                                               const JobLimits& limits);
   absl::Status Start();
   // Returns the child's wait status.
   int End();

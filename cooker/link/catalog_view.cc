@@ -87,10 +87,12 @@ absl::StatusOr<std::string> CatalogView::ReadDocument(const std::string& path) c
 absl::StatusOr<std::string> CatalogView::Evaluate(const Kind& kind, std::string_view source,
                                                   const AskLink& answer) const {
   absl::StatusOr<std::string> result;
-  RETURN_IF_ERROR(parts_.workers.With(parts_.ticket, source.size(), [&](WorkerProcess& worker) {
+  const auto evaluate = [&](WorkerProcess& worker) {
     result = worker.Evaluate(kind, source, answer, parts_.project->config().limits);
     return result.status();
-  }));
+  };
+  RETURN_IF_ERROR(
+      parts_.workers.With(parts_.ticket, source.size(), WorkerPool::Length::kShort, evaluate));
   return result;
 }
 

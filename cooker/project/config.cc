@@ -41,12 +41,17 @@ class ConfigReader {
 
   Config Read(const toml::table& root, const std::vector<VersionDefault>& defaults) {
     Config config;
-    const double version = Number(root, "version", 1, 1e6).value_or(1);
-    if (version != 1 && version != kNewestConfigVersion) {
-      Report(*root.get("version"),
+    const toml::node* given = root.get("version");
+    const double version = given == nullptr ? 1 : given->is_number() ? given->value_or(0.0) : 0;
+    if (version > kNewestConfigVersion) {
+      Report(*given,
              Cat("this contentd knows only versions 1 and ", kNewestConfigVersion,
                  " of the file; upgrade it"),
              "newer-version");
+      return config;
+    }
+    if (version != 1 && version != kNewestConfigVersion) {
+      Report(*given, Cat("version must be the number 1 or ", kNewestConfigVersion));
       return config;
     }
     ReadDefaults(defaults, static_cast<size_t>(version), config);
@@ -170,7 +175,10 @@ class ConfigReader {
     TotalLimits& total = config.total_limits;
     job.seconds = Number(table, "job_seconds", 0.01, 1e6).value_or(job.seconds);
     job.memory_mb = Megabytes(table, "job_memory_mb", 1, job.memory_mb);
-    total.threads = static_cast<uint32_t>(Number(table, "total_threads", 1, 1024).value_or(0));
+    const double threads = Number(table, "total_threads", 1, 1024).value_or(0);
+    total.threads = static_cast<uint32_t>(threads);
+    if (total.threads != threads)
+      Report(*table.get("total_threads"), "total_threads must be a whole number");
     total.memory_mb = Megabytes(table, "total_memory_mb", 1, 0);
     if (total.memory_mb != 0) job.memory_mb = std::min(job.memory_mb, total.memory_mb);
   }

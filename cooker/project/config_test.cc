@@ -47,6 +47,15 @@ TEST(ConfigTest, ALaterVersionIsRefusedAsThat) {
   EXPECT_THAT(CodesOf(diagnostics), ElementsAre("newer-version"));
 }
 
+TEST(ConfigTest, AVersionOrACountThatIsNoWholeNumberIsRefused) {
+  for (const char* text :
+       {"version = 0", "version = '2'", "version = 1.5", "limits.total_threads = 1.5"}) {
+    Diagnostics diagnostics;
+    EXPECT_FALSE(ParseConfig(text, SmallKinds(), diagnostics)) << text;
+    EXPECT_THAT(CodesOf(diagnostics), ElementsAre("invalid-config")) << text;
+  }
+}
+
 TEST(ConfigTest, NoJobMayHaveMoreMemoryThanAllTogether) {
   const Config config = Parsed("[limits]\ntotal_threads = 3\ntotal_memory_mb = 500");
   EXPECT_EQ(config.total_limits.threads, 3);

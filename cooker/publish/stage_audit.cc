@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "base/log.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -156,7 +157,16 @@ void StageAudit::WatchFoldersOf(std::string_view file, const Stage& stage) {
   for (std::string above = DirName(JoinPath(stage.name, file));
        suspects_.contains(stage.name) && !above.empty() && watched_.insert(above).second;
        above = DirName(above)) {
-    if (events_->watch_count() >= watch_budget_ || !events_->Watch(above).ok()) Forget(stage.name);
+    const absl::Status status =
+        events_->watch_count() < watch_budget_
+            ? events_->Watch(above)
+            : absl::ResourceExhaustedError("a quarter of fs.inotify.max_user_watches is too few");
+    if (status.ok()) continue;
+    Forget(stage.name);
+    // A missing folder is damage, which the check itself finds.
+    if (!absl::IsNotFound(status) && !std::exchange(has_warned_, true))
+      LogWarning(Cat("the cooked root is not watched, so each cook checks all of it: ",
+                     std::string(status.message())));
   }
 }
 

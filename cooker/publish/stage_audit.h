@@ -43,6 +43,7 @@ class StageAudit {
   std::string folder_;
   std::optional<FolderEvents> events_;
   size_t watch_budget_ = 0;
+  bool has_warned_ = false;
   std::map<std::string, std::set<std::string>> suspects_;  // Has an entry for each watched stage.
 
   // For the audit in progress.

@@ -215,6 +215,11 @@ void NodeFields(JsonValue node, Problems& problems) {
 
 void Nodes(JsonValue list, Problems& problems) {
   if (!Expect(list.Is(Json::Kind::kArray), list, "a list of nodes", problems)) return;
+  if (list.CountItems() > kMaxFlattenedNodes) {
+    problems.Fail(list.offset(), "limit-exceeded",
+                  "it has more than the limit of a million nodes; split it");
+    return list.MakeNull();
+  }
   for (const JsonValue node : list) NodeFields(node, problems);
 }
 

@@ -17,6 +17,7 @@ namespace content {
 enum class DocumentKind : uint8_t { kScene, kPrototype, kMaterial, kData };
 
 inline constexpr char kDocumentVersion[] = "0.1.0";
+inline constexpr size_t kMaxFlattenedNodes = 1'000'000;
 
 // A node has at most one of these.
 inline constexpr std::string_view kComponents[] = {

@@ -18,6 +18,16 @@ TEST(AuthoredDocumentTest, AMistakeIsReportedAtItsLineHoweverTheFileWasSaved) {
   }
 }
 
+TEST(AuthoredDocumentTest, AListOfTooManyNodesIsRefusedBeforeAnyIsRead) {
+  std::string text = R"({"nodes": [{"unknown": 1})";
+  for (size_t i = 0; i < kMaxFlattenedNodes; ++i) text += ",{}";
+  text += "]}";
+  const AuthoredDocument document(DocumentKind::kScene, text);
+  ASSERT_EQ(document.diagnostics().size(), 1);
+  EXPECT_EQ(document.diagnostics()[0].code, "limit-exceeded");
+  EXPECT_FALSE(Given(document.root(), "nodes"));
+}
+
 TEST(AuthoredDocumentTest, ANullMemberIsNotGiven) {
   const AuthoredDocument document(DocumentKind::kData, R"({"a": null, "b": 0})");
   EXPECT_FALSE(Given(document.root(), "a"));

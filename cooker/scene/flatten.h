@@ -8,13 +8,13 @@
 #include <utility>
 
 #include "base/diagnostic.h"
+#include "cooker/scene/document.h"
 #include "cooker/scene/lookup.h"
 #include "format/scene.h"
 
 namespace content {
 
 inline constexpr size_t kMaxNesting = 64;
-inline constexpr size_t kMaxFlattenedNodes = 1'000'000;
 
 template <class T>
 struct Cooked {

@@ -84,6 +84,8 @@ bool ReloadConfig(Configuration& configuration, Catalog& catalog, Invalidator& i
   configuration.project = std::make_shared<const Project>(
       before->root(), *std::move(config), before->kinds(), before->content_folder());
   NoteConfigChange(*before, *configuration.project, catalog.database());
+  if (Serialize(before->config().limits) != Serialize(configuration.project->config().limits))
+    invalidator.RetryFailed(epoch);
   for (const Profile& profile : catalog.Profiles())
     CheckProfile(*configuration.project, profile, catalog, invalidator, epoch);
   return true;

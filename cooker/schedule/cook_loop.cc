@@ -156,7 +156,7 @@ absl::Status CookLoop::Link() {
 absl::Status CookLoop::PublishIfDue() {
   if (parts_.mode == CookMode::kReadOnly) return absl::OkStatus();
   const std::vector<Request*> passed = PassedBarriers();
-  const bool is_due = IsPublishDue() || !passed.empty();
+  const bool is_due = (IsPublishDue() || !passed.empty()) && !WaitsForRestOfSave();
   const bool drains = is_due && HasFollowers();
   if (std::exchange(draining_, drains) != drains) WakeBy(Clock::now());
   if (!is_due || draining_) return absl::OkStatus();
@@ -203,6 +203,20 @@ bool CookLoop::IsPublishDue() {
     LinkRunner& runner = *entry.second.runner;
     return runner.unpublished().sources > 0 && entry.second.can_publish() &&
            !runner.tasks().HasTaskFrom(runner.unpublished().newest);
+  });
+}
+
+// All profiles are published together. One that is halfway through a save, such as a move, gets a
+// moment to finish it, or its subscribers would reload twice.
+bool CookLoop::WaitsForRestOfSave() {
+  constexpr auto kMoment = 100ms;
+  const Clock::time_point now = Clock::now();
+  if (watch_ == nullptr || now >= publish_at_) return false;
+  return std::any_of(open_->profiles().begin(), open_->profiles().end(), [&](const auto& entry) {
+    const auto since = entry.second.runner->HalfwaySince();
+    if (!since || now >= *since + kMoment) return false;
+    WakeBy(*since + kMoment);
+    return true;
   });
 }
 

@@ -58,6 +58,7 @@ class CookLoop {
   size_t CountUnpublished() const;
   bool HasFollowers() const;
   bool IsPublishDue();
+  bool WaitsForRestOfSave();
   void TimeSave(bool made_a_generation);
 
   std::vector<Request*> PassedBarriers();
@@ -74,8 +75,8 @@ class CookLoop {
   SourceTracker& sources_;
 
   bool scanned_ = false;
-  bool cooking_ =
-      false;  // Always in automatic mode; otherwise from a cook until nothing is pending.
+  // Always in automatic mode; otherwise from a cook until nothing is pending.
+  bool cooking_ = false;
   bool frozen_ = false;
   size_t jobs_ = 0;  // As the last cook asked.
   std::tuple<size_t, uint64_t, bool> budget_{SIZE_MAX, 0, false};

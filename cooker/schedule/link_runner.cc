@@ -166,7 +166,7 @@ void LinkRunner::StartLink(Task& task) {
   const std::shared_ptr<const SourceFacts> facts = FactsOf(task);
   if (facts == nullptr) {
     EndMayUseImages(task);
-    unpublished_ = {unpublished_.sources + 1, std::max(unpublished_.newest, task.epoch)};
+    NoteCommit(task.epoch);
     return committer_.Retire(task);
   }
   const std::shared_ptr<const Project> project = services_.sources.configuration().project;
@@ -284,7 +284,7 @@ absl::Status LinkRunner::CommitNext(const std::string& source) {
       after_a_copy_.push_back(source);
       return absl::OkStatus();
     case Verdict::kCommitted:
-      unpublished_ = {unpublished_.sources + 1, std::max(unpublished_.newest, epoch)};
+      NoteCommit(epoch);
       break;
     case Verdict::kLinkAgain:
       if (out.scanned != services_.sources.epoch() && ++task.overtaken >= kMostOvertaken)
@@ -302,6 +302,16 @@ absl::Status LinkRunner::CommitNext(const std::string& source) {
   }
   EndLink(source);
   return absl::OkStatus();
+}
+
+void LinkRunner::NoteCommit(Epoch epoch) {
+  unpublished_ = {unpublished_.sources + 1, std::max(unpublished_.newest, epoch)};
+  if (epoch > newest_commit_.first) newest_commit_ = {epoch, Clock::now()};
+}
+
+std::optional<LinkRunner::Clock::time_point> LinkRunner::HalfwaySince() const {
+  if (unpublished_.sources == 0 || !tasks_.HasTaskFrom(newest_commit_.first)) return std::nullopt;
+  return newest_commit_.second;
 }
 
 void LinkRunner::StartSlowWork(const std::string& source) {

@@ -62,6 +62,8 @@ class LinkRunner {
     Epoch newest = 0;
   };
   Unpublished& unpublished() { return unpublished_; }
+  // Since when some of the newest save has been committed, if not all of it has.
+  std::optional<Clock::time_point> HalfwaySince() const;
 
  private:
   // Counts work in the background by how soon it is wanted, so that older work never keeps a newer
@@ -104,6 +106,7 @@ class LinkRunner {
   void Deliver(uint64_t id, const std::shared_ptr<const JobOutcome>& outcome);
 
   absl::Status CommitNext(const std::string& source);
+  void NoteCommit(Epoch epoch);
   void StartSlowWork(const std::string& source);
 
   const Services services_;
@@ -125,6 +128,7 @@ class LinkRunner {
   size_t may_use_images_ = 0;
   Clock::time_point last_start_;
   Unpublished unpublished_;
+  std::pair<Epoch, Clock::time_point> newest_commit_;  // The first one of the newest epoch.
 };
 
 }  // namespace content

@@ -32,9 +32,13 @@ absl::Status SourceTracker::CheckCatalogFile() const {
 }
 
 absl::Status SourceTracker::Scan(const Hints& hints) {
+  ++epoch_;
+  return ScanWithinEpoch(hints);
+}
+
+absl::Status SourceTracker::ScanWithinEpoch(const Hints& hints) {
   RETURN_IF_ERROR(CheckCatalogFile());
   RETURN_IF_ERROR(catalog_.CheckIntegrity());
-  ++epoch_;
   Hints wanted = hints;
   wanted.everything |= ReloadConfig(configuration_, catalog_, invalidator_, epoch_);
   scanner_.SetProject(configuration_.project);

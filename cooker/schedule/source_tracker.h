@@ -18,8 +18,10 @@ class SourceTracker {
 
   // Finds what changed, as a new epoch.
   absl::Status Scan(const Hints& hints);
-  // The same within the epoch: for our own writes, so that their events find nothing new, and with
-  // no paths for what commits have come across. Returns whether any file had changed.
+  // For the steps of an edit, which are published together.
+  absl::Status ScanWithinEpoch(const Hints& hints);
+  // Only looks at files, within the epoch: for our own writes, so that their events find nothing
+  // new, and with no paths for what commits have come across. Returns whether any file had changed.
   bool Rescan(const std::vector<std::string>& paths = {});
 
   // Gives the sources that changed their settings, GUIDs and names, and marks them as pending.

@@ -101,19 +101,21 @@ class RemoteCooker::Serving {
     absl::StatusOr<ImportResult> imported;
     // The worker comes first, so that only as many sources are in memory as there are workers.
     const absl::Status ran =
-        cooker_.workers_.With(cooker_.ticket_, 0, [&](WorkerProcess& worker) -> absl::Status {
-          ASSIGN_OR_RETURN(const std::string source, BytesOf(source_));
-          start = std::chrono::steady_clock::now();
-          imported = worker.Import(
-              job_, source,
-              [&](const std::string& name) {
-                auto answer = read(name);
-                if (!IsContentError(answer.status())) fault.Update(answer.status());
-                return answer;
-              },
-              cooker_.limits_.job);
-          return imported.status();
-        });
+        cooker_.workers_.With(cooker_.ticket_, 0, WorkerPool::Length::kBySize,
+                              [&](WorkerProcess& worker) -> absl::Status {
+                                ASSIGN_OR_RETURN(const std::string source, BytesOf(source_));
+                                start = std::chrono::steady_clock::now();
+                                imported = worker.Import(
+                                    job_, source,
+                                    [&](const std::string& name) {
+                                      auto answer = read(name);
+                                      if (!IsContentError(answer.status()))
+                                        fault.Update(answer.status());
+                                      return answer;
+                                    },
+                                    cooker_.limits_.job);
+                                return imported.status();
+                              });
     if (ran != imported.status()) return ran;
     RETURN_IF_ERROR(fault);
     Count(imported.ok() ? Counter::kJobRun : Counter::kJobFailed);

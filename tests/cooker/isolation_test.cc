@@ -51,6 +51,9 @@ TEST_F(IsolationTest, AuthoredFilesAndDataAreUnderTheJobLimits) {
   while (zeros.size() < (24U << 20)) zeros += ",0";
   Write("assets/big.json", zeros + "]");
   Write("assets/big.scene", Cat(R"({"nodes": [{"extras": {"a": )", zeros, "]}}]}"));
+  std::string references = "[0";
+  while (references.size() < (24U << 20)) references += R"(,{"$ref":"/Content/small.scene"})";
+  Write("assets/references.json", references + "]");
   Write("assets/small.scene", "{}");
   const auto cook_within = [&](int megabytes) {
     Write("content.toml", Cat("[limits]\njob_memory_mb = ", megabytes,
@@ -58,7 +61,8 @@ TEST_F(IsolationTest, AuthoredFilesAndDataAreUnderTheJobLimits) {
     return Codes(Cook().diagnostics);
   };
   EXPECT_THAT(cook_within(60),
-              ElementsAre("memory-limit assets/big.json", "memory-limit assets/big.scene"));
+              ElementsAre("memory-limit assets/big.json", "memory-limit assets/big.scene",
+                          "memory-limit assets/references.json"));
   EXPECT_THAT(AssetPaths(), ElementsAre("/Content/small.scene"));
   EXPECT_THAT(cook_within(10 * 24), IsEmpty());
 }
@@ -76,6 +80,43 @@ TEST_F(IsolationTest, ASmallSaveDoesNotWaitForAJobThatHasEveryThread) {
                   .ok());
   gate.Open();
   cook.get();
+}
+
+TEST_F(IsolationTest, ALargeSceneThatFollowsASaveDoesNotWaitEither) {
+  Write("content.toml", "[limits]\ntotal_threads = 1\n");
+  Write("assets/save.gltf", MakeGltf(1));
+  Write("assets/large.scene",
+        R"({"nodes": [{"prototype": "/Content/save.model"}]})" + std::string(5 << 20, ' '));
+  const auto cooker = StartCooker();
+  Must(cooker->Cook({}));
+  Gate gate(Path("gate"));
+  Write("assets/slow.gltf", MakeGltf({.generator = gate.spell()}));
+  auto cook = std::async([&] { return Must(cooker->Cook({})).report; });
+  gate.AwaitArrival();
+  Write("assets/save.gltf", MakeGltf({.parts = {{"Lid", 2}, {"Box", 3}}}));
+  EXPECT_TRUE(Must(cooker->Cook({.only_barrier = true, .assets = {"/Content/large.scene"}}))
+                  .snapshot->Find("/Content/save.parts/Lid.mesh")
+                  .ok());
+  gate.Open();
+  cook.get();
+}
+
+TEST_F(IsolationTest, AMoveRewritesALargeFileUnderTheJobLimits) {
+  std::string data = R"([{"$ref": "/Content/a.wav"})";
+  while (data.size() < (12U << 20)) data += ",0";
+  Write("assets/a.wav", "a");
+  Write("assets/big.json", data + "]");
+  const auto move_within = [&](int megabytes, const std::string& from, const std::string& to) {
+    Write("content.toml", Cat("[limits]\njob_memory_mb = ", megabytes,
+                              "\n[[rule]]\nmatch = '*.json'\nimporter = 'data'\n"));
+    return Must(StartCooker()->Move(from, to));
+  };
+  EXPECT_THAT(move_within(500, "assets/a.wav", "assets/b.wav").rewritten,
+              ElementsAre("assets/big.json"));
+  EXPECT_TRUE(Read("assets/big.json").starts_with(R"([{"$ref": "/Content/b.wav"},0)"));
+  const MoveReport report = move_within(40, "assets/b.wav", "assets/c.wav");
+  ASSERT_THAT(Codes(report.diagnostics), ElementsAre("not-rewritten assets/big.json"));
+  EXPECT_THAT(report.diagnostics[0].message, testing::HasSubstr("job_memory_mb"));
 }
 
 TEST_F(IsolationTest, CleaningKeepsTheResultsOfACookInProgress) {
@@ -119,32 +160,26 @@ TEST_F(IsolationTest, ALongCookPublishesAsItGoes) {
 }
 
 TEST_F(IsolationTest, AnAssetThatAClientWaitsForGoesToTheHeadOfTheQueue) {
-  Gate first(Path("first"));
-  Gate second(Path("second"));
-  Write("assets/a.gltf", MakeGltf({.generator = first.spell()}));
-  Write("assets/b.gltf", MakeGltf({.generator = second.spell()}));
-  for (int i = 0; i < 20; ++i) Write(Cat("assets/m", i, ".gltf"), MakeGltf(i));
+  Gate gate(Path("gate"));
+  Write("assets/a.gltf", MakeGltf({.generator = gate.spell()}));
+  for (int i = 10; i < 50; ++i) Write(Cat("assets/m", i, ".gltf"), MakeGltf(i));
   Write("assets/z.gltf", MakeGltf(50));
   const auto cooker = StartCooker();
   auto cook = std::async([&] { return Must(cooker->Cook({.jobs = 1})).report; });
-  first.AwaitArrival();
-
-  // A client that gives up leaves its asset first; the two calls after it see that through.
-  EXPECT_FALSE(cooker
-                   ->Cook({.only_barrier = true,
-                           .assets = {"/Content/z.model"},
-                           .cancelled = [] { return true; }})
-                   .ok());
-  for (int i = 0; i < 3; ++i) Must(cooker->Status(""));
-  first.Open();
+  gate.AwaitArrival();
   {
     const CookReply reply =
         Must(cooker->Cook({.only_barrier = true, .assets = {"/Content/z.model"}}));
     EXPECT_TRUE(reply.snapshot->Find("/Content/z.model").ok());
-    EXPECT_FALSE(reply.snapshot->Find("/Content/m0.model").ok());
+    EXPECT_FALSE(reply.snapshot->Find("/Content/m49.model").ok());
   }
-  second.AwaitArrival();
-  second.Open();
+  // A client may also give up waiting.
+  EXPECT_FALSE(cooker
+                   ->Cook({.only_barrier = true,
+                           .assets = {"/Content/a.model"},
+                           .cancelled = [] { return true; }})
+                   .ok());
+  gate.Open();
   cook.get();
 }
 

@@ -1,3 +1,5 @@
+#include <sys/syscall.h>
+
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -187,6 +189,14 @@ TEST_F(WatcherTest, AChangedConfigAppliesWithoutARestart) {
   EXPECT_THAT(Codes(daemon_->Cook().diagnostics), ElementsAre("invalid-config content.toml"));
 }
 
+TEST_F(WatcherTest, RaisingALimitGivesWhatHitItAnotherTry) {
+  Write("content.toml", "[limits]\njob_memory_mb = 1\n");
+  Write("assets/b.gltf", MakeGltf(2));
+  EXPECT_THAT(Codes(daemon_->Cook().diagnostics), ElementsAre("memory-limit assets/b.gltf"));
+  Write("content.toml", "");
+  EXPECT_EQ(Reach("/Content/b.model"), 3);
+}
+
 TEST_F(WatcherTest, OnStartItServesTheLastGenerationAndThenWhatChangedWhileItWasDown) {
   const GenerationId before = Now();
   daemon_.reset();
@@ -209,6 +219,18 @@ TEST_F(WatcherTest, WithTooFewWatchesItPolls) {
   daemon_->AwaitChange(before, "/Content/sub/b.model");
   Write("assets/sub/b.gltf", MakeGltf(3));
   EXPECT_EQ(Reach("/Content/sub/b.model"), 4);
+}
+
+TEST_F(WatcherTest, AWatchThatCannotBeAddedIsLogged) {
+  daemon_.reset();
+  WithFailingSystemCall(SYS_inotify_add_watch, EIO, [&] {
+    Process daemon({kContentd, "--project", root()});
+    EXPECT_THAT(daemon.ReadLineWith("").value_or(""), testing::HasSubstr("Polling for changes"));
+    ASSERT_TRUE(daemon.ReadLineWith("listening on").has_value());
+    Write("assets/b.gltf", MakeGltf(2));
+    CtlJson(*this, {"cook"});
+    EXPECT_THAT(AssetPaths(), Contains("/Content/b.model"));
+  });
 }
 
 TEST_F(WatcherTest, AnOverflowOfTheEventQueueLeadsToARescan) {

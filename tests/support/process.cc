@@ -1,7 +1,10 @@
 #include "tests/support/process.h"
 
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -78,6 +81,19 @@ Finished RunToEnd(const std::vector<std::string>& command, bool with_errors) {
   Process process(command, with_errors);
   std::string output = process.ReadRest();
   return {process.Wait(), std::move(output)};
+}
+
+void WithFailingSystemCall(uint32_t number, uint32_t error, const std::function<void()>& body) {
+  std::thread([&] {
+    sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                           BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
+                           BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error),
+                           BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    const sock_fprog filter{std::size(steps), steps};
+    CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+          prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
+    body();
+  }).join();
 }
 
 Gate::Gate(std::string path) : path_(std::move(path)) { CHECK(mkfifo(path_.c_str(), 0600) == 0); }

@@ -3,7 +3,9 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <optional>
 #include <string>
 #include <thread>
@@ -43,6 +45,9 @@ struct Finished {
 };
 
 Finished RunToEnd(const std::vector<std::string>& command, bool with_errors = true);
+
+// Runs `body` on a thread for which, as for the processes that it starts, one system call fails.
+void WithFailingSystemCall(uint32_t number, uint32_t error, const std::function<void()>& body);
 
 // A FIFO at which an import waits, when its model's generator is spell().
 class Gate {

@@ -1,3 +1,5 @@
+#include <sys/syscall.h>
+
 #include <csignal>
 #include <future>
 
@@ -197,8 +199,19 @@ TEST_F(TeamTest, ATextureThatFailsItsHashInASoundBlobIsAMiss) {
   }
 }
 
+TEST_F(TeamTest, AServerWhoseKernelHasNoLandlockSaysSo) {
+  WithFailingSystemCall(SYS_landlock_create_ruleset, ENOSYS, [&] {
+    Process server({kContentd, "--cook-server", "--listen", "127.0.0.1:0", "--store",
+                    home_.Path("store"), "--credentials", home_.Path(".contentd")});
+    EXPECT_THAT(server.ReadLineWith("").value_or(""), HasSubstr("Landlock"));
+    EXPECT_TRUE(server.ReadLineWith("listening on").has_value());
+  });
+}
+
 TEST_F(TeamTest, TheResultOfAnotherJobIsAMiss) {
-  ExpectLocalCookAndOneWarning(LyingService(PackBlob(EncodeResult({}))).address(), "another job");
+  const SharedResult other{.imported = {.diagnostics = {{.code = "gltf-invalid"}}}};
+  ExpectLocalCookAndOneWarning(LyingService(PackBlob(EncodeResult(other))).address(),
+                               "another job");
 }
 
 TEST_F(TeamTest, TwoServersShareABucketAndOneMayBeKilledInTheMiddleOfACook) {
