@@ -16,6 +16,7 @@
 #include <memory>
 #include <mutex>
 
+#include "absl/strings/cord.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/status.h"
@@ -23,6 +24,8 @@
 
 namespace content {
 namespace {
+
+constexpr char kErrnoPayload[] = "content/errno";
 
 std::atomic<FileObserver*> current_observer = nullptr;
 
@@ -98,7 +101,14 @@ absl::Status SyncVolumes(const std::set<std::string>& paths) {
 void SetFileObserver(FileObserver* observer) { current_observer = observer; }
 
 absl::Status ErrnoError(int error, std::string_view action, std::string_view path) {
-  return absl::ErrnoToStatus(error == ENOTDIR ? ENOENT : error, Cat("cannot ", action, " ", path));
+  absl::Status status =
+      absl::ErrnoToStatus(error == ENOTDIR ? ENOENT : error, Cat("cannot ", action, " ", path));
+  if (!absl::IsNotFound(status)) status.SetPayload(kErrnoPayload, absl::Cord(Cat(error)));
+  return status;
+}
+
+int ErrnoOf(const absl::Status& status) {
+  return std::stoi(std::string(status.GetPayload(kErrnoPayload).value_or(absl::Cord("0"))));
 }
 
 Descriptor::~Descriptor() {
@@ -302,7 +312,8 @@ absl::Status WriteFile(const std::string& path, std::string_view bytes) {
   return file.WriteAt(0, bytes);
 }
 
-absl::Status MakeFolders(const std::string& path) {
+absl::Status MakeFolders(const std::string& path, std::string_view floor) {
+  if (!floor.empty() && path == floor) return File::Open(path, File::Mode::kFolder).status();
   const auto make = [&] {
     return Run(FileOperation::kName, "create", path, [&] {
       if (mkdir(path.c_str(), 0777) == 0) return 0;
@@ -312,7 +323,7 @@ absl::Status MakeFolders(const std::string& path) {
   };
   absl::Status status = make();
   if (!absl::IsNotFound(status) || DirName(path).empty()) return status;
-  RETURN_IF_ERROR(MakeFolders(DirName(path)));
+  RETURN_IF_ERROR(MakeFolders(DirName(path), floor));
   return make();
 }
 

@@ -143,7 +143,8 @@ absl::StatusOr<std::string> ReadSymlink(const std::string& path);
 
 // Neither atomic nor synced.
 absl::Status WriteFile(const std::string& path, std::string_view bytes);
-absl::Status MakeFolders(const std::string& path);
+// It makes nothing at or above `floor`: if that has gone, it fails with NotFound.
+absl::Status MakeFolders(const std::string& path, std::string_view floor = "");
 absl::Status MakeHardLink(const std::string& existing, const std::string& path);
 absl::Status MakeSymlink(const std::string& target, const std::string& path);
 absl::Status SetPermissions(const std::string& path, uint32_t permissions);
@@ -168,6 +169,8 @@ absl::Status SyncPaths(const std::set<std::string>& paths);
 int64_t FileClockNow();
 
 absl::Status ErrnoError(int error, std::string_view action, std::string_view path);
+// What such a failure was made from; 0 for a missing file, and for any other failure.
+int ErrnoOf(const absl::Status& status);
 
 }  // namespace content
 

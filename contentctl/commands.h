@@ -4,6 +4,7 @@
 #ifndef CONTENT_CONTENTCTL_COMMANDS_H_
 #define CONTENT_CONTENTCTL_COMMANDS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,13 +39,17 @@ struct Arguments {
   bool dry_run = false;
   bool unmanaged = false;
   bool force = false;
+  std::optional<bool> git;  // By default the version of content.toml says.
 };
 
 enum class Exit : uint8_t { kSuccess = 0, kContentErrors = 1, kCannotRun = 2 };
 using Outcome = absl::StatusOr<Exit>;
 
-// project_commands.cc
+// git_commands.cc
 Outcome RunInit(const Arguments& arguments);
+Outcome RunMergeMeta(const Arguments& arguments);
+
+// project_commands.cc
 Outcome RunCook(const Arguments& arguments);
 Outcome RunStatus(const Arguments& arguments);
 Outcome RunWhy(const Arguments& arguments);

@@ -46,7 +46,7 @@ absl::StatusOr<std::vector<AssetInfo>> Cook(const Session& session,
                                             const std::vector<std::string>& models,
                                             const std::set<std::string>& sources,
                                             Diagnostics& diagnostics) {
-  ASSIGN_OR_RETURN(const ProjectState state, session.Cook(false, 0));
+  ASSIGN_OR_RETURN(const ProjectState state, session.Cook({}));
   for (const Diagnostic& diagnostic : state.report.diagnostics) {
     if (sources.contains(diagnostic.source)) diagnostics.push_back(diagnostic);
   }

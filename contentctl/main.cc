@@ -89,7 +89,12 @@ class CommandLine {
   }
 
   void AddProjectCommands() {
-    Add("init", RunInit, "Write a commented content.toml and the folders");
+    Add("init", RunInit, "Write a commented content.toml and the folders")
+        ->add_flag_function(
+            "--git,!--no-git", [this](int64_t count) { args_.git = count > 0; },
+            "Set up LFS, line ends and the merging of metas; the default under version = 2");
+    Add("merge-meta", RunMergeMeta,
+        "For git: merge two metas by key, into OURS: merge-meta BASE OURS THEIRS", "FILES", 3, 3);
     CLI::App* cook = Add("cook", RunCook, "Bring the root up to date with everything saved so far");
     cook->add_flag("--frozen", args_.frozen, "Write nothing in the source folders");
     cook->add_flag("--strict", args_.strict, "Make warnings errors");
@@ -114,8 +119,9 @@ class CommandLine {
         ->type_name("DIR");
     import->add_flag("--force", args_.force, "Replace files that are there, keeping their GUIDs");
     Add("mv", RunMove, "Move a source or a folder, with its metas: mv FROM TO", "PATHS", 2, 2);
-    CLI::App* clean = Add("clean", RunClean,
-                          "Move orphan metas to .trash/, and free cooked data that nothing uses");
+    CLI::App* clean =
+        Add("clean", RunClean,
+            "Move orphan metas to .trash/, prune metas, and free cooked data that nothing uses");
     clean->add_flag("--dry-run", args_.dry_run, "Only say what would be done");
     clean->add_flag("--unmanaged", args_.unmanaged, "Also move sources that have no meta");
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -8,8 +9,6 @@
 #include "contentctl/commands.h"
 #include "contentctl/output.h"
 #include "contentctl/session.h"
-#include "cooker/kinds/all_kinds.h"
-#include "cooker/project/config_template.h"
 
 namespace content {
 namespace {
@@ -18,6 +17,26 @@ void PrintSome(std::string_view label, const std::vector<std::string>& items) {
   constexpr size_t kMostShown = 20;
   for (size_t i = 0; i < std::min(items.size(), kMostShown); ++i) PrintLine(Cat(label, items[i]));
   if (items.size() > kMostShown) PrintLine(Cat(label, "and ", items.size() - kMostShown, " more"));
+}
+
+std::string CountOf(const std::string& extension, size_t count) {
+  return Cat(count, " ", extension.empty() ? "with no extension" : extension);
+}
+
+void PrintIgnored(const std::map<std::string, size_t>& ignored) {
+  constexpr size_t kMostNamed = 4;
+  std::vector<std::pair<std::string, size_t>> counts(ignored.begin(), ignored.end());
+  std::stable_sort(counts.begin(), counts.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  size_t total = 0;
+  std::vector<std::string> named;
+  for (const auto& [extension, count] : counts) {
+    total += count;
+    if (named.size() < kMostNamed) named.push_back(CountOf(extension, count));
+  }
+  if (total > 0)
+    PrintLine(Cat("ignored ", Counted(total, "file"), ": ", Join(named, ", "),
+                  counts.size() > kMostNamed ? " and others" : ""));
 }
 
 void PrintChange(const Change& change) {
@@ -37,37 +56,10 @@ void PrintChange(const Change& change) {
 
 }  // namespace
 
-Outcome RunInit(const Arguments& arguments) {
-  const std::string folder = arguments.project.empty() ? "." : arguments.project;
-  const std::string config = JoinPath(folder, kConfigFileName);
-  std::vector<std::string> created;
-  const bool is_new = !Exists(config);
-  RETURN_IF_ERROR(MakeFolders(folder));
-  if (is_new) {
-    RETURN_IF_ERROR(WriteFile(config, ConfigTemplate(folder)));
-    created.emplace_back(kConfigFileName);
-  }
-  Diagnostics ignored;
-  for (const SourceFolder& source :
-       LoadConfig(folder, AllKinds(), ignored).value_or(Config{.sources = {}}).sources) {
-    if (Exists(JoinPath(folder, source.path))) continue;
-    RETURN_IF_ERROR(MakeFolders(JoinPath(folder, source.path)));
-    created.push_back(source.path + "/");
-  }
-  RETURN_IF_ERROR(MakeIgnoredFolder(JoinPath(folder, "content")));
-  ASSIGN_OR_RETURN(const std::string root, RealPath(folder));
-  if (arguments.json) {
-    PrintJson({{"project", root}, {"created", created}});
-  } else {
-    PrintLine(created.empty() ? Cat(root, " is a project already; nothing was changed")
-                              : Cat("created ", Join(created, " and "), " in ", root));
-  }
-  return Exit::kSuccess;
-}
-
 Outcome RunCook(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kWriting));
-  ASSIGN_OR_RETURN(ProjectState state, session->Cook(arguments.frozen, arguments.jobs));
+  ASSIGN_OR_RETURN(ProjectState state,
+                   session->Cook({.frozen = arguments.frozen, .jobs = arguments.jobs}));
   Diagnostics& diagnostics = state.report.diagnostics;
   const Exit exit = Judge(diagnostics, arguments.strict);
   if (arguments.json) {
@@ -75,9 +67,11 @@ Outcome RunCook(const Arguments& arguments) {
                {"root", state.root},
                {"digest", state.digest},
                {"imported", state.report.imported},
+               {"ignored", state.report.ignored},
                {"diagnostics", ToJson(diagnostics)}});
   } else {
     PrintDiagnostics(diagnostics);
+    PrintIgnored(state.report.ignored);
     PrintLine(Cat("generation ", state.generation.number, ": ", Counted(state.asset_count, "asset"),
                   ", ", Counted(state.report.imported.size(), "source"), " imported, ",
                   Tally(diagnostics)));
@@ -123,7 +117,7 @@ Outcome RunStatus(const Arguments& arguments) {
   PrintSome("failing  ", report.failing);
   std::vector<std::string> ignored;
   for (const auto& [extension, count] : report.ignored)
-    ignored.push_back(Cat(count, " ", extension.empty() ? "with no extension" : extension));
+    ignored.push_back(CountOf(extension, count));
   if (!ignored.empty()) PrintLine(Cat("not sources: ", Join(ignored, ", ")));
   PrintLine(Cat(report.pending.size(), " pending, ", Tally(report.diagnostics)));
   return Judge(report.diagnostics, false);
@@ -205,17 +199,21 @@ Outcome RunMove(const Arguments& arguments) {
 Outcome RunClean(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const auto session,
                    Session::Open(arguments, arguments.dry_run ? Session::Need::kReading
-                                                              : Session::Need::kWriting));
+                                                              : Session::Need::kCleaning));
   ASSIGN_OR_RETURN(const CleanReport report,
                    session->Clean({arguments.dry_run, arguments.unmanaged}));
   if (arguments.json) {
     PrintJson({{"trashed", report.trashed},
+               {"pruned", report.pruned},
                {"freed_bytes", report.freed_bytes},
                {"dry_run", arguments.dry_run}});
     return Exit::kSuccess;
   }
   for (const std::string& path : report.trashed)
     PrintLine(Cat(arguments.dry_run ? "would move " : "moved ", path, " to .trash/"));
+  for (const std::string& path : report.pruned)
+    PrintLine(
+        Cat(arguments.dry_run ? "would take" : "took", " the parts that are gone out of ", path));
   PrintLine(Cat(arguments.dry_run ? "would free " : "freed ", report.freed_bytes / 1024,
                 " KiB of cached results"));
   return Exit::kSuccess;

@@ -13,6 +13,7 @@
 #include "contentctl/session.h"
 #include "cooker/fresh_cook.h"
 #include "cooker/kinds/all_kinds.h"
+#include "cooker/project/diagnostic_codes.h"
 
 namespace content {
 namespace {
@@ -116,6 +117,20 @@ absl::StatusOr<Diagnostics> ValidateProject(const Arguments& arguments) {
   return diagnostics;
 }
 
+Diagnostics CheckCodes(const Arguments& arguments, bool has_project) {
+  Diagnostics found;
+  for (const std::string& code : arguments.errors) {
+    if (const auto why = WhyRegradingHasNoEffect(code, Severity::kError))
+      found.push_back({Severity::kNote, "no-effect", "", Cat("in --error: ", *why)});
+  }
+  if (found.empty() || !has_project || !arguments.server.empty()) return found;
+  Diagnostics reported_already;
+  LoadConfig(LocateProject(arguments.project).value_or(""), AllKinds(), reported_already)
+      .value_or(Config{})
+      .Regrade(found);
+  return found;
+}
+
 }  // namespace
 
 Outcome RunValidate(const Arguments& arguments) {
@@ -127,6 +142,7 @@ Outcome RunValidate(const Arguments& arguments) {
                    roots.empty() ? ValidateProject(arguments) : ValidateRoots(roots));
   Config chosen;
   for (const std::string& code : arguments.errors) chosen.severities[code] = Severity::kError;
+  Append(diagnostics, CheckCodes(arguments, roots.empty()));
   chosen.Regrade(diagnostics);
   const Exit exit = Judge(diagnostics, arguments.strict);
   if (arguments.json) {

@@ -13,6 +13,7 @@
 #include "cooker/kinds/all_kinds.h"
 #include "cooker/project/commands.h"
 #include "server/project_lock.h"
+#include "server/reply_pages.h"
 #include "server/server.h"
 
 namespace content {
@@ -32,12 +33,30 @@ absl::StatusOr<Response> Call(const Channel& channel,
   return response;
 }
 
+template <class Stub, class Request, class Response>
+absl::StatusOr<Response> CallForAllPages(const Channel& channel,
+                                         grpc::Status (Stub::*method)(grpc::ClientContext*,
+                                                                      const Request&, Response*),
+                                         Request request) {
+  ASSIGN_OR_RETURN(Response whole, Call(channel, method, request));
+  while (!whole.next_page_token().empty()) {
+    request.set_page_token(std::exchange(*whole.mutable_next_page_token(), ""));
+    ASSIGN_OR_RETURN(const Response page, Call(channel, method, request));
+    whole.MergeFrom(page);
+  }
+  return whole;
+}
+
 ProjectState StateOf(const auto& response) {
-  return {{response.generation().number(), response.generation().history()},
-          response.root(),
-          response.digest(),
-          response.asset_count(),
-          {.diagnostics = FromWire(response.diagnostics())}};
+  ProjectState state{{response.generation().number(), response.generation().history()},
+                     response.root(),
+                     response.digest(),
+                     response.asset_count(),
+                     {.diagnostics = FromWire(response.diagnostics())}};
+  // Pages have the errors first.
+  if (response.ByteSizeLong() > kPageBytes) SortDiagnostics(state.report.diagnostics);
+  state.report.ignored.insert(response.ignored().begin(), response.ignored().end());
+  return state;
 }
 
 // The real path of a file that need not exist, without following a link in its last segment.
@@ -82,6 +101,7 @@ absl::StatusOr<std::unique_ptr<Session>> Session::Open(const Arguments& argument
   session->lock_ = std::get<File>(std::move(access));
   CookerOptions cooker{session->project_, need == Need::kReading ? CookerOptions::Mode::kReadOnly
                                                                  : CookerOptions::Mode::kOnRequest};
+  cooker.is_for_cleaning = need == Need::kCleaning;
   if (!arguments.profile.empty()) cooker.profiles = {arguments.profile};
   ASSIGN_OR_RETURN(session->server_, Server::Start({cooker}));
   session->channel_ = session->server_->InProcessChannel();
@@ -110,13 +130,15 @@ std::string Session::Relative(const std::string& name, bool must_be_path) const 
   return RelativePath(path, project_) + (name.ends_with('/') ? "/" : "");
 }
 
-absl::StatusOr<ProjectState> Session::Cook(bool frozen, unsigned jobs) const {
+absl::StatusOr<ProjectState> Session::Cook(const CookRequest& cook) const {
   v1::CookRequest request;
   request.set_profile(profile_);
-  request.set_frozen(frozen);
-  request.set_jobs(jobs);
-  auto answer = std::async(
-      std::launch::async, [&] { return Call(channel_, &v1::ContentService::Stub::Cook, request); });
+  request.set_frozen(cook.frozen);
+  request.set_jobs(cook.jobs);
+  request.set_hash_everything(cook.hash_everything);
+  auto answer = std::async(std::launch::async, [&] {
+    return CallForAllPages(channel_, &v1::ContentService::Stub::Cook, request);
+  });
   for (ProgressBar progress;
        answer.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout;) {
     if (const auto now = Call(channel_, &api::ProjectService::Stub::GetProgress, {}); now.ok())
@@ -128,16 +150,16 @@ absl::StatusOr<ProjectState> Session::Cook(bool frozen, unsigned jobs) const {
   return state;
 }
 
-absl::StatusOr<ProjectState> Session::Status(bool after_catching_up) const {
+absl::StatusOr<ProjectState> Session::Status(bool in_full) const {
   v1::GetStatusRequest request;
   request.set_profile(profile_);
-  request.set_after_catching_up(after_catching_up);
+  request.set_after_catching_up(in_full);
+  request.set_hash_everything(in_full);
   ASSIGN_OR_RETURN(const v1::GetStatusResponse response,
-                   Call(channel_, &v1::ContentService::Stub::GetStatus, request));
+                   CallForAllPages(channel_, &v1::ContentService::Stub::GetStatus, request));
   ProjectState state = StateOf(response);
   state.report.pending = FromWire(response.pending());
   state.report.failing = FromWire(response.failing());
-  state.report.ignored.insert(response.ignored().begin(), response.ignored().end());
   for (const v1::Mount& mount : response.mounts())
     state.report.mounts.push_back({mount.virtual_root(), mount.path()});
   for (const v1::Source& source : response.sources())
@@ -190,7 +212,8 @@ absl::StatusOr<CleanReport> Session::Clean(const CleanRequest& request) const {
   message.set_unmanaged(request.unmanaged);
   ASSIGN_OR_RETURN(const api::CleanResponse response,
                    Call(channel_, &api::ProjectService::Stub::Clean, message));
-  return CleanReport{FromWire(response.trashed()), response.freed_bytes()};
+  return CleanReport{FromWire(response.trashed()), response.freed_bytes(),
+                     FromWire(response.pruned())};
 }
 
 absl::StatusOr<Content> Content::Open(const Arguments& arguments) {

@@ -30,7 +30,7 @@ struct ProjectState {
 
 class Session {
  public:
-  enum class Need : uint8_t { kReading, kWriting, kDaemon };
+  enum class Need : uint8_t { kReading, kWriting, kCleaning, kDaemon };
 
   static absl::StatusOr<std::unique_ptr<Session>> Open(const Arguments& arguments, Need need);
   ~Session();
@@ -45,8 +45,9 @@ class Session {
   std::string Relative(const std::string& name, bool must_be_path = false) const;
 
   // Shows progress on standard error while it waits.
-  absl::StatusOr<ProjectState> Cook(bool frozen, unsigned jobs) const;
-  absl::StatusOr<ProjectState> Status(bool after_catching_up) const;
+  absl::StatusOr<ProjectState> Cook(const CookRequest& cook) const;
+  // With `in_full`, a daemon first hashes everything and catches up.
+  absl::StatusOr<ProjectState> Status(bool in_full) const;
   absl::StatusOr<Explanation> Explain(const std::string& name) const;
   absl::StatusOr<MoveReport> Move(const std::string& from, const std::string& to) const;
   absl::StatusOr<ContentStats> Measure() const;

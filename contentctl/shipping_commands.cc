@@ -61,7 +61,8 @@ void KeepRelevant(const std::vector<AssetInfo>& assets, Diagnostics& diagnostics
 Outcome Ship(const Arguments& arguments, decltype(&ExportRoot) write, std::string_view verb) {
   Content content;
   ASSIGN_OR_RETURN(content.session, Session::Open(arguments, Session::Need::kWriting));
-  ASSIGN_OR_RETURN(ProjectState state, content.session->Cook(arguments.frozen, 0));
+  ASSIGN_OR_RETURN(ProjectState state,
+                   content.session->Cook({.frozen = arguments.frozen, .hash_everything = true}));
   ASSIGN_OR_RETURN(const std::shared_ptr<Container> root,
                    content.session->client().Open(state.generation));
   content.resolver.Add({.container = root});

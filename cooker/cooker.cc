@@ -1,6 +1,8 @@
 #include "cooker/cooker.h"
 
 #include "base/status.h"
+#include "base/text.h"
+#include "base/volume.h"
 #include "cooker/edits/move.h"
 #include "cooker/kinds/all_kinds.h"
 #include "cooker/link/catalog_view.h"
@@ -11,15 +13,31 @@
 namespace content {
 namespace {
 
-ProjectReport ReportOf(const CookState& state, Database& database, bool busy = false) {
+void CheckContentFolder(const Scheduler& scheduler, const Project& now, Diagnostics& diagnostics) {
+  if (!scheduler.options().content_folder.empty()) return;
+  if (ConfiguredContentFolder(now.root(), now.config()) != now.content_folder())
+    diagnostics.push_back({Severity::kNote, "no-effect", kConfigFileName,
+                           "content_folder is read when contentd starts; restart it"});
+  if (IsOnNetwork(now.content_folder()))
+    diagnostics.push_back(
+        {Severity::kNote, "network-folder", kConfigFileName,
+         Cat(now.content_folder(),
+             " is on a network or FUSE file system, where cooking is slow and "
+             "the catalog can be damaged; set content_folder to a folder on a local disk")});
+}
+
+ProjectReport ReportOf(const Scheduler& scheduler, const CookState& state, Database& database,
+                       bool busy = false) {
   const Configuration& now = state.configuration;
-  return Report(*now.project, database, state.profile.id, *now.mounts, now.diagnostics, busy);
+  Diagnostics general = now.diagnostics;
+  CheckContentFolder(scheduler, *now.project, general);
+  return Report(*now.project, database, state.profile, *now.mounts, std::move(general), busy);
 }
 
 EditContext EditContextOf(OpenProject& open) {
-  const auto refresh = [&open](const std::set<std::string>& paths, bool frozen) {
+  const auto refresh = [&open](const std::set<std::string>& paths, bool dry_run) {
     if (!paths.empty()) RETURN_IF_ERROR(open.sources().ScanWithinEpoch({.paths = paths}));
-    open.sources().AssignIdentity(frozen);
+    open.sources().AssignIdentity(dry_run ? Intent::kLook : Intent::kCook);
     return open.catalog().status();
   };
   const auto rename = [&open](const Kind& kind, std::string_view bytes, const Renaming& renaming) {
@@ -41,8 +59,10 @@ absl::StatusOr<CookReply> Cooker::Cook(CookRequest request) {
   ASSIGN_OR_RETURN(CookState state, scheduler_->Cook(std::move(request)));
   CookReply reply{state.snapshot};
   if (!state.read) return reply;
-  RETURN_IF_ERROR(
-      state.read([&](Database& database) { reply.report = ReportOf(state, database); }));
+  RETURN_IF_ERROR(state.read([&](Database& database) {
+    reply.report = ReportOf(*scheduler_, state, database);
+    reply.report.ignored = CountUnused(database);
+  }));
   reply.report.imported = std::move(state.imported);
   if (state.team_trouble) {
     Diagnostics warning = {
@@ -53,14 +73,17 @@ absl::StatusOr<CookReply> Cooker::Cook(CookRequest request) {
   return reply;
 }
 
-absl::StatusOr<CookReply> Cooker::Status(const std::string& profile) {
+absl::StatusOr<CookReply> Cooker::Status(const std::string& profile, bool hash_everything) {
   CookReply reply;
-  RETURN_IF_ERROR(scheduler_->QueryAfresh(profile, [&](const CookState& state) {
-    return state.read([&](Database& database) {
-      reply = {state.snapshot, ReportOf(state, database)};
-      reply.report.ignored = CountIgnored(*state.configuration.project, database);
-    });
-  }));
+  RETURN_IF_ERROR(scheduler_->QueryAfresh(
+      profile,
+      [&](const CookState& state) {
+        return state.read([&](Database& database) {
+          reply = {state.snapshot, ReportOf(*scheduler_, state, database)};
+          reply.report.ignored = CountIgnored(*state.configuration.project, database);
+        });
+      },
+      hash_everything));
   return reply;
 }
 
@@ -83,7 +106,8 @@ absl::StatusOr<Overview> Cooker::Survey(const std::string& profile) {
   RETURN_IF_ERROR(scheduler_->failure());
   RETURN_IF_ERROR(scheduler_->QueryPublished(profile, [&](const CookState& state) {
     return state.read([&](Database& database) {
-      overview = OverviewOf(ReportOf(state, database, state.queued > 0), state.queued, state.queue);
+      overview = OverviewOf(ReportOf(*scheduler_, state, database, state.queued > 0), state.queued,
+                            state.queue);
     });
   }));
   return overview;
@@ -130,13 +154,18 @@ absl::StatusOr<ScenePreview> Cooker::Preview(const std::string& profile, const s
 absl::StatusOr<CleanReport> Cooker::Clean(const CleanRequest& request) {
   CleanReport report;
   const auto clean = [&](OpenProject& open) -> absl::Status {
-    ASSIGN_OR_RETURN(report.trashed, CleanSourceFolders(EditContextOf(open), request));
-    ASSIGN_OR_RETURN(report.freed_bytes,
+    // First, since the rest needs room.
+    ASSIGN_OR_RETURN(const uint64_t freed,
                      CollectStore(open.catalog(), open.surroundings().store, 0, request.dry_run));
+    ASSIGN_OR_RETURN(report, CleanSourceFolders(EditContextOf(open), request));
+    report.freed_bytes = freed;
     if (!request.dry_run) CleanRoots(open);
     return absl::OkStatus();
   };
-  RETURN_IF_ERROR(scheduler_->Call(clean, !request.dry_run));
+  const bool took_reserve = ReleaseReserveIfFull(scheduler_->paths());
+  const absl::Status status = scheduler_->Call(clean, !request.dry_run);
+  if (took_reserve) KeepReserve(scheduler_->paths());
+  RETURN_IF_ERROR(status);
   return report;
 }
 

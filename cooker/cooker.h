@@ -43,7 +43,7 @@ class Cooker {
   absl::StatusOr<CookReply> Cook(CookRequest request);
 
   // These see everything saved before the call, and cook nothing.
-  absl::StatusOr<CookReply> Status(const std::string& profile);
+  absl::StatusOr<CookReply> Status(const std::string& profile, bool hash_everything = false);
   enum class Look : uint8_t { kAfresh, kAsLastPublished };
   absl::StatusOr<Explanation> Why(const std::string& profile, const std::string& name,
                                   Look look = Look::kAfresh);

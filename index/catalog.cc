@@ -124,10 +124,12 @@ absl::Status Catalog::Commit() {
 
 uint64_t Catalog::history() { return Deserialize<uint64_t>(Property("history")).value_or(0); }
 
-std::string Catalog::Property(std::string_view name) {
-  return database_->One<std::string>("SELECT value FROM properties WHERE name = ?", name)
+std::string PropertyOf(Database& database, std::string_view name) {
+  return database.One<std::string>("SELECT value FROM properties WHERE name = ?", name)
       .value_or("");
 }
+
+std::string Catalog::Property(std::string_view name) { return PropertyOf(*database_, name); }
 
 void Catalog::SetProperty(std::string_view name, std::string_view value) {
   if (Property(name) != value)

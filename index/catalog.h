@@ -24,6 +24,12 @@ struct Profile {
 // Each table's columns and each index's, as text. Equal for a migrated catalog and a new one.
 std::string DescribeSchema(Database& database);
 
+// A migration sets this if the next cook must link every source again. Until then the last
+// generation stands as it is.
+inline constexpr char kRelinkProperty[] = "relink";
+
+std::string PropertyOf(Database& database, std::string_view name);
+
 class Catalog {
  public:
   // Creates it if need be, or migrates it from an earlier schema and commits that. Fails with

@@ -3,6 +3,7 @@
 #ifndef CONTENT_INDEX_FILE_TABLE_H_
 #define CONTENT_INDEX_FILE_TABLE_H_
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,9 +35,10 @@ struct ScannedFile {
   bool polled = false;   // It can change with no event in its folder, as a link can.
   Hash128 hash;          // Empty until something depends on the content.
   std::string error;     // Why it could not be read.
+  bool ignored = false;  // A file in a source folder that is neither a source nor its meta.
 
   bool operator==(const ScannedFile&) const = default;
-  void Fields(auto& f) { f(path, folder, kind, stamp, trusted, polled, hash, error); }
+  void Fields(auto& f) { f(path, folder, kind, stamp, trusted, polled, hash, error, ignored); }
 };
 
 // A digest of a folder whose every file is recorded and trusted. Any change to those records drops
@@ -57,8 +59,14 @@ class FileTable {
   std::vector<ScannedFile> Polled() const;
   std::vector<ScannedFile> Failing() const;
   std::vector<std::string> RegularFiles() const;  // In the source folders.
+  std::vector<std::string> IgnoredAndUnread() const;
+  std::vector<ScannedFile> Hashed() const;
+  // The first of the regular files that start with `prefix`, and hold `piece`, to be `wanted`.
+  std::optional<std::string> FirstOf(std::string_view prefix, std::string_view piece,
+                                     const std::function<bool(const std::string&)>& wanted) const;
 
   void Put(const ScannedFile& file);
+  void SetIgnored(std::string_view path, bool ignored);
   void Erase(std::string_view path);
 
   std::vector<ListingRecord> Listings() const;

@@ -215,6 +215,7 @@ void MigrateProperties(Database& database) {
                  SqlBlob{TomlOf(Decode<OldConfig>(database, *config))});
   database.Execute(R"sql(
     DELETE FROM properties WHERE name LIKE 'profile %';
+    INSERT INTO properties VALUES ('relink', 'yes');
     INSERT INTO properties VALUES ('settings', 'alpha_cutoff astc_block compression ' ||
       'directx_normals drop_degenerate lods materials max_size meshlets mips quality quantise ' ||
       'scale skip skip_nodes up_axis usage');
@@ -262,6 +263,22 @@ void MigrateFromVersion1(Database& database) {
     ALTER TABLE sources RENAME COLUMN meta_owed TO meta_unwritten;
     CREATE INDEX sources_changed ON sources (path) WHERE changed != '';
     CREATE INDEX sources_unwritten ON sources (meta_error) WHERE meta_unwritten;
+    ALTER TABLE sources ADD COLUMN gone_parts BLOB;
+    ALTER TABLE sources ADD COLUMN gone_nodes BLOB;
+    ALTER TABLE sources ADD COLUMN earlier_names BLOB;
+    ALTER TABLE sources ADD COLUMN meta_wait INT;
+    ALTER TABLE sources ADD COLUMN meta_settings TEXT;
+    ALTER TABLE sources ADD COLUMN has_new_guids INT;
+    ALTER TABLE sources ADD COLUMN arrived_at INT;
+    ALTER TABLE sources ADD COLUMN just_left INT;
+    ALTER TABLE sources ADD COLUMN is_set_aside INT;
+    ALTER TABLE sources ADD COLUMN set_aside BLOB;
+    CREATE INDEX sources_adopting ON sources (path) WHERE meta_from != '';
+    CREATE INDEX sources_arrived ON sources (hash) WHERE arrived_at > 0;
+    CREATE INDEX sources_just_left ON sources (path) WHERE just_left;
+    CREATE INDEX sources_set_aside ON sources (path) WHERE is_set_aside;
+    ALTER TABLE files ADD COLUMN ignored INT;
+    CREATE INDEX files_ignored ON files (path) WHERE ignored;
     DROP INDEX mentions_by_topic;
     ALTER TABLE mentions RENAME TO topics;
     CREATE INDEX topics_by_hash ON topics (topic);

@@ -112,6 +112,14 @@ bool LinkTable::IsRead(Database& database, std::string_view path) {
   return database.One<int>("SELECT 1 FROM inputs WHERE path = ?", path).has_value();
 }
 
+bool LinkTable::HasTopic(uint64_t topic) const {
+  return db_
+      .One<int>(
+          "SELECT 1 FROM topics CROSS JOIN links ON id = link WHERE topic = ? AND profile = ?",
+          topic, profile_)
+      .has_value();
+}
+
 std::vector<Dependant> LinkTable::ReadersOf(Database& database, std::string_view path) {
   return database.All<Dependant>("SELECT profile, source, hash FROM inputs WHERE path = ?", path);
 }

@@ -80,6 +80,7 @@ class LinkTable {
   std::vector<std::string> InputsOf(std::string_view source) const;
   void SetInputs(std::string_view source, const std::map<std::string, Hash128>& inputs);
   void SetTopics(std::string_view source, const std::set<uint64_t>& topics);
+  bool HasTopic(uint64_t topic) const;
 
   std::vector<ImageUseRecord> UsesBy(std::string_view source) const;
   void SetUses(std::string_view source, const std::set<ImageUseRecord>& uses);

@@ -14,7 +14,8 @@ CREATE TABLE properties (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
 CREATE TABLE files (
   path TEXT PRIMARY KEY, folder TEXT, kind INT, size INT, mtime INT, ctime INT, inode INT,
-  trusted INT, polled INT, hash BLOB, error TEXT) WITHOUT ROWID;
+  trusted INT, polled INT, hash BLOB, error TEXT, ignored INT) WITHOUT ROWID;
+CREATE INDEX files_ignored ON files (path) WHERE ignored;
 CREATE INDEX files_by_folder ON files (folder);
 CREATE INDEX files_polled ON files (path) WHERE polled;
 CREATE INDEX files_failing ON files (path) WHERE error != '';
@@ -26,7 +27,13 @@ CREATE TABLE sources (
   meta_hash BLOB, meta_suffix TEXT, meta_from TEXT, meta_unwritten INT, meta_error TEXT, own_guid INT,
   guid INT, suffix TEXT, parts BLOB, nodes BLOB, seen_parts BLOB, seen_nodes BLOB,
   family TEXT, name TEXT, file_name TEXT, absent_since INT, has_diagnostics INT,
-  meta_diagnostics BLOB, guid_diagnostics BLOB, name_diagnostics BLOB);
+  meta_diagnostics BLOB, guid_diagnostics BLOB, name_diagnostics BLOB,
+  gone_parts BLOB, gone_nodes BLOB, earlier_names BLOB, meta_wait INT, meta_settings TEXT,
+  has_new_guids INT, arrived_at INT, just_left INT, is_set_aside INT, set_aside BLOB);
+CREATE INDEX sources_adopting ON sources (path) WHERE meta_from != '';
+CREATE INDEX sources_arrived ON sources (hash) WHERE arrived_at > 0;
+CREATE INDEX sources_just_left ON sources (path) WHERE just_left;
+CREATE INDEX sources_set_aside ON sources (path) WHERE is_set_aside;
 CREATE INDEX sources_changed ON sources (path) WHERE changed != '';
 CREATE INDEX sources_unwritten ON sources (meta_error) WHERE meta_unwritten;
 CREATE INDEX sources_with_diagnostics ON sources (path) WHERE has_diagnostics;

@@ -1,10 +1,22 @@
 #include "index/source_table.h"
 
+#include "base/path.h"
+
 #define SELECT_SUMMARY                                                                     \
   "SELECT path, state, importer, settings, hash, own_guid, guid, name, meta_diagnostics, " \
   "guid_diagnostics, name_diagnostics FROM sources "
 
 namespace content {
+namespace {
+
+struct Adopter {
+  std::string meta;
+  std::string source;
+
+  void Fields(auto& f) { f(meta, source); }
+};
+
+}  // namespace
 
 Diagnostics SourceRecord::diagnostics() const {
   Diagnostics all = meta_diagnostics;
@@ -28,8 +40,35 @@ std::optional<SourceSummary> SourceTable::Named(std::string_view family,
 }
 
 void SourceTable::Put(const SourceRecord& source) {
-  db_.Run("REPLACE INTO sources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)",
-          source);
+  db_.Run(
+      "REPLACE INTO sources VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,"
+      "?,?,?,?,?,?,?,?,?,?,?,?)",
+      source);
+}
+
+void SourceTable::PutIdentity(const SourceRecord& source) {
+  db_.Run(
+      "UPDATE OR FAIL sources SET (guid, suffix, parts, nodes, gone_parts, gone_nodes, "
+      "earlier_names, "
+      "seen_parts, seen_nodes, meta_unwritten) = (?,?,?,?,?,?,?,?,?,?) WHERE path = ?",
+      source.identity, source.seen_parts, source.seen_nodes, source.meta_unwritten, source.path);
+}
+
+void SourceTable::PutMetaState(const SourceRecord& source) {
+  db_.Run(
+      "UPDATE OR FAIL sources SET (meta_hash, meta_suffix, meta_from, meta_unwritten, meta_error, "
+      "meta_wait) = (?,?,?,?,?,?) WHERE path = ?",
+      source.meta_hash, source.meta_suffix, source.meta_from, source.meta_unwritten,
+      source.meta_error, source.meta_wait, source.path);
+}
+
+void SourceTable::PutName(const SourceRecord& source) {
+  db_.Run(
+      "UPDATE OR FAIL sources SET (name, suffix, meta_unwritten, has_diagnostics, "
+      "name_diagnostics) = "
+      "(?,?,?,?,?) WHERE path = ?",
+      source.name, source.identity.suffix, source.meta_unwritten, !source.diagnostics().empty(),
+      source.name_diagnostics, source.path);
 }
 
 void SourceTable::Erase(std::string_view path) {
@@ -59,11 +98,52 @@ std::vector<std::string> SourceTable::OrphanMetas() const {
       SourceState::kOnlyMeta);
 }
 
-std::vector<std::string> SourceTable::WithUnwrittenMeta(bool also_failed) const {
+std::vector<std::string> SourceTable::WithUnwrittenMeta(bool also_waiting) const {
+  if (also_waiting)
+    return db_.All<std::string>(
+        "SELECT path FROM sources INDEXED BY sources_unwritten WHERE meta_unwritten");
   return db_.All<std::string>(
-      also_failed ? "SELECT path FROM sources INDEXED BY sources_unwritten WHERE meta_unwritten"
-                  : "SELECT path FROM sources INDEXED BY sources_unwritten WHERE meta_unwritten "
-                    "AND meta_error = ''");
+      "SELECT path FROM sources INDEXED BY sources_unwritten WHERE meta_unwritten AND meta_error = "
+      "'' AND meta_wait IS NOT ?",
+      MetaWait::kForCook);
+}
+
+std::map<std::string, std::string> SourceTable::Adopters() const {
+  std::map<std::string, std::string> adopters;
+  for (const Adopter& row : db_.All<Adopter>("SELECT meta_from, path FROM sources INDEXED BY "
+                                             "sources_adopting WHERE meta_from != ''"))
+    adopters[row.meta] = row.source;
+  return adopters;
+}
+
+std::vector<std::string> SourceTable::SetAside() const {
+  return db_.All<std::string>(
+      "SELECT path FROM sources INDEXED BY sources_set_aside WHERE is_set_aside ORDER BY path");
+}
+
+std::vector<std::string> SourceTable::JustLeft() const {
+  return db_.All<std::string>(
+      "SELECT path FROM sources INDEXED BY sources_just_left WHERE just_left");
+}
+
+std::vector<std::string> SourceTable::WithGoneParts() const {
+  return db_.All<std::string>(
+      "SELECT path FROM sources WHERE state = 0 AND (length(gone_parts) > length(?1) OR "
+      "length(gone_nodes) > length(?1))",
+      GuidsByName());
+}
+
+std::vector<std::string> SourceTable::WithMetaTrouble() const {
+  return db_.All<std::string>(
+      "SELECT path FROM sources INDEXED BY sources_unwritten WHERE meta_unwritten AND meta_error > "
+      "'' UNION ALL SELECT path FROM sources INDEXED BY sources_with_diagnostics WHERE "
+      "has_diagnostics AND length(guid_diagnostics) > length(?)",
+      Diagnostics());
+}
+
+bool SourceTable::HasAbsent() const {
+  return db_.One<int>("SELECT 1 FROM sources INDEXED BY sources_absent WHERE state != 0")
+      .has_value();
 }
 
 std::vector<std::string> SourceTable::WithFileName(std::string_view folded,
@@ -84,6 +164,21 @@ std::vector<SourceRecord> SourceTable::InFamily(std::string_view family) const {
 std::vector<SourceRecord> SourceTable::AbsentWithHash(const Hash128& hash) const {
   return db_.All<SourceRecord>(
       "SELECT * FROM sources INDEXED BY sources_absent WHERE state != 0 AND hash = ?", hash);
+}
+
+std::vector<SourceRecord> SourceTable::NewWithHash(const Hash128& hash, int64_t after) const {
+  return db_.All<SourceRecord>(
+      "SELECT * FROM sources INDEXED BY sources_arrived WHERE arrived_at > 0 AND hash = ? AND "
+      "arrived_at > ? AND has_new_guids AND state = 0",
+      hash, after);
+}
+
+std::vector<SourceRecord> SourceTable::WithStem(std::string_view stem) const {
+  std::vector<SourceRecord> sources = db_.All<SourceRecord>(
+      "SELECT * FROM sources WHERE path > ?1 || '.' AND path < ?1 || '/'", stem);
+  std::erase_if(sources,
+                [&](const SourceRecord& source) { return WithoutExtension(source.path) != stem; });
+  return sources;
 }
 
 void SourceTable::ForgetDeparted(int64_t before) {

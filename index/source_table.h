@@ -24,9 +24,14 @@ struct Identity {
   std::string suffix;
   GuidsByName parts;
   GuidsByName nodes;
+  // Those that a re-export lacked. No source holds their GUIDs until they return.
+  GuidsByName gone_parts;
+  GuidsByName gone_nodes;
+  // By a part's name, an earlier one that its path or a binding still goes by.
+  std::map<std::string, std::string> earlier_names;
 
   bool operator==(const Identity&) const = default;
-  void Fields(auto& f) { f(guid, suffix, parts, nodes); }
+  void Fields(auto& f) { f(guid, suffix, parts, nodes, gone_parts, gone_nodes, earlier_names); }
 };
 
 // A part or node as an import last showed it, to know it again after a re-export.
@@ -45,6 +50,30 @@ enum class SourceState : uint8_t {
   kDeparted,  // Both are gone. It is remembered in case it comes back.
 };
 
+// Whether the watcher may write a meta. A cook always may.
+enum class MetaWait : uint8_t {
+  kNone = 0,
+  kIfCommitted,  // Not if git has the source: the meta would be one that git took away.
+  kForCook,
+};
+
+// What the catalog knew of a source before a frozen cook, which goes by the tree alone.
+struct SourceMemory {
+  SourceState state = SourceState::kDeparted;
+  Hash128 hash;
+  Hash128 meta_hash;
+  std::string meta_from;
+  std::string meta_settings;
+  Identity identity;
+  SeenParts seen_parts;
+  SeenParts seen_nodes;
+
+  bool operator==(const SourceMemory&) const = default;
+  void Fields(auto& f) {
+    f(state, hash, meta_hash, meta_from, meta_settings, identity, seen_parts, seen_nodes);
+  }
+};
+
 struct SourceRecord {
   std::string path;
   SourceState state = SourceState::kDeparted;
@@ -58,16 +87,22 @@ struct SourceRecord {
   std::string meta_from;        // A meta elsewhere that is to be moved here.
   bool meta_unwritten = false;  // The meta on disk does not hold `identity` yet.
   std::string meta_error;       // Why writing it failed.
+  MetaWait meta_wait = MetaWait::kNone;
+  std::string meta_settings;  // The JSON of its "settings", if it has any, or is to get some.
 
   bool own_guid = false;  // The file holds its GUID itself, and needs no meta.
   Identity identity;
   SeenParts seen_parts;
   SeenParts seen_nodes;
+  bool has_new_guids = false;           // They were made here, and came from no meta.
+  std::vector<SourceMemory> set_aside;  // None, or one.
 
-  std::string family;     // Shared by all sources that could want one name.
-  VirtualPath name;       // Of the main asset; empty when it has none.
-  std::string file_name;  // Case-folded.
+  std::string family;      // Shared by all sources that could want one name.
+  VirtualPath name;        // Of the main asset; empty when it has none.
+  std::string file_name;   // Case-folded.
+  int64_t arrived_at = 0;  // Zero if it was there when the catalog was made.
   int64_t absent_since = 0;
+  bool just_left = false;  // Whether another file has taken its place is yet to be decided.
 
   Diagnostics meta_diagnostics;
   Diagnostics guid_diagnostics;
@@ -78,13 +113,16 @@ struct SourceRecord {
 
   bool operator==(const SourceRecord&) const = default;
   void Fields(auto& f) {
-    // Derived, for its index.
+    // Derived, for their indexes.
     bool has_diagnostics =
         !guid_diagnostics.empty() || !meta_diagnostics.empty() || !name_diagnostics.empty();
+    bool is_set_aside = !set_aside.empty();
     f(path, state, changed, importer, settings, hash, meta_hash, meta_suffix, meta_from,
-      meta_unwritten, meta_error, own_guid, identity, seen_parts, seen_nodes, family, name,
-      file_name, absent_since, has_diagnostics, meta_diagnostics, guid_diagnostics,
-      name_diagnostics);
+      meta_unwritten, meta_error, own_guid, identity.guid, identity.suffix, identity.parts,
+      identity.nodes, seen_parts, seen_nodes, family, name, file_name, absent_since,
+      has_diagnostics, meta_diagnostics, guid_diagnostics, name_diagnostics, identity.gone_parts,
+      identity.gone_nodes, identity.earlier_names, meta_wait, meta_settings, has_new_guids,
+      arrived_at, just_left, is_set_aside, set_aside);
   }
 };
 
@@ -131,6 +169,10 @@ class SourceTable {
   // The present source of that family whose main asset has this path.
   std::optional<SourceSummary> Named(std::string_view family, std::string_view name) const;
   void Put(const SourceRecord& source);
+  // Each of these changes only some columns, which spares most of the indexes.
+  void PutIdentity(const SourceRecord& source);
+  void PutMetaState(const SourceRecord& source);
+  void PutName(const SourceRecord& source);
   void Erase(std::string_view path);
 
   // Adds the source if it is unknown. An earlier reason stays.
@@ -140,11 +182,24 @@ class SourceTable {
   std::vector<std::string> Changed() const;
 
   std::vector<std::string> OrphanMetas() const;
-  std::vector<std::string> WithUnwrittenMeta(bool also_failed) const;
+  // Without `also_waiting`, not those that have failed or that wait for a cook.
+  std::vector<std::string> WithUnwrittenMeta(bool also_waiting) const;
+  // The sources that have yet to bring a meta along, by that meta.
+  std::map<std::string, std::string> Adopters() const;
+  std::vector<std::string> SetAside() const;  // In order.
+  std::vector<std::string> JustLeft() const;
+  std::vector<std::string> WithGoneParts() const;
+  bool HasAbsent() const;
+  // Those whose metas could not be written, or that share a GUID with another.
+  std::vector<std::string> WithMetaTrouble() const;
   std::vector<std::string> WithFileName(std::string_view folded, SourceState state) const;
   std::vector<SourceRecord> WithDiagnostics() const;
   std::vector<SourceRecord> InFamily(std::string_view family) const;
   std::vector<SourceRecord> AbsentWithHash(const Hash128& hash) const;
+  // The present ones that got new GUIDs after that time.
+  std::vector<SourceRecord> NewWithHash(const Hash128& hash, int64_t after) const;
+  // Those whose paths are that one with an extension.
+  std::vector<SourceRecord> WithStem(std::string_view stem) const;
   void ForgetDeparted(int64_t before);
 
   bool IsTaken(Guid guid) const;

@@ -7,6 +7,7 @@
 #include "client/wire.h"
 #include "content/v1/content.grpc.pb.h"
 #include "format/descriptor.h"
+#include "server/reply_pages.h"
 #include "server/scene_message.h"
 #include "server/services.h"
 
@@ -39,7 +40,23 @@ void Summarise(const CookReply& reply, auto* response) {
   response->set_root(ToWire(reply.snapshot->source().root));
   response->set_digest(reply.snapshot->source().digest.ToHex());
   response->set_asset_count(reply.snapshot->source().asset_count);
-  ToWire(reply.report.diagnostics, response->mutable_diagnostics());
+  const ProjectReport& report = reply.report;
+  ToWire(report.diagnostics, response->mutable_diagnostics());
+  for (const auto& [extension, count] : report.ignored)
+    (*response->mutable_ignored())[ToWire(extension)] = count;
+  const auto count = [&](Severity severity) {
+    return std::count_if(report.diagnostics.begin(), report.diagnostics.end(),
+                         [&](const Diagnostic& found) { return found.severity == severity; });
+  };
+  v1::Totals& totals = *response->mutable_totals();
+  totals.set_diagnostics(report.diagnostics.size());
+  totals.set_errors(count(Severity::kError));
+  totals.set_warnings(count(Severity::kWarning));
+  totals.set_imported(report.imported.size());
+  if constexpr (requires { response->pending(); }) {
+    totals.set_pending(report.pending.size());
+    totals.set_failing(report.failing.size());
+  }
 }
 
 void ListSources(const Snapshot& snapshot, auto* response) {
@@ -303,7 +320,18 @@ class ContentService final : public v1::ContentService::Service {
         const auto closure,
         found.source.container->Closure(found.asset.key, {request.reverse(), request.direct()}));
     Name(*scope.snapshot, response.mutable_generation());
-    for (const AssetInfo& asset : closure) Describe(asset, found.source, response.add_assets());
+    size_t bytes = 0;
+    for (const AssetInfo& asset : closure) {
+      if (!request.page_token().empty() && asset.path.str() <= request.page_token()) continue;
+      const auto count = static_cast<uint32_t>(response.assets_size());
+      if (request.page_size() != 0 && (count == request.page_size() || bytes > kPageBytes)) {
+        response.set_next_page_token(response.assets().rbegin()->path());
+        break;
+      }
+      v1::Asset* message = response.add_assets();
+      Describe(asset, found.source, message);
+      if (request.page_size() != 0) bytes += message->ByteSizeLong() + sizeof(uint32_t);
+    }
     return absl::OkStatus();
   }
 
@@ -393,22 +421,29 @@ class ContentService final : public v1::ContentService::Service {
 
   absl::Status Answer(Context& context, const v1::CookRequest& request,
                       v1::CookResponse& response) {
+    if (!request.page_token().empty()) return pages_.Fetch(request.page_token(), response);
     constexpr uint32_t kMostJobs = 256;
     ASSIGN_OR_RETURN(const CookReply reply,
                      Await(context, {.profile = request.profile(),
                                      .frozen = request.frozen(),
-                                     .jobs = std::min(request.jobs(), kMostJobs)}));
+                                     .jobs = std::min(request.jobs(), kMostJobs),
+                                     .hash_everything = request.hash_everything()}));
     Summarise(reply, &response);
     ToWire(reply.report.imported, response.mutable_imported());
+    pages_.Cut(response);
     return absl::OkStatus();
   }
 
   absl::Status Answer(Context& context, const v1::GetStatusRequest& request,
                       v1::GetStatusResponse& response) {
+    if (!request.page_token().empty()) return pages_.Fetch(request.page_token(), response);
+    bool hashes = request.hash_everything();
     if (request.after_catching_up() && cooker_.options().mode == CookerOptions::Mode::kAutomatic)
-      RETURN_IF_ERROR(
-          Await(context, {.profile = request.profile(), .only_barrier = true}).status());
-    ASSIGN_OR_RETURN(const CookReply reply, cooker_.Status(request.profile()));
+      RETURN_IF_ERROR(Await(context, {.profile = request.profile(),
+                                      .only_barrier = true,
+                                      .hash_everything = std::exchange(hashes, false)})
+                          .status());
+    ASSIGN_OR_RETURN(const CookReply reply, cooker_.Status(request.profile(), hashes));
     Summarise(reply, &response);
     ToWire(reply.report.pending, response.mutable_pending());
     ToWire(reply.report.failing, response.mutable_failing());
@@ -419,8 +454,7 @@ class ContentService final : public v1::ContentService::Service {
       mount->set_path(folder.path);
       mount->set_id(kFirstLooseSource);
     }
-    for (const auto& [extension, count] : reply.report.ignored)
-      (*response.mutable_ignored())[ToWire(extension)] = count;
+    pages_.Cut(response);
     return absl::OkStatus();
   }
 
@@ -488,6 +522,7 @@ class ContentService final : public v1::ContentService::Service {
   Cooker& cooker_;
   Leases& leases_;
   Guard& guard_;
+  ReplyPages pages_;
 };
 
 }  // namespace

@@ -20,8 +20,9 @@ constexpr uint64_t kTickMilliseconds = 1000;
 
 class LoopDaemon : public Daemon {
  public:
-  LoopDaemon(File lock, size_t most_watches)
-      : project_(std::move(lock)), watcher_(project_.path(), most_watches) {
+  LoopDaemon(File lock, const DaemonOptions& options)
+      : project_(std::move(lock)),
+        watcher_(project_.path(), options.most_watches, options.between_full_scans) {
     uv_loop_init(&loop_);
     loop_.data = this;
     uv_timer_init(&loop_, &settle_);
@@ -81,7 +82,7 @@ class LoopDaemon : public Daemon {
   std::string SocketFile() const { return JoinPath(project_.path(), kSocketPath); }
 
   absl::Status Listen() {
-    RETURN_IF_ERROR(MakeIgnoredFolder(DirName(SocketFile())));
+    RETURN_IF_ERROR(MakeIgnoredFolder(DirName(SocketFile()), project_.path()));
     RETURN_IF_ERROR(RemoveFile(SocketFile()));
     Descriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
     const sockaddr_un address = SocketAddress(project_);
@@ -89,7 +90,12 @@ class LoopDaemon : public Daemon {
     if (fchmod(listener.get(), S_IRUSR | S_IWUSR) != 0 ||
         bind(listener.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
         listen(listener.get(), SOMAXCONN) != 0) {
-      return ErrnoError(errno, "listen on", SocketFile());
+      const absl::Status failure = ErrnoError(errno, "listen on", SocketFile());
+      if (ErrnoOf(failure) != EPERM && ErrnoOf(failure) != EOPNOTSUPP) return failure;
+      return absl::FailedPreconditionError(
+          Cat(std::string(failure.message()),
+              "; its file system holds no sockets, so make content/ a link to a folder on a local "
+              "disk, or mount one there"));
     }
     ASSIGN_OR_RETURN(socket_file_, Stat(SocketFile()));
     if (accepting_ != nullptr) {
@@ -124,16 +130,16 @@ class LoopDaemon : public Daemon {
   void Tick() {
     server_->leases().Expire();
     PassHintsOn();
-    // Someone deleted content/.
-    if (socket_file_.IsSameFile(Stat(SocketFile()).value_or(socket_file_))) return;
-    if (project_.Stat()
-            .value_or(FileStat{})
-            .IsSameFile(Stat(project_.path()).value_or(FileStat{}))) {
-      Listen().IgnoreError();
-    } else {
-      LogWarning(Cat(project_.path(), " was moved or deleted"));
-      uv_stop(&loop_);
+    const absl::Status in_place =
+        CheckProjectFolder(project_.path(), project_.Stat().value_or(FileStat{}));
+    if (!in_place.ok()) {
+      LogWarning(std::string(in_place.message()));
+      return uv_stop(&loop_);
     }
+    // Someone deleted content/.
+    if (!socket_file_.IsSameFile(Stat(SocketFile()).value_or(socket_file_)) &&
+        deletion_.IsOver(DirName(SocketFile())))
+      Listen().IgnoreError();
   }
 
   File project_;  // Holds the lock.
@@ -141,6 +147,7 @@ class LoopDaemon : public Daemon {
   std::unique_ptr<Server> server_;
   Descriptor socket_;
   FileStat socket_file_;
+  DeletionWatch deletion_;
 
   uv_loop_t loop_{};
   uv_poll_t events_{};
@@ -161,8 +168,7 @@ absl::StatusOr<std::unique_ptr<Daemon>> Daemon::Start(DaemonOptions options) {
                                         DaemonProcessId(*other->project),
                                         ") is already running for ", root));
   }
-  auto daemon =
-      std::make_unique<LoopDaemon>(std::get<File>(std::move(access)), options.most_watches);
+  auto daemon = std::make_unique<LoopDaemon>(std::get<File>(std::move(access)), options);
   RETURN_IF_ERROR(daemon->Open(std::move(options.server)));
   return daemon;
 }

@@ -14,6 +14,8 @@ namespace content {
 struct DaemonOptions {
   ServerOptions server;
   size_t most_watches = SIZE_MAX;
+  // A full scan finds what gave no event, such as a write through a new hard link.
+  std::chrono::milliseconds between_full_scans = std::chrono::minutes(4);
 };
 
 class Daemon {

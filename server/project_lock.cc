@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/status.h"
+#include "base/text.h"
 
 namespace content {
 
@@ -13,8 +14,12 @@ absl::StatusOr<std::variant<File, Channel>> LockOrConnect(const std::string& pro
   constexpr int kQuietAttempts = 200;
   ASSIGN_OR_RETURN(File folder, File::Open(project, File::Mode::kFolder));
   for (int attempt = 0;; ++attempt) {
-    ASSIGN_OR_RETURN(const bool locked, folder.TryLock(File::Lock::kExclusive));
-    if (locked) return folder;
+    const absl::StatusOr<bool> locked = folder.TryLock(File::Lock::kExclusive);
+    if (!locked.ok())
+      return absl::FailedPreconditionError(
+          Cat(std::string(locked.status().message()),
+              "; its file system has no locks, so mount it with them, or work on a local disk"));
+    if (*locked) return folder;
     absl::StatusOr<Channel> channel = ChannelToProject(project);
     if (channel.ok()) return *std::move(channel);
     if (!absl::IsUnavailable(channel.status())) return channel.status();

@@ -64,6 +64,7 @@ class ProjectService final : public api::ProjectService::Service {
         cooker_.Clean({request->dry_run(), request->unmanaged()});
     if (!report.ok()) return ToWire(report.status());
     ToWire(report->trashed, response->mutable_trashed());
+    ToWire(report->pruned, response->mutable_pruned());
     response->set_freed_bytes(report->freed_bytes);
     return grpc::Status::OK;
   }

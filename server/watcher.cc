@@ -1,13 +1,11 @@
 #include "server/watcher.h"
 
-#include <linux/magic.h>
-#include <sys/vfs.h>
-
 #include <algorithm>
 
 #include "base/log.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/volume.h"
 #include "cooker/project/project.h"
 
 namespace content {
@@ -21,21 +19,13 @@ constexpr auto kQuietWhileOpen = 500ms;
 constexpr auto kLongestBatch = 1s;
 constexpr auto kPollInterval = 2s;
 
-// Other machines change these without this kernel's knowing.
-bool LacksEvents(const std::string& folder) {
-  constexpr int64_t kVirtualBox = 0x786F4256;
-  constexpr int64_t kTypes[] = {NFS_SUPER_MAGIC,  SMB_SUPER_MAGIC,  CIFS_SUPER_MAGIC,
-                                SMB2_SUPER_MAGIC, FUSE_SUPER_MAGIC, V9FS_MAGIC,
-                                CEPH_SUPER_MAGIC, AFS_SUPER_MAGIC,  kVirtualBox};
-  struct statfs info {};
-  return statfs(folder.c_str(), &info) == 0 &&
-         std::count(std::begin(kTypes), std::end(kTypes), info.f_type) > 0;
-}
-
 }  // namespace
 
-Watcher::Watcher(const std::string& root, size_t most_watches)
-    : root_(root), most_watches_(most_watches), events_(root) {
+Watcher::Watcher(const std::string& root, size_t most_watches, Clock::duration between_full_scans)
+    : root_(root),
+      most_watches_(most_watches),
+      between_full_scans_(between_full_scans),
+      events_(root) {
   // For content.toml, and for source folders that are replaced.
   Watcher::Watch("");
 }
@@ -43,7 +33,7 @@ Watcher::Watcher(const std::string& root, size_t most_watches)
 void Watcher::Watch(const std::string& folder) {
   const std::lock_guard lock(mutex_);
   if (polling_) return;
-  if (LacksEvents(JoinPath(root_, folder)))
+  if (IsOnNetwork(JoinPath(root_, folder)))
     return StartPolling(
         Cat(JoinPath(root_, folder), " is on a file system that does not report every change"));
   const absl::Status status = events_.watch_count() < most_watches_
@@ -136,7 +126,8 @@ Watcher::Progress Watcher::Update() {
     progress.again = std::min(progress.again, entry.second + kQuietWhileOpen);
     return false;
   });
-  if (polling_ && now >= next_poll_) due_.everything = true;
+  if (now >= last_full_scan_ + (polling_ ? kPollInterval : between_full_scans_))
+    due_.everything = true;
   progress.has_hints = !due_.empty();
   return progress;
 }
@@ -148,7 +139,7 @@ Hints Watcher::TakeHints(bool for_barrier) {
     Release(true);
     due_.everything |= polling_;
   }
-  if (due_.everything) next_poll_ = Clock::now() + kPollInterval;
+  if (due_.everything) last_full_scan_ = Clock::now();
   return std::exchange(due_, {});
 }
 

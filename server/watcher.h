@@ -21,7 +21,7 @@ class Watcher : public SourceWatch {
   using Clock = std::chrono::steady_clock;
 
   // Past `most_watches` it polls, as it does when the system has none left.
-  Watcher(const std::string& root, size_t most_watches);
+  Watcher(const std::string& root, size_t most_watches, Clock::duration between_full_scans);
 
   int fd() const { return events_.fd(); }
 
@@ -43,11 +43,12 @@ class Watcher : public SourceWatch {
 
   const std::string root_;
   const size_t most_watches_;
+  const Clock::duration between_full_scans_;
 
   std::mutex mutex_;  // Guards the rest.
   FolderEvents events_;
   bool polling_ = false;
-  Clock::time_point next_poll_;
+  Clock::time_point last_full_scan_ = Clock::now();
   std::map<std::string, Clock::time_point> being_written_;
   std::set<std::string> batch_;
   std::set<std::string> missing_;  // Of the batch, those that a save may be about to put back.

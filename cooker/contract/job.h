@@ -47,10 +47,11 @@ struct JobResult {
   std::vector<Hash128> embedded;  // The sources of further jobs, as blobs in the store.
   std::vector<PartIdentity> nodes;
   std::vector<std::string> references;
+  std::vector<std::string> findings;
   Diagnostics diagnostics;
 
   void Fields(auto& f) {
-    f(id, inputs, products, payloads, images, embedded, nodes, references, diagnostics);
+    f(id, inputs, products, payloads, images, embedded, nodes, references, findings, diagnostics);
   }
 };
 

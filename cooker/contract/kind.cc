@@ -8,6 +8,21 @@
 
 namespace content {
 
+std::string Kind::MediumOf(std::string_view path) const {
+  const auto found = media.find(AsciiLower(Extension(path)));
+  return found == media.end() ? "" : found->second;
+}
+
+bool KindTable::Applies(std::string_view setting, const Kind& kind) const {
+  const Setting* row = settings_.Find(setting);
+  const auto has_row = [&](const Kind* of) {
+    return of != nullptr && std::any_of(of->settings.begin(), of->settings.end(),
+                                        [&](const Setting& own) { return own.name == row->name; });
+  };
+  return row != nullptr &&
+         (has_row(&kind) || (!row->Is(Setting::kNotWhenEmbedded) && has_row(Named(kind.embeds))));
+}
+
 void KindTable::Add(Kind kind) {
   CHECK(Named(kind.name) == nullptr);
   for (const Setting& row : kind.settings) settings_.Add(row);

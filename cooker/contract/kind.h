@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,6 +41,10 @@ struct Kind {
   std::string json_folder;       // It also takes the .json files below a top folder of this name.
   std::string cooked_extension;  // Of its main asset. With none, that keeps the source's name.
   std::vector<Setting> settings;
+  std::string
+      embeds;  // A kind whose settings apply to what its sources hold, as images in a model.
+  // Where it takes different things, such as "audio" and "video", what each extension holds.
+  std::map<std::string, std::string> media;
 
   bool has_parts = true;         // It may make assets in a folder named after the main one.
   bool needs_extension = false;  // It cannot tell its formats apart by content.
@@ -55,6 +60,9 @@ struct Kind {
 
   // For `mv`: the file with its references renamed, or nothing if it cannot be read.
   std::function<std::optional<std::string>(std::string_view bytes, const Renaming&)> rename;
+
+  // Of `media`, or "".
+  std::string MediumOf(std::string_view path) const;
 };
 
 // The kind of a rule that has a command, and its two internal settings.
@@ -74,6 +82,8 @@ class KindTable {
   const Kind* ForExtensionOf(std::string_view path) const;
   // For a path that is relative to its source folder.
   const Kind* ForSource(std::string_view relative) const;
+  // Whether the setting of that name means anything to a source of this kind.
+  bool Applies(std::string_view setting, const Kind& kind) const;
 
  private:
   std::deque<Kind> kinds_;

@@ -77,7 +77,10 @@ std::set<Guid> AssetGuids(const Identity& identity) {
 
 NewGuid GuidMaker(const SourceRecord& source, std::function<bool(Guid)> is_taken) {
   std::set<Guid> own = AssetGuids(source.identity);
-  for (const auto& [name, guid] : source.identity.nodes) own.insert(guid);
+  const Identity& identity = source.identity;
+  for (const GuidsByName* guids : {&identity.nodes, &identity.gone_parts, &identity.gone_nodes}) {
+    for (const auto& [name, guid] : *guids) own.insert(guid);
+  }
   for (const SeenParts* seen : {&source.seen_parts, &source.seen_nodes}) {
     for (const auto& [guid, part] : *seen) own.insert(guid);
   }

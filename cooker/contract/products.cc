@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include "base/json.h"
+#include "base/text.h"
 
 namespace content {
 
@@ -17,6 +19,16 @@ Symbol Symbol::FromKey(const AssetKey& key) {
   Symbol symbol{static_cast<Kind>(key.bytes[0])};
   std::memcpy(&symbol.index, &key.bytes[1], sizeof symbol.index);
   return symbol;
+}
+
+bool IsLfsPointer(std::string_view bytes) {
+  return bytes.size() < kLfsPointerLimit &&
+         DecodeText(bytes).starts_with("version https://git-lfs");
+}
+
+absl::Status LfsPointerError(std::string_view subject) {
+  return ContentError("lfs-pointer",
+                      Cat(subject, " is a Git LFS pointer, not the content; run `git lfs pull`"));
 }
 
 uint8_t AlphaThreshold(float cutoff) {

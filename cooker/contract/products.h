@@ -103,7 +103,15 @@ struct ImportResult {
   std::vector<PartIdentity> nodes;
   Diagnostics diagnostics;              // Warnings and notes, without a source.
   std::vector<std::string> references;  // Other sources' assets, by GUID or virtual path.
+  // What else the importer found, for its kind's link to make something of.
+  std::vector<std::string> findings;
 };
+
+// Whether a file that starts so is a Git LFS pointer. None has as many as kLfsPointerLimit bytes.
+bool IsLfsPointer(std::string_view bytes);
+inline constexpr uint64_t kLfsPointerLimit = 1024;
+// `subject` starts the message, as in "the file".
+absl::Status LfsPointerError(std::string_view subject);
 
 // The least 8-bit alpha that passes a material's test. Zero stands for no test.
 uint8_t AlphaThreshold(float cutoff);

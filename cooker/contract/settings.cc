@@ -222,6 +222,16 @@ std::vector<std::array<std::string, 2>> SettingTable::Describe(const SettingValu
   return lines;
 }
 
+std::vector<std::string> EntriesOf(const Setting& row, const SettingValues& values) {
+  if (const auto list = values.find(row.name); list != values.end()) return list->second.texts;
+  std::vector<std::string> entries;
+  const std::string prefix = row.name + ".";
+  for (auto entry = values.lower_bound(prefix);
+       entry != values.end() && entry->first.starts_with(prefix); ++entry)
+    entries.push_back(entry->first.substr(prefix.size()));
+  return entries;
+}
+
 void Override(SettingValues& values, const SettingValues& later) {
   for (const auto& [name, value] : later) values[name] = value;
 }

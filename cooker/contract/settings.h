@@ -33,11 +33,13 @@ struct Setting {
   static Setting References(std::string name, std::string help);
 
   enum Trait : uint8_t {
-    kOnlyForLink = 1,      // It is in no job's key.
-    kInternal = 2,         // Code sets it, and people cannot.
-    kCappedByProfile = 4,  // A rule or a meta cannot raise it past what the profile has.
-    kLossy = 8,            // A profile that takes no lossy step keeps the default.
-    kSeenByOthers = 16,    // Other sources' links can read it.
+    kOnlyForLink = 1,       // It is in no job's key.
+    kInternal = 2,          // Code sets it, and people cannot.
+    kCappedByProfile = 4,   // A rule or a meta cannot raise it past what the profile has.
+    kLossy = 8,             // A profile that takes no lossy step keeps the default.
+    kSeenByOthers = 16,     // Other sources' links can read it.
+    kNotWhenEmbedded = 32,  // A kind that embeds its kind decides it.
+    kNamesThings = 64,  // Each entry names something in a source, and links say which they found.
   };
   Setting With(int more) &&;
   Setting InStepsOf(uint32_t size) &&;
@@ -80,6 +82,9 @@ class SettingTable {
  private:
   std::map<std::string, Setting, std::less<>> rows_;
 };
+
+// The entries that `values` has for a row of a list or of references.
+std::vector<std::string> EntriesOf(const Setting& row, const SettingValues& values);
 
 // `later` replaces whatever it sets.
 void Override(SettingValues& values, const SettingValues& later);

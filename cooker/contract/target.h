@@ -23,8 +23,9 @@ struct Target {
   std::optional<AssetHandle> handle;  // Unless it is found, this is the last good version, if any.
   std::string path;                   // Of the handle.
   std::string source;
+  Guid guid;  // Of the handle.
 
-  void Fields(auto& f) { f(state, handle, path, source); }
+  void Fields(auto& f) { f(state, handle, path, source, guid); }
 };
 
 // Reports what is wrong with a reference, with no source or position. The target keeps its handle

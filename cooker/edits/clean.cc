@@ -6,8 +6,8 @@
 
 namespace content {
 
-absl::StatusOr<std::vector<std::string>> CleanSourceFolders(const EditContext& context,
-                                                            const CleanRequest& request) {
+absl::StatusOr<CleanReport> CleanSourceFolders(const EditContext& context,
+                                               const CleanRequest& request) {
   RETURN_IF_ERROR(context.refresh({}, request.dry_run));
   if (!request.dry_run) {
     const std::vector<std::string> brought =
@@ -20,10 +20,13 @@ absl::StatusOr<std::vector<std::string>> CleanSourceFolders(const EditContext& c
       paths.push_back(std::move(source));
   }
   RETURN_IF_ERROR(context.catalog.status());
-  if (request.dry_run) return paths;
+  CleanReport report{.trashed = paths};
+  ASSIGN_OR_RETURN(report.pruned, PruneMetas(context.project(), context.catalog, request.dry_run));
+  if (request.dry_run) return report;
   for (const std::string& path : paths) RETURN_IF_ERROR(MoveToTrash(context.project(), path));
+  paths.insert(paths.end(), report.pruned.begin(), report.pruned.end());
   RETURN_IF_ERROR(context.refresh({paths.begin(), paths.end()}, false));
-  return paths;
+  return report;
 }
 
 }  // namespace content

@@ -18,11 +18,12 @@ struct CleanRequest {
 struct CleanReport {
   std::vector<std::string> trashed;
   uint64_t freed_bytes = 0;
+  std::vector<std::string> pruned;  // Metas that no longer list parts and nodes that are gone.
 };
 
-// Moves orphan metas, and if asked sources that have no meta, to the trash. Gives their paths.
-absl::StatusOr<std::vector<std::string>> CleanSourceFolders(const EditContext& context,
-                                                            const CleanRequest& request);
+// Moves orphan metas, and if asked sources that have no meta, to the trash, and prunes metas.
+absl::StatusOr<CleanReport> CleanSourceFolders(const EditContext& context,
+                                               const CleanRequest& request);
 
 }  // namespace content
 

@@ -17,9 +17,9 @@ struct EditContext {
   Catalog& catalog;
   // An edit of content.toml replaces it.
   std::function<const Project&()> project;
-  // Looks at those paths again, and gives every changed source its identity. Unless `frozen`, that
-  // may write metas.
-  std::function<absl::Status(const std::set<std::string>& paths, bool frozen)> refresh;
+  // Looks at those paths again, and gives every changed source its identity. Unless it is a
+  // `dry_run`, that may write metas.
+  std::function<absl::Status(const std::set<std::string>& paths, bool dry_run)> refresh;
   // Runs a kind's `rename` under the job limits.
   std::function<absl::StatusOr<std::optional<std::string>>(const Kind&, std::string_view bytes,
                                                            const Renaming&)>

@@ -27,8 +27,8 @@ class EditsTest : public testing::Test, public SmallProject {
   }
 
   const EditContext context_{catalog(), [this]() -> const Project& { return project(); },
-                             [this](const std::set<std::string>& /*paths*/, bool frozen) {
-                               Identify(!frozen);
+                             [this](const std::set<std::string>& /*paths*/, bool dry_run) {
+                               Identify(!dry_run);
                                return catalog().status();
                              }};
 };
@@ -48,10 +48,10 @@ TEST_F(EditsTest, AMoveOntoAnotherFileChangesNothing) {
 
 TEST_F(EditsTest, CleanMovesAMetaWithNoSourceToTheTrash) {
   ASSERT_TRUE(RemoveFile(Path("assets/a.txt")).ok());
-  EXPECT_THAT(CleanSourceFolders(context_, {.dry_run = true}).value(),
+  EXPECT_THAT(CleanSourceFolders(context_, {.dry_run = true}).value().trashed,
               ElementsAre("assets/a.txt.meta"));
   EXPECT_TRUE(Exists(Path("assets/a.txt.meta")));
-  EXPECT_THAT(CleanSourceFolders(context_, {}).value(), ElementsAre("assets/a.txt.meta"));
+  EXPECT_THAT(CleanSourceFolders(context_, {}).value().trashed, ElementsAre("assets/a.txt.meta"));
   EXPECT_TRUE(Exists(Path(".trash/assets/a.txt.meta")));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file_system.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "cooker/edits/move_files.h"
 
 namespace content {
@@ -17,9 +18,17 @@ absl::Status Move(const EditContext& context, const std::string& from, const std
     report = moved.status();
     return absl::OkStatus();
   }
-  RETURN_IF_ERROR(context.refresh({from, MetaPath(from), *moved, MetaPath(*moved)}, false));
+  const std::set<std::string> paths = {from, MetaPath(from), *moved, MetaPath(*moved)};
+  const absl::Status refreshed = context.refresh(paths, false);
   const Project& project = context.project();
-  report = references->Rewrite(context, *moved);
+  report = refreshed.ok() ? references->Rewrite(context, *moved) : refreshed;
+  if (!report.ok()) {
+    const absl::Status undone = MoveSource(project, *moved, from).status();
+    report = absl::UnavailableError(Cat(
+        std::string(report.status().message()),
+        undone.ok() ? "; nothing was moved" : Cat("; and ", *moved, " could not be moved back")));
+    return refreshed.ok() ? context.refresh(paths, false) : refreshed;
+  }
   if (project.Classify(from) && !project.Classify(*moved) &&
       !Exists(project.Absolute(*moved) + "/"))
     report->diagnostics.push_back({Severity::kWarning, "no-longer-a-source", *moved,

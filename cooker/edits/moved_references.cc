@@ -1,5 +1,6 @@
 #include "cooker/edits/moved_references.h"
 
+#include <list>
 #include <utility>
 
 #include "absl/strings/str_replace.h"
@@ -8,11 +9,10 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/contract/names.h"
+#include "cooker/identity/meta_writer.h"
 
 namespace content {
 namespace {
-
-constexpr uint32_t kWriteBits = 0222;
 
 // The settings among `values` that are references.
 std::vector<std::string> ReferencesIn(const KindTable& kinds, const SettingValues& values) {
@@ -78,19 +78,45 @@ absl::StatusOr<std::string> Rewritten(const EditContext& context, const std::str
   return *std::move(text);
 }
 
-// Replaces only the very bytes that `text` was made from.
-absl::Status Replace(const std::string& link, const std::string& before, const std::string& text) {
-  ASSIGN_OR_RETURN(const std::string path, RealPath(link));
-  ASSIGN_OR_RETURN(const FileStat stat, Stat(path));
-  const std::string temporary = JoinPath(DirName(path), Cat(".rewriting", kTemporarySuffix));
-  absl::Status status = WriteFile(temporary, text);
-  if (status.ok()) status = SetPermissions(temporary, stat.permissions);
-  if (status.ok()) status = SyncPath(temporary);
-  if (status.ok() && ReadFile(path).value_or("") != before)
-    status = absl::AbortedError("it was saved meanwhile");
-  if (status.ok()) status = Rename(temporary, path, RenameMode::kReplace);
-  if (!status.ok()) RemoveFile(temporary).IgnoreError();
-  return status;
+// A file's new text, whole and synced beside it. That goes with this, unless it was put in place.
+class Replacement {
+ public:
+  Replacement(std::string path, std::string_view before)
+      : path_(std::move(path)), before_(HashBytes(before)) {}
+  Replacement(const Replacement&) = delete;
+  ~Replacement() {
+    if (!temporary_.empty()) RemoveFile(temporary_).IgnoreError();
+  }
+
+  const std::string& path() const { return path_; }
+
+  absl::Status Prepare(const Project& project, const std::string& text) {
+    ASSIGN_OR_RETURN(target_, RealPath(project.Absolute(path_)));
+    ASSIGN_OR_RETURN(const FileStat stat, Stat(target_));
+    temporary_ = JoinPath(DirName(target_), Cat(".", HashBytes(path_).ToHex(), kTemporarySuffix));
+    RETURN_IF_ERROR(WriteFile(temporary_, text));
+    RETURN_IF_ERROR(SetPermissions(temporary_, stat.permissions));
+    return SyncPath(temporary_);
+  }
+
+  // Replaces only the very bytes that the text was made from.
+  absl::Status Install() const {
+    if (HashFile(target_).value_or(Hash128{}) != before_)
+      return absl::AbortedError("it was saved meanwhile");
+    return Rename(temporary_, target_, RenameMode::kReplace);
+  }
+
+ private:
+  const std::string path_;
+  const Hash128 before_;
+  std::string target_;
+  std::string temporary_;
+};
+
+Diagnostic NotRewritten(const std::string& path, const absl::Status& why) {
+  return {Severity::kError, "not-rewritten", path,
+          Cat("it still has the old paths, as ", std::string(why.message()),
+              "; contentctl cook shows each with its new one")};
 }
 
 // A part or a variant follows its main asset.
@@ -140,7 +166,7 @@ absl::StatusOr<MovedReferences> MovedReferences::Find(const EditContext& context
     };
     if (text.ok() ? *text == bytes : std::none_of(marked.begin(), marked.end(), is_in_text))
       continue;
-    if ((Stat(project.Absolute(path)).value_or(FileStat{}).permissions & kWriteBits) == 0)
+    if (IsReadOnly(Stat(project.Absolute(path)).value_or(FileStat{})))
       return absl::FailedPreconditionError(Cat(path,
                                                " refers to it by path and is read-only, so nothing "
                                                "was moved; check it out or make it writable"));
@@ -149,7 +175,8 @@ absl::StatusOr<MovedReferences> MovedReferences::Find(const EditContext& context
   return moved;
 }
 
-MoveReport MovedReferences::Rewrite(const EditContext& context, const std::string& to) const {
+absl::StatusOr<MoveReport> MovedReferences::Rewrite(const EditContext& context,
+                                                    const std::string& to) const {
   const Project& project = context.project();
   const SourceTable sources(context.catalog.database());
   const auto now_at = [&](const std::string& path) {
@@ -160,7 +187,9 @@ MoveReport MovedReferences::Rewrite(const EditContext& context, const std::strin
     const VirtualPath now = sources.Find(now_at(path)).value_or(SourceRecord{}).name;
     if (!now.empty() && now.str() != name) names[name] = now.str();
   }
+  RETURN_IF_ERROR(context.catalog.status());
   MoveReport report{to};
+  std::list<Replacement> replacements;
   for (const std::string& referrer : referrers_) {
     const std::string path = now_at(referrer);
     const std::string bytes = ReadDocumentFile(project.Absolute(path)).value_or("");
@@ -168,15 +197,17 @@ MoveReport MovedReferences::Rewrite(const EditContext& context, const std::strin
         context, path, bytes,
         [&](const std::string& name) { return Follow(project.kinds(), names, sources, name); });
     if (text.ok() && *text == bytes) continue;
-    const absl::Status status =
-        text.ok() ? Replace(project.Absolute(path), bytes, *text) : text.status();
-    if (status.ok()) {
-      report.rewritten.push_back(path);
+    if (text.ok()) {
+      RETURN_IF_ERROR(replacements.emplace_back(path, bytes).Prepare(project, *text));
     } else {
-      report.diagnostics.push_back(
-          {Severity::kError, "not-rewritten", path,
-           Cat("it still has the old paths, as ", std::string(status.message()),
-               "; contentctl cook shows each with its new one")});
+      report.diagnostics.push_back(NotRewritten(path, text.status()));
+    }
+  }
+  for (const Replacement& replacement : replacements) {
+    if (const absl::Status status = replacement.Install(); status.ok()) {
+      report.rewritten.push_back(replacement.path());
+    } else {
+      report.diagnostics.push_back(NotRewritten(replacement.path(), status));
     }
   }
   return report;

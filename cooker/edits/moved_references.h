@@ -25,8 +25,8 @@ class MovedReferences {
   // a source or a folder. Fails if one of them is read-only.
   static absl::StatusOr<MovedReferences> Find(const EditContext& context, const std::string& from);
 
-  // After it, with every source identified again.
-  MoveReport Rewrite(const EditContext& context, const std::string& to) const;
+  // After it, with every source identified again. If it fails, no file has changed.
+  absl::StatusOr<MoveReport> Rewrite(const EditContext& context, const std::string& to) const;
 
  private:
   std::string from_;

@@ -1,90 +1,157 @@
 #include "cooker/identity/adoption.h"
 
-#include <algorithm>
 #include <map>
 
 #include "base/file_system.h"
 #include "base/path.h"
-#include "cooker/identity/trash.h"
+#include "cooker/identity/departures.h"
 
 namespace content {
 namespace {
 
-size_t SharedEnd(std::string_view a, std::string_view b) {
-  return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
-}
+using Past = std::optional<SourceRecord>;
 
-std::optional<SourceRecord> FindByContent(const SourceTable& sources, const SourceRecord& arrival,
-                                          bool same_name) {
-  if (arrival.hash.empty() || arrival.hash == HashBytes("")) return std::nullopt;
-  const auto likeness = [&](const SourceRecord& source) {
-    return std::make_tuple(SharedEnd(source.path, arrival.path),
-                           source.state == SourceState::kOnlyMeta, source.absent_since);
-  };
-  std::optional<SourceRecord> best;
-  for (SourceRecord& absent : sources.AbsentWithHash(arrival.hash)) {
-    // One whose GUID is in use has moved on with its meta.
-    if (absent.identity.guid.empty() || sources.IsTaken(absent.identity.guid) ||
-        absent.importer != arrival.importer)
-      continue;
-    if (same_name && absent.file_name != arrival.file_name) continue;
-    if (!best || likeness(absent) > likeness(*best)) best = std::move(absent);
+class Adoption {
+ public:
+  Adoption(IdentityPass& pass, std::vector<SourceRecord>& arrivals)
+      : pass_(pass), arrivals_(arrivals), origins_(arrivals.size()) {}
+
+  std::vector<std::string> Run() && {
+    const bool remembers = !pass_.options.tree_alone;
+    const bool has_absent = pass_.sources.HasAbsent();
+    if (has_absent) {
+      std::set<std::string_view> afresh;
+      for (const SourceRecord& arrival : arrivals_) afresh.insert(arrival.path);
+      adopters_ = pass_.sources.Adopters();
+      std::erase_if(adopters_, [&](const auto& entry) { return afresh.contains(entry.second); });
+    }
+    if (remembers) TryEach([&](const SourceRecord& arrival) { return Committed(arrival); });
+    for (const bool same_name : {true, false}) {
+      if (remembers && has_absent)
+        TryEach([&](const SourceRecord& arrival) { return ByContent(arrival, same_name); });
+    }
+    if (has_absent) TryEach([&](const SourceRecord& arrival) { return ByStem(arrival); });
+    if (remembers) TryEach([&](const SourceRecord& arrival) { return ByPath(arrival); });
+    if (has_absent) ByFileNames();
+    return std::move(origins_);
   }
-  return best;
-}
 
-void Inherit(const Project& project, SourceTable& sources, const SourceRecord& past,
-             SourceRecord& arrival) {
-  arrival.identity = past.identity;
-  arrival.seen_parts = past.seen_parts;
-  arrival.seen_nodes = past.seen_nodes;
-  const std::string meta =
-      past.state == SourceState::kOnlyMeta ? MetaPath(past.path) : TrashPath(MetaPath(past.path));
-  arrival.meta_from = Exists(project.Absolute(meta)) ? meta : "";
-  if (past.path != arrival.path) sources.Erase(past.path);
-}
+ private:
+  void TryEach(const std::function<Past(const SourceRecord&)>& find_past) {
+    for (size_t i = 0; i < arrivals_.size(); ++i) {
+      const Past past = origins_[i].empty() ? find_past(arrivals_[i]) : std::nullopt;
+      if (!past) continue;
+      origins_[i] = past->path;
+      adopters_[MetaPath(past->path)] = arrivals_[i].path;
+      Inherit(pass_, *past, arrivals_[i]);
+    }
+  }
+
+  // One whose GUID is in use has moved on with its meta.
+  bool IsFree(const SourceRecord& past) const {
+    return !adopters_.contains(MetaPath(past.path)) &&
+           (pass_.options.tree_alone || past.identity.guid.empty() ||
+            !pass_.sources.IsTaken(past.identity.guid));
+  }
+
+  bool HasMoved(const SourceRecord& past) {
+    return pass_.options.tree_alone ? past.state == SourceState::kOnlyMeta
+                                    : WasRemovedByAPerson(pass_, past);
+  }
+
+  Past Committed(const SourceRecord& arrival) {
+    const std::optional<Meta> meta = pass_.git.MetaOf(GitFiles::Place::kHead, arrival.path);
+    if (!meta || meta->identity.guid.empty()) return std::nullopt;
+    SourceRecord past = meta->identity.guid == arrival.identity.guid
+                            ? arrival
+                            : SourceRecord{.path = arrival.path, .identity = meta->identity};
+    return IsFree(past) ? Past(std::move(past)) : std::nullopt;
+  }
+
+  Past ByContent(const SourceRecord& arrival, bool same_name) {
+    if (arrival.hash.empty() || arrival.hash == HashBytes("")) return std::nullopt;
+    const auto likeness = [&](const SourceRecord& source) {
+      return std::make_tuple(SharedEnd(source.path, arrival.path),
+                             source.state == SourceState::kOnlyMeta, source.absent_since);
+    };
+    Past best;
+    for (SourceRecord& absent : pass_.sources.AbsentWithHash(arrival.hash)) {
+      if (absent.identity.guid.empty() || absent.importer != arrival.importer ||
+          (same_name && absent.file_name != arrival.file_name) ||
+          (best && likeness(absent) <= likeness(*best)) || !IsFree(absent))
+        continue;
+      // One that was deleted with its meta a while ago has not moved.
+      if (absent.path == arrival.path ||
+          ((absent.just_left || !MetaLeftBy(pass_.project, absent).empty()) && HasMoved(absent)))
+        best = std::move(absent);
+    }
+    return best;
+  }
+
+  Past ByStem(const SourceRecord& arrival) {
+    const auto rank = [](const SourceRecord& source) {
+      return std::pair(source.identity.suffix.empty(), source.absent_since);
+    };
+    Past best;
+    for (SourceRecord& other : pass_.sources.WithStem(WithoutExtension(arrival.path))) {
+      if (other.present() ||
+          (other.identity.guid.empty() && other.state != SourceState::kOnlyMeta) ||
+          !AreFormatsOfOneThing(pass_.project, other.path, arrival.path) ||
+          Exists(pass_.project.Absolute(other.path)) || !IsFree(other))
+        continue;
+      const bool is_better = (!best || (!pass_.options.tree_alone && rank(other) > rank(*best))) &&
+                             (arrival.identity.guid.empty() || rank(other) > rank(arrival));
+      if (is_better && HasMoved(other)) best = std::move(other);
+    }
+    return best;
+  }
+
+  Past ByPath(const SourceRecord& arrival) {
+    const bool has_past =
+        !arrival.identity.guid.empty() || !MetaLeftBy(pass_.project, arrival).empty();
+    return has_past && IsFree(arrival) ? Past(arrival) : std::nullopt;
+  }
+
+  void ByFileNames() {
+    std::map<std::string, int> unmanaged;
+    for (size_t i = 0; i < arrivals_.size(); ++i)
+      unmanaged[arrivals_[i].file_name] += origins_[i].empty() ? 1 : 0;
+    TryEach([&](const SourceRecord& arrival) {
+      std::vector<std::string> paths =
+          pass_.sources.WithFileName(arrival.file_name, SourceState::kOnlyMeta);
+      std::erase_if(paths, [&](const auto& path) { return adopters_.contains(MetaPath(path)); });
+      const Past past = paths.size() == 1 && unmanaged[arrival.file_name] == 1
+                            ? pass_.sources.Find(paths[0])
+                            : std::nullopt;
+      return past && HasMoved(*past) ? past : std::nullopt;
+    });
+  }
+
+  IdentityPass& pass_;
+  std::vector<SourceRecord>& arrivals_;
+  std::vector<std::string> origins_;
+  std::map<std::string, std::string> adopters_;
+};
 
 }  // namespace
 
-std::vector<std::string> Adopt(const Project& project, SourceTable& sources,
-                               std::vector<SourceRecord>& arrivals) {
-  std::vector<std::string> origins(arrivals.size());
-  const auto try_each = [&](const auto& find_past) {
-    for (size_t i = 0; i < arrivals.size(); ++i) {
-      if (!origins[i].empty()) continue;
-      const std::optional<SourceRecord> past = find_past(arrivals[i]);
-      if (!past) continue;
-      origins[i] = past->path;
-      Inherit(project, sources, *past, arrivals[i]);
-    }
-  };
-  try_each([&](const SourceRecord& arrival) { return FindByContent(sources, arrival, true); });
-  try_each([&](const SourceRecord& arrival) { return FindByContent(sources, arrival, false); });
+std::vector<std::string> Adopt(IdentityPass& pass, std::vector<SourceRecord>& arrivals) {
+  return arrivals.empty() ? std::vector<std::string>() : Adoption(pass, arrivals).Run();
+}
 
-  // The record may have just gone to a file of its content, and its trashed meta with it.
-  std::set<std::string> taken(origins.begin(), origins.end());
-  try_each([&](SourceRecord& arrival) -> std::optional<SourceRecord> {
-    if (taken.contains(arrival.path)) {
-      arrival.identity = {};
-      arrival.seen_parts = arrival.seen_nodes = {};
-      return std::nullopt;
-    }
-    if (arrival.identity.guid.empty() &&
-        !Exists(project.Absolute(TrashPath(MetaPath(arrival.path)))))
-      return std::nullopt;
-    return arrival;
-  });
-
-  std::map<std::string, int> unmanaged;
-  for (size_t i = 0; i < arrivals.size(); ++i)
-    unmanaged[arrivals[i].file_name] += origins[i].empty() ? 1 : 0;
-  try_each([&](const SourceRecord& arrival) -> std::optional<SourceRecord> {
-    const std::vector<std::string> metas =
-        sources.WithFileName(arrival.file_name, SourceState::kOnlyMeta);
-    return metas.size() == 1 && unmanaged[arrival.file_name] == 1 ? sources.Find(metas[0])
-                                                                  : std::nullopt;
-  });
-  return origins;
+void Inherit(IdentityPass& pass, const SourceRecord& past, SourceRecord& heir) {
+  heir.meta_from = MetaLeftBy(pass.project, past);
+  if (pass.options.tree_alone) return;
+  const bool has_moved = past.path != heir.path;
+  heir.identity = past.identity;
+  heir.seen_parts = past.seen_parts;
+  heir.seen_nodes = past.seen_nodes;
+  // Deleting a meta is how people get its settings back to the defaults.
+  heir.meta_settings = has_moved ? past.meta_settings : "";
+  heir.meta_wait = MetaWait::kIfCommitted;
+  heir.has_new_guids = past.has_new_guids;
+  heir.arrived_at = past.arrived_at;
+  if (has_moved && past.state == SourceState::kDeparted) pass.sources.Erase(past.path);
 }
 
 }  // namespace content

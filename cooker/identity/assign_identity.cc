@@ -1,5 +1,7 @@
 #include "cooker/identity/assign_identity.h"
 
+#include <algorithm>
+
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -9,6 +11,8 @@
 #include "cooker/identity/authored_guid.h"
 #include "cooker/identity/duplicates.h"
 #include "cooker/identity/meta.h"
+#include "cooker/identity/source_memory.h"
+#include "cooker/identity/succession.h"
 #include "index/file_table.h"
 #include "index/source_table.h"
 
@@ -21,27 +25,59 @@ auto SeenByOthers(const Project& project, const SourceRecord& source) {
                    project.kinds().settings().WithTrait(Setting::kSeenByOthers, source.settings));
 }
 
-class IdentityPass {
+class Identifier {
  public:
-  IdentityPass(const Project& project, Catalog& catalog)
-      : project_(project),
-        catalog_(catalog),
-        files_(catalog.database()),
-        sources_(catalog.database()) {}
+  explicit Identifier(IdentityPass& pass)
+      : pass_(pass),
+        project_(pass.project),
+        files_(pass.catalog.database()),
+        sources_(pass.sources),
+        changes_(pass.changes),
+        tree_alone_(pass.options.tree_alone) {}
 
-  IdentityChanges Run(bool may_write) {
+  void Run() {
+    MarkWhatElseHasChanged();
     // Departures and sources with metas come first, so that adoption knows which GUIDs are free.
     std::vector<SourceRecord> arrivals;
     for (const std::string& path : sources_.Changed()) Revisit(path, arrivals);
     AdoptArrivals(arrivals);
-    ResolveDuplicates(project_, catalog_, claimants_, may_write, changes_);
+    for (SourceRecord& heir : FindSuccessors(pass_)) {
+      families_.insert(heir.family);
+      Load(heir, !heir.meta_hash.empty());
+    }
+    ResolveDuplicates(pass_, claimants_);
     for (const std::string& family : families_) Name(family);
-    return std::move(changes_);
   }
 
  private:
   bool IsRegular(const std::optional<ScannedFile>& file) const {
     return file && file->kind == FileKind::kRegular;
+  }
+
+  void MarkWhatElseHasChanged() {
+    if (tree_alone_) return MarkThoseThatRemember();
+    for (const std::string& path : sources_.SetAside())
+      sources_.MarkChanged(path, "the last cook was frozen");
+    for (const auto& [meta, adopter] : sources_.Adopters()) {
+      if (!project_.FolderOf(meta) || (files_.Find(meta) && !files_.Find(WithoutExtension(meta))))
+        continue;
+      // The meta's own source is back, or the meta is gone. So that may have been no move.
+      std::optional<SourceRecord> source = sources_.Find(adopter);
+      if (!source || !source->set_aside.empty() || files_.Find(MetaPath(adopter))) continue;
+      Forget(*source);
+      sources_.Put(*source);
+      sources_.MarkChanged(adopter, Cat(meta, " is no longer its meta"));
+    }
+  }
+
+  // What a source gets where its meta is silent also depends on which other files there are.
+  void MarkThoseThatRemember() {
+    const bool has_changes = !sources_.Changed().empty();
+    const std::vector<std::string> done = sources_.SetAside();
+    for (const std::string& path : sources_.WithUnwrittenMeta(true)) {
+      if (has_changes || !std::binary_search(done.begin(), done.end(), path))
+        sources_.MarkChanged(path, "a frozen cook goes by its meta alone");
+    }
   }
 
   void Revisit(const std::string& path, std::vector<SourceRecord>& arrivals) {
@@ -52,10 +88,12 @@ class IdentityPass {
     const bool has_meta = files_.Find(MetaPath(path)).has_value();
     const bool was_present = source->present();
     const std::string reason = std::exchange(source->changed, "");
+    const SourceMemory before = Recall(*source);
     source->file_name = FoldCase(BaseName(path));
     if (was_present) families_.insert(source->family);
     if (!kind || !IsRegular(file)) {
       if (was_present) Note(path, reason, true);
+      source->just_left |= before.state == SourceState::kPresent && !file;
       Retire(*source, kind && has_meta && !file);
       return;
     }
@@ -64,13 +102,23 @@ class IdentityPass {
     source->importer = kind->kind->name;
     source->hash = file->hash;
     source->family = FamilyOf(project_.kinds(), kind->plain_name());
+    source->just_left = false;
     families_.insert(source->family);
-    if (has_meta) GiveUpAdoptedMeta(*source);
-    if (!has_meta && source->meta_from.empty() && (!was_present || source->identity.guid.empty())) {
-      arrivals.push_back(*std::move(source));
-    } else {
-      Load(*source, has_meta);
+    if (tree_alone_) {
+      // A new source that comes with its meta leaves nothing to remember.
+      if (!has_meta || !before.identity.guid.empty() || was_present) source->set_aside = {before};
+      Forget(*source);
     }
+    if (has_meta) source->meta_from.clear();
+    const bool is_known = before.state == SourceState::kPresent && !source->identity.guid.empty();
+    if (!has_meta && source->meta_from.empty() && !is_known) {
+      if (was_present) Claim(path, {});
+      arrivals.push_back(*std::move(source));
+      return;
+    }
+    // Deleting a meta is how people get its settings back to the defaults.
+    if (!before.meta_hash.empty()) source->meta_settings.clear();
+    Load(*source, has_meta, tree_alone_ ? nullptr : &before);
   }
 
   void Note(const std::string& path, const std::string& reason, bool came_or_went) {
@@ -78,25 +126,14 @@ class IdentityPass {
     if (came_or_went) changes_.arrived_or_left.insert(path);
   }
 
-  // A meta that was never moved in is again one without a source.
-  void GiveUpAdoptedMeta(SourceRecord& source) {
-    const std::string owner = WithoutExtension(std::exchange(source.meta_from, ""));
-    if (!project_.Classify(owner) || sources_.Find(owner) || !files_.Find(MetaPath(owner))) return;
-    sources_.Put({.path = owner,
-                  .state = SourceState::kOnlyMeta,
-                  .importer = source.importer,
-                  .hash = source.hash,
-                  .identity = source.identity,
-                  .file_name = FoldCase(BaseName(owner))});
-  }
-
   void Retire(SourceRecord& source, bool leaves_meta) {
     if (source.present()) source.absent_since = FileClockNow();
     if (!source.name.empty()) changes_.names.insert(source.name.str());
-    GiveUpAdoptedMeta(source);
     Claim(source.path, {});
-    if (source.own_guid) source.identity = {};
-    if (!leaves_meta && source.identity.guid.empty()) {
+    if (source.own_guid || GiveBackAdoptedMeta(source)) source.identity = {};
+    const bool has_moved_on = source.state == SourceState::kOnlyMeta && !source.just_left &&
+                              sources_.IsTaken(source.identity.guid);
+    if (!leaves_meta && (source.identity.guid.empty() || has_moved_on)) {
       sources_.Erase(source.path);
       return;
     }
@@ -104,46 +141,68 @@ class IdentityPass {
                   .state = leaves_meta ? SourceState::kOnlyMeta : SourceState::kDeparted,
                   .importer = source.importer,
                   .hash = source.hash,
+                  .meta_settings = source.meta_settings,
                   .identity = source.identity,
                   .seen_parts = source.seen_parts,
                   .seen_nodes = source.seen_nodes,
+                  .has_new_guids = source.has_new_guids,
                   .file_name = source.file_name,
-                  .absent_since = source.absent_since});
+                  .arrived_at = source.arrived_at,
+                  .absent_since = source.absent_since,
+                  .just_left = source.just_left});
+  }
+
+  // A meta that was never moved in is again one without a source, of the content that it had last.
+  bool GiveBackAdoptedMeta(const SourceRecord& source) {
+    std::optional<SourceRecord> owner = sources_.Find(WithoutExtension(source.meta_from));
+    if (!owner || owner->state != SourceState::kOnlyMeta) return false;
+    owner->importer = source.importer;
+    owner->hash = source.hash;
+    owner->identity = source.identity;
+    sources_.Put(*owner);
+    return true;
   }
 
   void AdoptArrivals(std::vector<SourceRecord>& arrivals) {
-    const std::vector<std::string> origins = Adopt(project_, sources_, arrivals);
+    const std::vector<std::string> origins = Adopt(pass_, arrivals);
     for (size_t i = 0; i < arrivals.size(); ++i) {
-      if (!origins[i].empty() && origins[i] != arrivals[i].path)
-        changes_.sources[arrivals[i].path] = Cat("it moved here from ", origins[i]);
-      Load(arrivals[i], false);
+      SourceRecord& source = arrivals[i];
+      if (origins[i].empty() && !tree_alone_) {
+        Forget(source);
+        source.meta_wait = MetaWait::kNone;
+        source.has_new_guids = true;
+        source.arrived_at = pass_.catalog.is_new() ? 0 : FileClockNow();
+      }
+      if (!origins[i].empty() && origins[i] != source.path)
+        changes_.sources[source.path] = Cat("it moved here from ", origins[i]);
+      Load(source, false);
     }
   }
 
   // Reads the meta of a present source. With none, the identity that it has stays.
-  void Load(SourceRecord& source, bool has_meta) {
+  void Load(SourceRecord& source, bool has_meta, const SourceMemory* before = nullptr) {
     const SourceKind kind = project_.Classify(source.path).value_or(SourceKind{});
     const bool was_unreadable = HasErrors(source.meta_diagnostics);
     const auto seen =
         source.present() ? std::optional(SeenByOthers(project_, source)) : std::nullopt;
+    const Hash128 old_meta = std::exchange(source.meta_hash, {});
     if (std::exchange(source.own_guid, false)) source.identity = {};
     source.state = SourceState::kPresent;
-    source.meta_hash = {};
     source.meta_suffix.clear();
     source.meta_error.clear();
     source.meta_diagnostics.clear();
     source.meta_unwritten = !source.identity.guid.empty();
     source.settings = kind.settings;
-    if (const std::optional<Meta> meta = ReadMeta(source, has_meta)) {
-      if (meta->identity.guid != source.identity.guid && !source.meta_unwritten)
-        RecallParts(source, meta->identity.guid);
+    if (const std::optional<Meta> meta = ReadMeta(source, *kind.kind, has_meta)) {
       // A meta that only gives settings takes the GUIDs that are known.
       const bool gives_guids = !meta->identity.guid.empty() || !meta->identity.parts.empty();
-      if (gives_guids) Replace(source, meta->identity);
+      if (gives_guids) Replace(source, meta->identity, source.meta_hash != old_meta);
       source.meta_suffix = meta->identity.suffix;
       source.meta_unwritten = !has_meta || (!gives_guids && source.meta_unwritten);
+      source.meta_settings = meta->settings_text;
       Override(source.settings, meta->settings);
     }
+    if (before != nullptr) source.meta_wait = WaitOf(*before, source);
     const bool unreadable = HasErrors(source.meta_diagnostics);
     if (kind.kind->method == Kind::Method::kEvaluate) IdentifyDocument(*kind.kind, source);
     if (unreadable) source.meta_unwritten = false;
@@ -170,39 +229,60 @@ class IdentityPass {
     }
   }
 
-  // What was seen under another GUID says nothing of this meta's parts.
-  void Replace(SourceRecord& source, const Identity& identity) {
-    if (!source.identity.guid.empty() && identity.guid != source.identity.guid) {
+  void Replace(SourceRecord& source, const Identity& identity, bool is_new_meta) {
+    if (identity.guid != source.identity.guid) {
+      // What was seen under another GUID says nothing of this meta's parts.
       source.seen_parts = source.seen_nodes = {};
-      RecallParts(source, identity.guid);
+      if (!tree_alone_) RecallParts(source, identity.guid);
+    } else if (is_new_meta) {
+      // Whoever wrote it matched these parts to a file that may not be the one last seen here.
+      const auto distrust = [](const GuidsByName& now, const GuidsByName& was, SeenParts& seen) {
+        if (now == was) return;
+        for (const auto& [name, guid] : now) seen.erase(guid);
+      };
+      distrust(identity.parts, source.identity.parts, source.seen_parts);
+      distrust(identity.nodes, source.identity.nodes, source.seen_nodes);
     }
     source.identity = identity;
   }
 
-  // After a move with the meta, what was seen at the old path still helps to match parts.
+  // After a move with the meta, what was known at the old path still holds.
   void RecallParts(SourceRecord& source, Guid guid) {
+    source.has_new_guids = false;
     for (const SourceRecord& absent : sources_.AbsentWithHash(source.hash)) {
       if (absent.identity.guid != guid || absent.path == source.path) continue;
       source.seen_parts = absent.seen_parts;
       source.seen_nodes = absent.seen_nodes;
+      source.has_new_guids = absent.has_new_guids;
+      source.arrived_at = absent.arrived_at;
       changes_.sources[source.path] = Cat("it moved here from ", absent.path);
     }
   }
 
-  std::optional<Meta> ReadMeta(SourceRecord& source, bool has_meta) {
-    const std::string path = has_meta ? MetaPath(source.path) : source.meta_from;
-    if (path.empty()) return std::nullopt;
+  std::optional<Meta> ReadMeta(SourceRecord& source, const Kind& kind, bool has_meta) {
+    if (!has_meta) return ReadInheritedMeta(source);
+    const std::string path = MetaPath(source.path);
     const absl::StatusOr<std::string> bytes = ReadDocumentFile(project_.Absolute(path));
-    if (!has_meta) {
-      Diagnostics ignored;
-      std::optional<Meta> meta = ParseMeta(bytes.value_or(""), path, project_.kinds(), ignored);
-      if (!meta) source.meta_from.clear();
-      return meta;
-    }
     source.meta_hash = HashBytes(bytes.value_or(""));
-    if (bytes.ok()) return ParseMeta(*bytes, path, project_.kinds(), source.meta_diagnostics);
-    source.meta_diagnostics.push_back(ToDiagnostic(bytes.status(), path));
+    if (bytes.ok() && !IsLfsPointer(*bytes))
+      return ParseMeta(*bytes, path, project_.kinds(), source.meta_diagnostics, &kind);
+    source.meta_diagnostics.push_back(
+        ToDiagnostic(bytes.ok() ? LfsPointerError("the meta") : bytes.status(), path));
     return std::nullopt;
+  }
+
+  std::optional<Meta> ReadInheritedMeta(SourceRecord& source) {
+    Diagnostics ignored;
+    const auto parse = [&](const std::string& text) {
+      return ParseMeta(text, source.path, project_.kinds(), ignored);
+    };
+    if (!source.meta_from.empty()) {
+      if (auto meta = parse(ReadDocumentFile(project_.Absolute(source.meta_from)).value_or("")))
+        return meta;
+      source.meta_from.clear();
+    }
+    if (source.meta_settings.empty()) return std::nullopt;
+    return parse(WriteMeta(source.identity, "", std::exchange(source.meta_settings, "")));
   }
 
   void Claim(const std::string& path, const std::set<Guid>& guids) {
@@ -222,7 +302,7 @@ class IdentityPass {
       if (source.identity.suffix != source.meta_suffix && !source.identity.guid.empty() &&
           !HasErrors(source.meta_diagnostics))
         source.meta_unwritten = true;
-      sources_.Put(source);
+      sources_.PutName(source);
       if (HasErrors(source.name_diagnostics) != HasErrors(before[i].name_diagnostics))
         changes_.arrived_or_left.insert(source.path);
       if (source.name == before[i].name) continue;
@@ -232,19 +312,23 @@ class IdentityPass {
     changes_.names.erase("");
   }
 
+  IdentityPass& pass_;
   const Project& project_;
-  Catalog& catalog_;
   FileTable files_;
-  SourceTable sources_;
-  IdentityChanges changes_;
+  SourceTable& sources_;
+  IdentityChanges& changes_;
+  const bool tree_alone_;
   std::set<std::string> families_;
   std::set<std::string> claimants_;
 };
 
 }  // namespace
 
-IdentityChanges AssignIdentity(const Project& project, Catalog& catalog, bool may_write) {
-  return IdentityPass(project, catalog).Run(may_write);
+IdentityChanges AssignIdentity(const Project& project, Catalog& catalog,
+                               const IdentityOptions& options) {
+  IdentityPass pass{project, catalog, options};
+  Identifier(pass).Run();
+  return std::move(pass.changes);
 }
 
 }  // namespace content

@@ -43,6 +43,21 @@ void NoteSourceChange(const Project& project, Database& database, const std::str
   if (!reason.empty()) sources.MarkChanged(*owner, reason);
 }
 
+void NoteAnotherChance(Database& database, const std::set<std::string>& touched) {
+  if (touched.empty()) return;
+  SourceTable sources(database);
+  for (const std::string& path : sources.WithMetaTrouble()) {
+    if (touched.contains(path) || touched.contains(MetaPath(path)))
+      sources.MarkChanged(path, "its meta could not be written before");
+  }
+}
+
+void NoteIgnoredFiles(const Project& project, Database& database) {
+  FileTable files(database);
+  for (const std::string& path : files.RegularFiles())
+    files.SetIgnored(path, !project.SourceOf(path));
+}
+
 void NoteConfigChange(const Project& before, const Project& after, Database& database) {
   // The source folders also bound what importers may read.
   const bool other_folders =
@@ -54,6 +69,7 @@ void NoteConfigChange(const Project& before, const Project& after, Database& dat
     if (treatment != Treatment(after, path) || (other_folders && !treatment.empty()))
       sources.MarkChanged(path, Cat(kConfigFileName, " changed"));
   }
+  NoteIgnoredFiles(after, database);
 }
 
 }  // namespace content

@@ -15,27 +15,47 @@ bool StandsAsRecorded(const Project& project, const SourceRecord& source) {
          HashFile(project.Absolute(MetaPath(source.path))).value_or(Hash128{}) == source.meta_hash;
 }
 
-// The GUIDs that `source` must give up. What is only remembered yields to what a meta holds.
-std::set<Guid> LostGuids(const Project& project, const SourceTable& sources,
-                         const SourceRecord& source, const std::vector<GuidConflict>& conflicts) {
+std::set<Guid> GuidsInGit(IdentityPass& pass, GitFiles::Place place, const std::string& source) {
+  return AssetGuids(pass.git.MetaOf(place, source).value_or(Meta{}).identity);
+}
+
+// The GUIDs that a source with no meta must give up. What is only remembered yields to what a meta
+// holds.
+std::set<Guid> LostFromMemory(const SourceTable& sources, const SourceRecord& source,
+                              const std::vector<GuidConflict>& conflicts) {
   std::set<Guid> lost;
-  if (source.own_guid) return lost;
-  std::string checked;
-  bool yields = false;
+  SourceRecord other;
   for (const GuidConflict& conflict : conflicts) {
+    if (conflict.source != other.path)
+      other = sources.Find(conflict.source).value_or(SourceRecord{});
+    const bool other_is_written =
+        other.own_guid || (!other.meta_hash.empty() && !HasErrors(other.meta_diagnostics));
+    if (other_is_written || conflict.owns || other.path < source.path) lost.insert(conflict.guid);
+  }
+  return lost;
+}
+
+std::set<Guid> LostFromMeta(IdentityPass& pass, const SourceRecord& source,
+                            const std::vector<GuidConflict>& conflicts) {
+  if (pass.options.writer == MetaWriter::kNobody || HasErrors(source.meta_diagnostics)) return {};
+  std::set<Guid> committed = GuidsInGit(pass, GitFiles::Place::kHead, source.path);
+  // A checkout or a merge writes the index a moment before it moves HEAD.
+  if (pass.options.writer == MetaWriter::kWatcher)
+    committed.merge(GuidsInGit(pass, GitFiles::Place::kIndex, source.path));
+  std::set<Guid> lost;
+  std::string checked;
+  bool stands = false;
+  std::set<Guid> committed_there;
+  for (const GuidConflict& conflict : conflicts) {
+    if (committed.contains(conflict.guid)) continue;
     if (conflict.source != checked) {
       checked = conflict.source;
-      const SourceRecord other = sources.Find(conflict.source).value_or(SourceRecord{});
-      const bool other_is_written =
-          other.own_guid || (!other.meta_hash.empty() && !HasErrors(other.meta_diagnostics));
-      if (source.meta_hash.empty()) {
-        yields = other_is_written || conflict.owns || other.path < source.path;
-      } else {
-        yields = conflict.owns && !other.meta_hash.empty() && !HasErrors(source.meta_diagnostics) &&
-                 StandsAsRecorded(project, other);
-      }
+      const SourceRecord other = pass.sources.Find(checked).value_or(SourceRecord{});
+      stands = !other.meta_hash.empty() && StandsAsRecorded(pass.project, other);
+      committed_there = GuidsInGit(pass, GitFiles::Place::kHead, checked);
     }
-    if (yields) lost.insert(conflict.guid);
+    if (stands && (conflict.owns || committed_there.contains(conflict.guid)))
+      lost.insert(conflict.guid);
   }
   return lost;
 }
@@ -46,12 +66,16 @@ void Reissue(const SourceTable& sources, const std::set<Guid>& lost, SourceRecor
   if (lost.contains(identity.guid)) {
     identity.guid = new_guid("");
     for (auto& [name, guid] : identity.nodes) guid = new_guid("node " + name);
+    identity.gone_parts = identity.gone_nodes = {};
+    source.has_new_guids = true;
+    source.arrived_at = FileClockNow();
   }
   for (auto& [name, guid] : identity.parts) {
     if (lost.contains(guid)) guid = new_guid("part " + name);
   }
   source.seen_parts = source.seen_nodes = {};
   source.meta_unwritten = true;
+  if (!source.meta_hash.empty()) source.meta_wait = MetaWait::kNone;
 }
 
 // A meta that cannot be read holds no GUID that a cook with no catalog would know of.
@@ -75,9 +99,9 @@ Diagnostics DescribeConflicts(const SourceTable& sources, const SourceRecord& so
 
 }  // namespace
 
-void ResolveDuplicates(const Project& project, Catalog& catalog, std::set<std::string> claimants,
-                       bool may_write, IdentityChanges& changes) {
-  SourceTable sources(catalog.database());
+void ResolveDuplicates(IdentityPass& pass, std::set<std::string> claimants) {
+  SourceTable& sources = pass.sources;
+  IdentityChanges& changes = pass.changes;
   for (const std::string& path : std::set(claimants)) {
     for (const GuidConflict& conflict : sources.ConflictsOf(path))
       claimants.insert(conflict.source);
@@ -92,18 +116,21 @@ void ResolveDuplicates(const Project& project, Catalog& catalog, std::set<std::s
   for (const std::string& path : claimants) {
     const std::vector<GuidConflict> conflicts = sources.ConflictsOf(path);
     std::optional<SourceRecord> source = conflicts.empty() ? std::nullopt : sources.Find(path);
-    const std::set<Guid> lost =
-        source ? LostGuids(project, sources, *source, conflicts) : std::set<Guid>();
+    if (!source || source->own_guid) continue;
+    const std::set<Guid> lost = source->meta_hash.empty()
+                                    ? LostFromMemory(sources, *source, conflicts)
+                                    : LostFromMeta(pass, *source, conflicts);
     if (lost.empty()) continue;
     Reissue(sources, lost, *source);
     if (source->meta_hash.empty()) {
       keep(*source);
-    } else if (may_write) {
+    } else {
       copies.push_back(*std::move(source));
     }
   }
-  if (!catalog.status().ok()) return;
-  changes.wrote = WriteMetas(project, copies);
+  if (!pass.catalog.status().ok()) return;
+  for (std::string& path : WriteMetas(pass.project, copies))
+    changes.wrote.push_back(std::move(path));
   for (const SourceRecord& copy : copies) {
     if (!copy.meta_unwritten) keep(copy);
   }

@@ -4,15 +4,15 @@
 #include <set>
 #include <string>
 
-#include "cooker/identity/assign_identity.h"
+#include "cooker/identity/identity_pass.h"
 
 namespace content {
 
-// Deals with GUIDs that any of `claimants` shares with another source. The one that had a GUID
-// first keeps it, and a copy gets new ones. Where there is no telling, or the copy's meta cannot be
-// rewritten, both get an error: just what a cook with no catalog would say.
-void ResolveDuplicates(const Project& project, Catalog& catalog, std::set<std::string> claimants,
-                       bool may_write, IdentityChanges& changes);
+// Deals with GUIDs that any of `claimants` shares with another source. The one that git has it for
+// keeps a GUID, or else the one that had it first, and a copy gets new ones. Where there is no
+// telling, or the copy's meta cannot be rewritten, both get an error: just what a cook with no
+// catalog would say.
+void ResolveDuplicates(IdentityPass& pass, std::set<std::string> claimants);
 
 }  // namespace content
 

@@ -3,21 +3,23 @@
 #include <algorithm>
 #include <set>
 
-#include "absl/strings/str_replace.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/contract/names.h"
+#include "cooker/identity/json_members.h"
 
 namespace content {
 namespace {
 
 constexpr int kMetaVersion = 1;
+constexpr char kEarlierNamesKey[] = "earlier_names";
 constexpr size_t kMostReported = 100;
 
 class MetaReader {
  public:
-  MetaReader(std::string_view text, const std::string& path, const KindTable& kinds)
-      : text_(text), path_(path), kinds_(kinds) {}
+  MetaReader(std::string_view text, const std::string& path, const KindTable& kinds,
+             const Kind* kind)
+      : text_(text), path_(path), kinds_(kinds), kind_(kind) {}
 
   Meta Read(JsonValue root) {
     Meta meta;
@@ -42,7 +44,8 @@ class MetaReader {
         GuidsByName& guids = member.key() == "parts" ? meta.identity.parts : meta.identity.nodes;
         for (const JsonValue part : Members(member)) guids[part.key()] = ReadGuid(part);
       } else if (member.key() == "settings") {
-        for (const JsonValue setting : Members(member)) ReadSetting(setting, meta.settings);
+        for (const JsonValue setting : Members(member)) ReadSetting(setting, meta);
+        if (member.CountItems() > 0) meta.settings_text = MemberText(text_, "settings");
       } else if (const std::string hint = DidYouMean(member.key(), {"settings"});
                  !hint.empty() || kinds_.settings().IsForPeople(member.key())) {
         Report(member,
@@ -51,6 +54,13 @@ class MetaReader {
                "unknown-key");
       }
     }
+    Identity& identity = meta.identity;
+    identity.gone_parts = ReadGone(root.Find(kGoneKey).Find("parts"), identity.parts);
+    identity.gone_nodes = ReadGone(root.Find(kGoneKey).Find("nodes"), identity.nodes);
+    for (const JsonValue name : root.Find(kEarlierNamesKey)) {
+      if (identity.parts.contains(name.key()) && name.Is(Json::Kind::kString))
+        identity.earlier_names[name.key()] = name.string();
+    }
     return meta;
   }
 
@@ -58,10 +68,14 @@ class MetaReader {
 
  private:
   void Report(JsonValue at, std::string_view message, std::string_view code = "invalid-meta") {
-    if (diagnostics_.size() >= kMostReported && (code == "unknown-key" || HasErrors(diagnostics_)))
+    const Severity severity = code == "no-effect"     ? Severity::kNote
+                              : code == "unknown-key" ? Severity::kWarning
+                                                      : Severity::kError;
+    if (diagnostics_.size() >= kMostReported &&
+        (severity != Severity::kError || HasErrors(diagnostics_)))
       return;
     diagnostics_.push_back(ToDiagnostic(ErrorAt(text_, at.offset(), code, message), path_));
-    if (code == "unknown-key") diagnostics_.back().severity = Severity::kWarning;
+    diagnostics_.back().severity = severity;
   }
 
   // Gives what to go through for the members.
@@ -84,8 +98,25 @@ class MetaReader {
     return guid.value_or(Guid{});
   }
 
-  void ReadSetting(JsonValue value, SettingValues& settings) {
-    const absl::Status status = kinds_.settings().Read(value.key(), value, settings);
+  // An earlier release keeps these as they are while it rewrites the others, so an entry that
+  // clashes with those is out of date.
+  GuidsByName ReadGone(JsonValue object, const GuidsByName& present) {
+    GuidsByName gone;
+    for (const JsonValue entry : object.Is(Json::Kind::kObject) ? object : JsonValue()) {
+      const std::optional<Guid> guid = Guid::Parse(entry.string());
+      if (guid && !present.contains(entry.key()) && guids_.insert(*guid).second)
+        gone[entry.key()] = *guid;
+    }
+    return gone;
+  }
+
+  void ReadSetting(JsonValue value, Meta& meta) {
+    const absl::Status status = kinds_.settings().Read(value.key(), value, meta.settings);
+    if (status.ok() && kind_ != nullptr && !kinds_.Applies(value.key(), *kind_))
+      Report(value,
+             Cat("the setting ", value.key(), " does not apply to a source that the importer ",
+                 kind_->name, " cooks"),
+             "no-effect");
     if (!status.ok())
       Report(value, std::string(status.message()),
              absl::IsNotFound(status) ? "unknown-key" : "invalid-meta");
@@ -94,54 +125,68 @@ class MetaReader {
   std::string_view text_;
   const std::string& path_;
   const KindTable& kinds_;
+  const Kind* kind_;
   Diagnostics diagnostics_;
   std::set<Guid> guids_;
 };
 
-// One entry a line, so that version control can merge them.
-std::string GuidObject(const GuidsByName& guids) {
+// One entry a line, so that version control can merge them. Values are JSON.
+std::string ObjectText(const std::map<std::string, std::string>& members, size_t depth) {
+  const std::string indent(2 * depth, ' ');
   std::vector<std::string> lines;
-  for (const auto& [name, guid] : guids)
-    lines.push_back(Cat("    ", QuoteJson(name), ": \"", guid.ToString(), "\""));
-  return lines.empty() ? "{}" : Cat("{\n", Join(lines, ",\n"), "\n  }");
+  lines.reserve(members.size());
+  for (const auto& [name, value] : members)
+    lines.push_back(Cat(indent, "  ", QuoteJson(name), ": ", value));
+  return lines.empty() ? "{}" : Cat("{\n", Join(lines, ",\n"), "\n", indent, "}");
 }
 
-// `ours` is a number, a string, or an object of strings.
-bool HoldsTheSame(std::string_view written, std::string_view ours) {
-  const auto flat = [](std::string_view text) {
-    const auto document = JsonDocument::Parse(text);
-    const JsonValue value = (*document)->root();
-    if (!value.Is(Json::Kind::kObject))
-      return value.Is(Json::Kind::kArray) ? "[" : value.WriteScalar();
-    std::string members = "{";
-    for (const JsonValue member : value)
-      members += QuoteJson(member.key()) + QuoteJson(member.string());
-    return members;
-  };
-  return flat(written) == flat(ours);
+std::string GuidObject(const GuidsByName& guids, size_t depth = 1) {
+  std::map<std::string, std::string> members;
+  for (const auto& [name, guid] : guids) members[name] = QuoteJson(guid.ToString());
+  return ObjectText(members, depth);
 }
 
-// Replaces the member's value, or adds the member at the end unless it is `optional`.
-void SetMember(std::string& text, std::string_view key, const std::string& value, bool optional) {
-  const absl::StatusOr<OuterMember> member = FindOuterMember(text, key);
-  CHECK(member.ok());
-  const std::string line_end = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-  const auto lines = [&](const std::string& piece) {
-    return absl::StrReplaceAll(piece, {{"\n", line_end}});
+std::string GoneObject(const Identity& identity) {
+  std::map<std::string, std::string> members;
+  if (!identity.gone_parts.empty()) members["parts"] = GuidObject(identity.gone_parts, 2);
+  if (!identity.gone_nodes.empty()) members["nodes"] = GuidObject(identity.gone_nodes, 2);
+  return ObjectText(members, 1);
+}
+
+std::string EarlierNamesObject(const Identity& identity) {
+  std::map<std::string, std::string> members = identity.earlier_names;
+  for (auto& [name, earlier] : members) earlier = QuoteJson(earlier);
+  return ObjectText(members, 1);
+}
+
+std::string Flattened(JsonValue value) {
+  if (!value.Is(Json::Kind::kObject))
+    return value.Is(Json::Kind::kArray) ? "[" : value.WriteScalar();
+  std::string members = "{";
+  for (const JsonValue member : value) members += QuoteJson(member.key()) + Flattened(member);
+  return members + "}";
+}
+
+enum class IfEmpty : uint8_t { kWrite, kDoNotAdd, kRemove };
+
+void Update(std::string& text, std::string_view key, const std::string& value, IfEmpty if_empty) {
+  const auto flat = [](std::string_view json) {
+    return Flattened((*JsonDocument::Parse(json))->root());
   };
-  if (!member->value.empty()) {
-    if (!HoldsTheSame(member->value, value))
-      text.replace(member->value.data() - text.data(), member->value.size(), lines(value));
-  } else if (!optional) {
-    text.insert(member->append_at,
-                lines(Cat(member->has_members ? "," : "", "\n  \"", key, "\": ", value)));
+  const std::string_view written = MemberText(text, key);
+  const bool is_empty = if_empty != IfEmpty::kWrite && (value == "{}" || value == R"("")");
+  if (is_empty && if_empty == IfEmpty::kRemove) {
+    // Any other value is a key of someone's own that has the same name.
+    if (written.starts_with('{')) RemoveMember(text, key);
+  } else if (written.empty() ? !is_empty : flat(written) != flat(value)) {
+    SetMember(text, key, value, 1, LineEndOf(text));
   }
 }
 
 }  // namespace
 
 std::optional<Meta> ParseMeta(std::string_view bytes, const std::string& path,
-                              const KindTable& kinds, Diagnostics& diagnostics) {
+                              const KindTable& kinds, Diagnostics& diagnostics, const Kind* kind) {
   std::string storage;
   const std::string_view text = DecodeText(bytes, storage);
   const auto root = JsonDocument::Parse(text);
@@ -151,21 +196,28 @@ std::optional<Meta> ParseMeta(std::string_view bytes, const std::string& path,
       diagnostics.back().message += "; mend the meta, or delete it to have it made again";
     return std::nullopt;
   }
-  MetaReader reader(text, path, kinds);
+  MetaReader reader(text, path, kinds, kind);
   Meta meta = reader.Read((*root)->root());
   const Diagnostics found = reader.TakeDiagnostics();
   diagnostics.insert(diagnostics.end(), found.begin(), found.end());
   return HasErrors(found) ? std::nullopt : std::optional(std::move(meta));
 }
 
-std::string WriteMeta(const Identity& identity, std::string_view previous) {
-  std::string text = previous.empty() ? "{\n}\n" : DecodeText(previous);
-  SetMember(text, "version", Cat(kMetaVersion), false);
-  if (!identity.guid.empty()) SetMember(text, "guid", QuoteJson(identity.guid.ToString()), false);
-  SetMember(text, "suffix", QuoteJson(identity.suffix), identity.suffix.empty());
-  if (previous.empty()) SetMember(text, "settings", "{}", false);
-  SetMember(text, "parts", GuidObject(identity.parts), identity.parts.empty());
-  SetMember(text, "nodes", GuidObject(identity.nodes), identity.nodes.empty());
+std::string WriteMeta(const Identity& identity, std::string_view previous,
+                      std::string_view settings) {
+  const bool is_new = previous.empty();
+  std::string text = is_new ? "{\n}\n" : DecodeText(previous);
+  Update(text, "version", Cat(kMetaVersion), IfEmpty::kWrite);
+  if (!identity.guid.empty())
+    Update(text, "guid", QuoteJson(identity.guid.ToString()), IfEmpty::kWrite);
+  Update(text, "suffix", QuoteJson(identity.suffix), IfEmpty::kDoNotAdd);
+  if (is_new) SetMember(text, "settings", settings.empty() ? "{}" : settings, 1, "\n");
+  Update(text, "parts", GuidObject(identity.parts), IfEmpty::kDoNotAdd);
+  Update(text, "nodes", GuidObject(identity.nodes), IfEmpty::kDoNotAdd);
+  if (!is_new || !identity.earlier_names.empty())
+    Update(text, kEarlierNamesKey, EarlierNamesObject(identity), IfEmpty::kRemove);
+  if (!is_new || !identity.gone_parts.empty() || !identity.gone_nodes.empty())
+    Update(text, kGoneKey, GoneObject(identity), IfEmpty::kRemove);
   return text;
 }
 

@@ -13,19 +13,24 @@
 
 namespace content {
 
+inline constexpr char kGoneKey[] = "gone";
+
 struct Meta {
   Identity identity;
   SettingValues settings;
+  std::string settings_text;  // As they are written; empty if there are none.
 };
 
 // Adds all that is wrong to `diagnostics`, under the name `path`, and gives nothing if any of that
-// is an error. Every key is optional.
+// is an error. Every key is optional. With a `kind`, its settings are checked against that.
 std::optional<Meta> ParseMeta(std::string_view bytes, const std::string& path,
-                              const KindTable& kinds, Diagnostics& diagnostics);
+                              const KindTable& kinds, Diagnostics& diagnostics,
+                              const Kind* kind = nullptr);
 
 // `previous`, a meta that parses or "" for a new one, with the identity set. Settings, unknown
-// keys, comments and line ends stay as they are.
-std::string WriteMeta(const Identity& identity, std::string_view previous);
+// keys, comments and line ends stay as they are. A new one gets `settings`, which is JSON.
+std::string WriteMeta(const Identity& identity, std::string_view previous,
+                      std::string_view settings = "");
 
 }  // namespace content
 

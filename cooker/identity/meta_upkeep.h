@@ -13,7 +13,7 @@
 namespace content {
 
 enum class Unwritten : uint8_t {
-  kUntried,  // Those that have not failed before.
+  kUnasked,  // Not those that have failed before, or that would undo what a person or git did.
   kAll,
   kAdopted,  // Only those that a source which moved has yet to bring along.
 };
@@ -24,8 +24,13 @@ std::vector<std::string> WriteUnwrittenMetas(
     const Project& project, Catalog& catalog, Unwritten which,
     const std::function<void()>& meanwhile = [] {});
 
-// Metas whose source is really gone.
+// Metas whose source is really gone, and that no other is to bring along.
 std::vector<std::string> FindOrphanMetas(const Project& project, Catalog& catalog);
+
+// Takes the parts and nodes that are gone out of the metas of sources that are cooked as they are
+// now. Gives those metas.
+absl::StatusOr<std::vector<std::string>> PruneMetas(const Project& project, Catalog& catalog,
+                                                    bool dry_run);
 
 // Sources that have no meta, and none to bring along.
 std::vector<std::string> FindUnmanagedSources(const Project& project, Catalog& catalog);

@@ -16,7 +16,8 @@ std::string TrashPath(std::string_view path);
 // An earlier file of the same path stays in the trash, with a number.
 absl::Status MoveToTrash(const Project& project, const std::string& path);
 
-// Renames, or across file systems copies, syncs and removes. Never replaces anything.
+// Renames a file or a folder, or across file systems copies, syncs and removes it. It never
+// replaces anything, and after a failure all is where it was.
 absl::Status MoveFile(const std::string& from, const std::string& to);
 
 }  // namespace content

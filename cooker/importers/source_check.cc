@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "base/text.h"
+#include "cooker/contract/products.h"
 
 namespace content {
 
@@ -9,11 +10,7 @@ absl::Status CheckHasContent(std::string_view bytes, std::string_view subject) {
   if (bytes.empty()) {
     return ContentError("empty-file", Cat(subject, " is empty; export or copy it again"));
   }
-  if (bytes.starts_with("version https://git-lfs")) {
-    return ContentError("lfs-pointer",
-                        Cat(subject, " is a Git LFS pointer, not the content; run `git lfs pull`"));
-  }
-  return absl::OkStatus();
+  return IsLfsPointer(bytes) ? LfsPointerError(subject) : absl::OkStatus();
 }
 
 absl::Status TruncatedError(std::string_view cause) {

@@ -13,6 +13,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/jobs/command_output.h"
+#include "cooker/project/listings.h"
 
 namespace content {
 namespace {
@@ -40,7 +41,7 @@ class CommandAttempt {
   ~CommandAttempt() { RemoveTree(folder_).IgnoreError(); }
 
   absl::Status Run(WorkerProcess& worker) {
-    RETURN_IF_ERROR(MakeFolders(folder_));
+    RETURN_IF_ERROR(MakeFolders(folder_, project_.content_folder()));
     started_ = FileClockNow();
     CommandRun run{{}, folder_, project_.config().limits};
     read_ = {source_, arguments_[0]};
@@ -55,11 +56,16 @@ class CommandAttempt {
     }
     run.arguments[0] = project_.Absolute(arguments_[0]);
     ASSIGN_OR_RETURN(const CommandEnd end, worker.RunCommand(run));
-    const auto exists = [&](const std::string& path) { return IsFile(JoinPath(folder_, path)); };
+    const auto exists = [&](const std::string& path) { return Exists(JoinPath(folder_, path)); };
     const absl::StatusOr<std::string> listed = ReadFile(depfile());
     if (!listed.ok() && !absl::IsNotFound(listed.status())) return listed.status();
-    for (const std::string& path : ParseDepfile(listed.value_or(""), exists)) NoteRead(path);
+    for (const std::string& path : ParseDepfile(listed.value_or(""), exists)) NoteListed(path);
     Judge(end);
+    for (const std::string& path : read_) {
+      if (IsLfsPointerFile(project_.Absolute(path)))
+        diagnostics_.push_back(
+            ToDiagnostic(LfsPointerError(Cat(path, ", which the command reads,"))));
+    }
     return absl::OkStatus();
   }
 
@@ -67,7 +73,7 @@ class CommandAttempt {
   bool HashInputs(RecordedInputs& inputs) const {
     bool steady = true;
     for (const std::string& path : read_) {
-      inputs[path] = HashFile(project_.Absolute(path)).value_or(Hash128{});
+      inputs[path] = HashInput(project_, path);
       steady &= Stat(project_.Absolute(path)).value_or(FileStat{}).ctime_ns < started_;
     }
     return steady;
@@ -81,24 +87,48 @@ class CommandAttempt {
 
   // Gives the path as the scanner knows it, or "" for what is no input.
   std::string NoteRead(const std::string& written) {
+    const FileStat stat = Stat(JoinPath(folder_, written)).value_or(FileStat{});
+    std::string path = stat.exists() && stat.kind != FileKind::kRegular ? "" : Locate(written);
+    if (!path.empty()) read_.insert(path);
+    return path;
+  }
+
+  // What is absent may yet become a file or a folder.
+  void NoteListed(const std::string& written) {
+    const FileKind kind = Stat(JoinPath(folder_, written)).value_or(FileStat{}).kind;
+    NoteRead(written);
+    if (kind == FileKind::kFolder || kind == FileKind::kAbsent) NoteFolder(Locate(written), true);
+  }
+
+  // Among the sources, a folder stands for all below it. Elsewhere it may be /usr, or hold
+  // content/.
+  void NoteFolder(const std::string& path, bool is_named) {
+    if (path.empty() ||
+        (!is_named && Stat(project_.Absolute(path)).value_or(FileStat{}).is_symlink))
+      return;
+    read_.insert(ListingPath(path));
+    if (!project_.FolderOf(path)) return;
+    for (const FolderEntry& entry : ListInputs(project_, path)) {
+      const std::string below = JoinPath(path, entry.name);
+      if (entry.stat.kind == FileKind::kRegular) read_.insert(below);
+      if (entry.stat.kind == FileKind::kFolder) NoteFolder(below, false);
+    }
+  }
+
+  std::string Locate(const std::string& written) const {
     const std::string whole = JoinPath(folder_, written);
     std::string path = NormalizePath(whole);
     const FileStat stat = Stat(whole).value_or(FileStat{});
     // By way of a symbolic link, `..` does not lead where it seems to.
     if (stat.exists() && !stat.IsSameFile(Stat(path).value_or(FileStat{})))
       path = RealPath(whole).value_or(path);
-    if ((stat.exists() && stat.kind != FileKind::kRegular) || IsWithin(path, folder_) ||
-        IsWithin(path, "/proc") || IsWithin(path, "/sys"))
-      return "";
+    if (IsWithin(path, folder_) || IsWithin(path, "/proc") || IsWithin(path, "/sys")) return "";
     for (const SourceFolder& source : project_.config().sources) {
       const std::string place = NormalizePath(project_.Absolute(source.path));
-      if (IsWithin(path, place))
-        return *read_.insert(source.path + path.substr(place.size())).first;
+      if (IsWithin(path, place)) return source.path + path.substr(place.size());
     }
-    return *read_
-                .insert(IsWithin(path, project_.root()) ? RelativePath(path, project_.root())
-                                                        : path)
-                .first;
+    if (path == project_.root()) return ".";
+    return IsWithin(path, project_.root()) ? RelativePath(path, project_.root()) : path;
   }
 
   // No message may depend on where the project or the scratch folder is.
@@ -159,12 +189,15 @@ class CommandAttempt {
 
 }  // namespace
 
+bool IsLfsPointerFile(const std::string& path) {
+  const FileStat stat = Stat(path).value_or(FileStat{});
+  return stat.size < kLfsPointerLimit && IsLfsPointer(ReadFile(path).value_or(""));
+}
+
 absl::StatusOr<JobResult> RunCommandJob(const JobRequest& request, ResultStore& store,
                                         ResultStore::Hold& hold, WorkerPool& workers,
                                         JobOutcome& outcome) {
-  const auto hash_of = [&](const std::string& path) {
-    return HashFile(request.project->Absolute(path)).value_or(Hash128{});
-  };
+  const auto hash_of = [&](const std::string& path) { return HashInput(*request.project, path); };
   if (std::optional<JobResult> cached = store.Find(request.job, hash_of, hold)) {
     outcome.files = cached->inputs;
     return *std::move(cached);

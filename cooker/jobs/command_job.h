@@ -13,6 +13,8 @@ absl::StatusOr<JobResult> RunCommandJob(const JobRequest& request, ResultStore& 
                                         ResultStore::Hold& hold, WorkerPool& workers,
                                         JobOutcome& outcome);
 
+bool IsLfsPointerFile(const std::string& path);
+
 }  // namespace content
 
 #endif  // CONTENT_COOKER_JOBS_COMMAND_JOB_H_

@@ -141,6 +141,7 @@ absl::StatusOr<JobResult> ResultStore::Save(const Job& job, const RecordedInputs
                    .images = imported.images,
                    .nodes = imported.nodes,
                    .references = imported.references,
+                   .findings = imported.findings,
                    .diagnostics = imported.diagnostics};
   for (const std::string& image : imported.embedded) {
     const Hash128 hash = result.embedded.emplace_back(HashBytes(image));
@@ -234,13 +235,13 @@ absl::Status ResultStore::Write(const Hash128& near,
   hold.Add(near);
   const std::string temporary = Cat(PathOf(near), ".", next_temporary_++);
   absl::StatusOr<File> file = File::Open(temporary, File::Mode::kTruncate);
-  if (absl::IsNotFound(file.status()) && MakeFolders(DirName(temporary)).ok())
+  if (absl::IsNotFound(file.status()) && MakeFolders(DirName(temporary), DirName(folder_)).ok())
     file = File::Open(temporary, File::Mode::kTruncate);
   const absl::StatusOr<Hash128> id = file.ok() ? fill(*file) : file.status();
   absl::Status status = id.status();
   if (status.ok() && *id != near) {
     hold.Add(*id);
-    status = MakeFolders(DirName(PathOf(*id)));
+    status = MakeFolders(DirName(PathOf(*id)), DirName(folder_));
   }
   if (status.ok()) status = Rename(temporary, PathOf(*id), RenameMode::kReplace);
   if (!status.ok()) RemoveFile(temporary).IgnoreError();

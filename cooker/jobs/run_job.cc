@@ -82,10 +82,7 @@ class JobRun {
 
   JobOutcome Finish() && {
     const Kind::Method method = request_.project->kinds().Named(request_.job.importer)->method;
-    absl::StatusOr<JobResult> result =
-        method == Kind::Method::kCommand
-            ? RunCommandJob(request_, store_, *hold_, workers_, outcome_)
-            : FindOrRun(method);
+    absl::StatusOr<JobResult> result = Result(method);
     outcome_.failure = absl::IsOutOfRange(result.status())
                            ? ContentError("limit-exceeded", std::string(result.status().message()))
                            : result.status();
@@ -100,6 +97,16 @@ class JobRun {
   }
 
  private:
+  absl::StatusOr<JobResult> Result(Kind::Method method) {
+    // An importer sees that for itself.
+    if (method != Kind::Method::kImport && !request_.path.empty() &&
+        IsLfsPointerFile(request_.project->Absolute(request_.path)))
+      return JobResult{.diagnostics = {ToDiagnostic(LfsPointerError("the file"))}};
+    return method == Kind::Method::kCommand
+               ? RunCommandJob(request_, store_, *hold_, workers_, outcome_)
+               : FindOrRun(method);
+  }
+
   absl::StatusOr<JobResult> FindOrRun(Kind::Method method) {
     if (auto cached = FindInStore()) return *std::move(cached);
     if (method == Kind::Method::kCopy) {

@@ -68,9 +68,10 @@ absl::Status WorkerChannel::SendResult(const ImportResult& result) {
   std::vector<ResourceRow> rows;
   rows.reserve(result.payloads.size());
   for (const Payload& payload : result.payloads) rows.push_back(payload.row);
-  RETURN_IF_ERROR(Send(Message::kResult,
-                       Serialize(result.products, result.images, result.nodes, result.references,
-                                 result.diagnostics, rows, uint64_t{result.embedded.size()})));
+  RETURN_IF_ERROR(
+      Send(Message::kResult,
+           Serialize(result.products, result.images, result.nodes, result.references,
+                     result.findings, result.diagnostics, rows, uint64_t{result.embedded.size()})));
   for (const Payload& payload : result.payloads)
     RETURN_IF_ERROR(Send(Message::kBytes, payload.bytes));
   for (const std::string& image : result.embedded) RETURN_IF_ERROR(Send(Message::kBytes, image));
@@ -82,8 +83,8 @@ absl::StatusOr<ImportResult> WorkerChannel::ReceiveResult(const Envelope& first)
   std::vector<ResourceRow> rows;
   uint64_t embedded = 0;
   ByteReader reader(first.body);
-  reader(result.products, result.images, result.nodes, result.references, result.diagnostics, rows,
-         embedded);
+  reader(result.products, result.images, result.nodes, result.references, result.findings,
+         result.diagnostics, rows, embedded);
   if (first.kind != Message::kResult || !reader.ok()) return Garbled();
   uint64_t total = 0;
   for (uint64_t i = 0; i < rows.size() || i - rows.size() < embedded; ++i) {

@@ -60,11 +60,15 @@ absl::Status ServeImport(WorkerChannel& channel, const KindTable& kinds, std::st
 
 // The text of a large document is copied several times on its way. If freed blocks stayed in the
 // heap, as they do for importers, all the copies would count against its limit.
-void FreeLargeBlocksAtOnce() { mallopt(M_MMAP_THRESHOLD, 1 << 20); }
+void FreeLargeBlocksAtOnce(std::string_view document) {
+  constexpr int kLarge = 1 << 20;
+  if (document.size() > kLarge) mallopt(M_MMAP_THRESHOLD, kLarge);
+}
 
 absl::Status ServeEvaluation(WorkerChannel& channel, const Kind* kind) {
   CHECK(kind != nullptr);
   ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
+  FreeLargeBlocksAtOnce(source.body);
   return channel.Send(Message::kBytes, kind->evaluate(source.body, [&](std::string_view question) {
     return Ask(channel, Message::kQuestion, question);
   }));
@@ -73,6 +77,7 @@ absl::Status ServeEvaluation(WorkerChannel& channel, const Kind* kind) {
 absl::Status ServeRenaming(WorkerChannel& channel, const Kind* kind) {
   CHECK(kind != nullptr);
   ASSIGN_OR_RETURN(const Envelope source, channel.Receive());
+  FreeLargeBlocksAtOnce(source.body);
   std::map<std::string, std::string> answers;
   const auto renaming = [&](const std::string& path) {
     const auto [entry, is_new] = answers.try_emplace(path);
@@ -96,7 +101,6 @@ absl::Status ServeJob(WorkerChannel& channel, const KindTable& kinds) {
   ASSIGN_OR_RETURN(const Envelope request, channel.Receive());
   if (request.kind == Message::kCommand) return ServeCommand(channel, request.body);
   if (request.kind == Message::kImport) return ServeImport(channel, kinds, request.body);
-  FreeLargeBlocksAtOnce();
   const Kind* kind = kinds.Named(request.body);
   absl::Status status = request.kind == Message::kRename ? ServeRenaming(channel, kind)
                                                          : ServeEvaluation(channel, kind);

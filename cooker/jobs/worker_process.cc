@@ -108,6 +108,18 @@ absl::Status SendInput(WorkerChannel& channel,
 
 }  // namespace
 
+// Asking the kernel takes as long as a small job does. In a moment, no process fills a gigabyte.
+bool WorkerProcess::IsPastMemory(const JobLimits& limits) {
+  constexpr uint64_t kAmpleMegabytes = 1024;
+  const auto now = std::chrono::steady_clock::now();
+  if (now > measured_at_ + std::chrono::milliseconds(20) ||
+      peak_mb_ + kAmpleMegabytes > limits.memory_mb) {
+    measured_at_ = now;
+    peak_mb_ = MemoryOf(pid_).peak >> 20;
+  }
+  return peak_mb_ > limits.memory_mb;
+}
+
 absl::Status WorkerProcess::Converse(uint64_t source_size, const JobLimits& limits,
                                      const std::function<absl::Status(WorkerChannel&)>& talk) {
   RETURN_IF_ERROR(StartIfNeeded(limits));
@@ -123,7 +135,7 @@ absl::Status WorkerProcess::Converse(uint64_t source_size, const JobLimits& limi
   };
   WorkerChannel channel(socket_.get(), may_go_on, limits.memory_mb << 20);
   absl::Status status = talk(channel);
-  if (absl::IsOutOfRange(status) || (status.ok() && MemoryOf(pid_).peak >> 20 > limits.memory_mb))
+  if (absl::IsOutOfRange(status) || (status.ok() && IsPastMemory(limits)))
     status = OutOfMemory(limits);
   if (status.ok()) return status;
   const int wait_status = End();

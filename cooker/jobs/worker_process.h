@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <string>
 
@@ -51,6 +52,7 @@ class WorkerProcess {
 
  private:
   // Runs `talk` under the limits, and ends the process unless all goes well.
+  bool IsPastMemory(const JobLimits& limits);
   absl::Status Converse(uint64_t source_size, const JobLimits& limits,
                         const std::function<absl::Status(WorkerChannel&)>& talk);
   absl::StatusOr<std::string> RunWithQuestions(Message request, const Kind& kind,
@@ -65,6 +67,8 @@ class WorkerProcess {
   Owner owner_;
   pid_t pid_ = 0;
   uint64_t memory_mb_ = 0;  // The limit that it is known to be within.
+  uint64_t peak_mb_ = 0;
+  std::chrono::steady_clock::time_point measured_at_;
   Descriptor socket_;
 };
 

@@ -177,8 +177,43 @@ void LinkContext::Identify(const std::vector<PartIdentity>& parts,
   std::erase_if(source.seen_parts, [&](const auto& seen) {
     return !held.contains(seen.first) && IsTaken(seen.first);
   });
-  identity.parts = MatchParts(parts, false, identity.parts, source.seen_parts, new_guid);
-  identity.nodes = MatchParts(nodes, true, identity.nodes, source.seen_nodes, new_guid);
+  for (const PartIdentity& part : parts) {
+    const auto gone = identity.gone_parts.find(part.name);
+    if (gone != identity.gone_parts.end() && IsTaken(gone->second)) identity.gone_parts.erase(gone);
+  }
+  MatchParts(parts, false, identity.parts, identity.gone_parts, source.seen_parts, new_guid);
+  MatchParts(nodes, true, identity.nodes, identity.gone_nodes, source.seen_nodes, new_guid);
+  identity.earlier_names.clear();
+}
+
+void LinkContext::RenamePart(const std::string& from, const std::string& to) {
+  GuidsByName& parts = linked_.source.identity.parts;
+  if (!parts.contains(from) || parts.contains(to)) return;
+  parts[to] = parts.extract(from).mapped();
+}
+
+void LinkContext::ReportUnused(const std::string& setting,
+                               const std::function<bool(const std::string&)>& is_used,
+                               const std::vector<std::string>& names) {
+  const Setting& row = *kinds().settings().Find(setting);
+  SettingValues own;
+  if (!source().meta_settings.empty()) {
+    const auto document = JsonDocument::Parse(source().meta_settings);
+    if (const JsonValue written = document.ok() ? (*document)->root().Find(setting) : JsonValue())
+      kinds().settings().Read(setting, written, own).IgnoreError();
+  }
+  constexpr size_t kMostReported = 100;
+  const std::vector<std::string> in_meta = EntriesOf(row, own);
+  for (size_t i = 0, reported = 0; i < in_meta.size() && reported < kMostReported; ++i) {
+    if (is_used(in_meta[i])) continue;
+    ++reported;
+    Report({Severity::kNote, "no-effect", source().path + ".meta",
+            Cat(in_meta[i], ", in the setting ", setting, ", names nothing in the source",
+                DidYouMean(in_meta[i], names))});
+  }
+  for (const std::string& entry : EntriesOf(row, settings_.values())) {
+    if (is_used(entry)) linked_.topics.insert(SettingUsedTopic(setting, entry));
+  }
 }
 
 void LinkContext::Add(const VirtualPath& path, Guid guid, std::string descriptor,

@@ -68,10 +68,21 @@ class LinkContext {
   void Fail() { linked_.delta.keep_as_stale = true; }
   void Fail(std::string code, std::string message);
   bool failed() const { return linked_.delta.keep_as_stale; }
+  // For a setting that kNamesThings. An entry of the meta that is not used is reported, with the
+  // nearest of `names`. One of content.toml is reported there, if no source uses it.
+  void ReportUnused(const std::string& setting,
+                    const std::function<bool(const std::string&)>& is_used,
+                    const std::vector<std::string>& names);
   void RetryAtNextCook() { linked_.retry = true; }
 
   // Gives the source, and those parts and nodes, their GUIDs in source().identity.
   void Identify(const std::vector<PartIdentity>& parts, const std::vector<PartIdentity>& nodes);
+  // Before that: says that a part is known to have another name now.
+  void RenamePart(const std::string& from, const std::string& to);
+  // After it: keeps a name that the part once had in the meta, for the next link.
+  void KeepEarlierName(const std::string& part, const std::string& earlier) {
+    linked_.source.identity.earlier_names[part] = earlier;
+  }
   // The descriptor is valid, and its rows are positions among the payloads of `result`. Other
   // sources' links can read `exports`.
   void Add(const VirtualPath& path, Guid guid, std::string descriptor, const JobResult& result = {},

@@ -24,8 +24,10 @@ class ProductLinker {
         product.part.name.empty() ? identity_.guid : identity_.parts.at(product.part.name);
     std::vector<AssetHandle> materials = product.materials;
     for (AssetHandle& material : materials) material = HandleOf(material, false);
-    link_.Add(path, guid, WithNodeGuids(WithKeys(product.descriptor)), result_,
-              materials.empty() ? "" : Serialize(materials));
+    std::string exports = materials.empty() ? "" : Serialize(materials);
+    if (!product.companion.empty() && !identity_.gone_nodes.empty())
+      exports = Serialize(identity_.gone_nodes);
+    link_.Add(path, guid, WithNodeGuids(WithKeys(product.descriptor)), result_, std::move(exports));
     if (product.companion.empty()) return;
     ModelNodes companion = *DecodeModelNodes(WithKeys(product.companion));
     for (size_t i = 0; i < companion.nodes.size(); ++i) Identify(companion.nodes[i].guid, guid, i);
@@ -35,7 +37,10 @@ class ProductLinker {
 
  private:
   VirtualPath PathOf(const std::string& part) const {
-    return part.empty() ? link_.source().name : PartPath(link_.source().name, part);
+    if (part.empty()) return link_.source().name;
+    const auto other = bindings_.path_names.find(part);
+    return PartPath(link_.source().name,
+                    other == bindings_.path_names.end() ? part : other->second);
   }
 
   // A fault here does not fail the source, so that whether it fails depends only on files.

@@ -20,6 +20,8 @@ struct ProductBindings {
   std::vector<std::optional<VirtualPath>> textures;
   // By a part's name, the asset that references to it lead to instead.
   std::map<std::string, AssetHandle> replaced;
+  // By a part's name, another that its path ends with.
+  std::map<std::string, std::string> path_names;
   // Has the last word on each model's companion.
   std::function<void(ModelNodes&)> edit_nodes;
 };
@@ -27,8 +29,8 @@ struct ProductBindings {
 // What the source's meta holds GUIDs for, among those products.
 std::vector<PartIdentity> PartsOf(const JobResult& result);
 
-// Adds an asset for each product, with keys for its symbols. Each mesh exports its materials. The
-// source has been identified with these parts and nodes.
+// Adds an asset for each product, with keys for its symbols. Each mesh exports its materials, and
+// each model the nodes that are gone. The source has been identified with these parts and nodes.
 void LinkProducts(LinkContext& link, const JobResult& result, const ProductBindings& bindings = {});
 
 // The whole link of a kind with one job: LinkOutcome of what the source's own settings give.

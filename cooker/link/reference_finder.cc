@@ -79,7 +79,7 @@ Target ReferenceFinder::Search(const std::string& reference, bool is_written) {
   if (asset && !asset->orphan && !IsThereOnlyForAFault(*asset) &&
       !(is_written && IsKeptForFailingUsers(*asset)))
     target = {asset->stale ? Target::State::kMissing : Target::State::kFound,
-              AssetHandle{asset->key, asset->type}, asset->path.str(), asset->source};
+              AssetHandle{asset->key, asset->type}, asset->path.str(), asset->source, asset->guid};
   if (target.state == Target::State::kFound) return target;
   if (const std::optional<SourceSummary> owner = OwnerOf(reference)) {
     link_.WaitFor(target.source = owner->path);

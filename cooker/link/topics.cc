@@ -16,6 +16,9 @@ Topic GuidTopic(Guid guid) { return HashBytes64("guid:" + guid.ToString()); }
 Topic AssetTopic(const AssetKey& key) { return HashBytes64("asset:" + key.ToString()); }
 Topic ContentTopic(const AssetKey& key) { return HashBytes64("content:" + key.ToString()); }
 Topic NeedsTopic(const AssetKey& key) { return HashBytes64("needs:" + key.ToString()); }
+Topic SettingUsedTopic(std::string_view setting, std::string_view entry) {
+  return HashBytes64(Cat("used:", setting, ":", entry));
+}
 Topic AnyFileTopic() { return HashBytes64("any file"); }
 
 }  // namespace content

@@ -32,6 +32,9 @@ Topic ContentTopic(const AssetKey& key);
 // What is loaded with the asset.
 Topic NeedsTopic(const AssetKey& key);
 
+// Nothing changes this one. A link records it to say that this entry of a setting named something.
+Topic SettingUsedTopic(std::string_view setting, std::string_view entry);
+
 // Any file in the source folders.
 Topic AnyFileTopic();
 

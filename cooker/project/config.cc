@@ -9,6 +9,7 @@
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cooker/project/diagnostic_codes.h"
 #include "format/virtual_path.h"
 
 namespace content {
@@ -56,10 +57,13 @@ class ConfigReader {
     }
     ReadDefaults(defaults, static_cast<size_t>(version), config);
     CheckKeys(root, {"version", "exclude", "source", "mount", "rule", "profile", "budget",
-                     "severity", "limits", "cache", "server", "team"});
+                     "severity", "limits", "cache", "server", "team", "content_folder"});
     config.exclude = Texts(root, "exclude");
+    if (const toml::node* exclude = root.get("exclude"))
+      config.exclude_line = exclude->source().begin.line;
     if (const auto tables = Tables(root, "source"); !tables.empty())
       config.sources = ReadSources(tables);
+    config.content_folder = Folder(root, "content_folder", config.content_folder);
     for (const toml::table* mount : Tables(root, "mount")) {
       CheckKeys(*mount, {"path"});
       config.mounts.push_back(Text(*mount, "path").value_or(""));
@@ -85,7 +89,9 @@ class ConfigReader {
 
  private:
   void Report(const auto& at, std::string message, std::string code = "invalid-config") {
-    const Severity severity = code == "unknown-key" ? Severity::kWarning : Severity::kError;
+    const Severity severity = code == "no-effect"     ? Severity::kNote
+                              : code == "unknown-key" ? Severity::kWarning
+                                                      : Severity::kError;
     diagnostics_.push_back({severity, std::move(code), kConfigFileName, std::move(message),
                             at.source().begin.line, at.source().begin.column});
   }
@@ -117,6 +123,12 @@ class ConfigReader {
     const toml::node* node = table.get(key);
     if (node != nullptr && !node->is_string()) Report(*node, Cat(key, " must be a string"));
     return table[key].value<std::string>();
+  }
+
+  std::string Folder(const toml::table& table, std::string_view key, const std::string& fallback) {
+    std::string path = Text(table, key).value_or(fallback);
+    std::replace(path.begin(), path.end(), '\\', '/');
+    return NormalizePath(path);
   }
 
   // One string stands for a list of one.
@@ -162,11 +174,16 @@ class ConfigReader {
     for (auto& [name, profile] : config.profiles)
       profile.defaults.insert(settings.begin(), settings.end());
     ReadSeverities(table, config);
+    for (const auto& [flag, is_on] : Table(table, "flags"))
+      config.flags.emplace(flag.str(), is_on.value_or(false));
   }
 
   void ReadSeverities(const toml::table& root, Config& config) {
-    for (const auto& [code, value] : Table(root, "severity"))
-      config.severities[std::string(code.str())] = ReadSeverity(value);
+    for (const auto& [key, value] : Table(root, "severity")) {
+      const std::string code(key.str());
+      const Severity severity = config.severities[code] = ReadSeverity(value);
+      if (const auto why = WhyRegradingHasNoEffect(code, severity)) Report(key, *why, "no-effect");
+    }
   }
 
   void ReadLimits(const toml::table& table, Config& config) {
@@ -189,9 +206,7 @@ class ConfigReader {
       CheckKeys(*table, {"mount", "path"});
       SourceFolder folder;
       folder.mount = ToNfc(NormalizePath(Text(*table, "mount").value_or(folder.mount)));
-      std::string path = Text(*table, "path").value_or(folder.path);
-      std::replace(path.begin(), path.end(), '\\', '/');
-      folder.path = NormalizePath(path);
+      folder.path = Folder(*table, "path", folder.path);
       if (const auto mount = VirtualPath::Parse(folder.mount); !mount.ok())
         Report(*table, Cat("bad mount: ", ToDiagnostic(mount.status()).message));
       if (folder.path.empty() || BaseName(folder.path) == ".." || folder.path == "/" ||
@@ -225,7 +240,8 @@ class ConfigReader {
 
   Rule ReadRule(const toml::table& table) {
     CheckKeys(table, {"match", "importer", "settings", "command", "extension"});
-    Rule rule{Texts(table, "match"), Text(table, "importer").value_or("")};
+    Rule rule{
+        Texts(table, "match"), Text(table, "importer").value_or(""), {}, table.source().begin.line};
     if (!table.contains("match")) Report(table, "a rule needs match, a list of globs");
     if (!rule.importer.empty() && kinds_.Named(rule.importer) == nullptr) {
       std::vector<std::string> names;
@@ -289,7 +305,7 @@ class ConfigReader {
     CheckKeys(table, {"match", "profile", "total_mb", "each_mb"});
     Budget budget{Texts(table, "match"), Texts(table, "profile"),
                   Number(table, "total_mb", 1e-6, 1e9).value_or(0),
-                  Number(table, "each_mb", 1e-6, 1e9).value_or(0)};
+                  Number(table, "each_mb", 1e-6, 1e9).value_or(0), table.source().begin.line};
     if (!table.contains("total_mb") && !table.contains("each_mb"))
       Report(table, "a budget needs total_mb or each_mb");
     for (const std::string& name : budget.profiles) {

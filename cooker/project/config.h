@@ -29,8 +29,9 @@ struct Rule {
   std::vector<std::string> match;
   std::string importer;  // Empty to go by the extension.
   SettingValues settings;
+  uint32_t line = 0;
 
-  void Fields(auto& f) { f(match, importer, settings); }
+  void Fields(auto& f) { f(match, importer, settings, line); }
 };
 
 // A size of zero is no limit.
@@ -39,8 +40,9 @@ struct Budget {
   std::vector<std::string> profiles;  // Empty for all.
   double total_mb = 0;
   double each_mb = 0;  // For one source's assets.
+  uint32_t line = 0;
 
-  void Fields(auto& f) { f(match, profiles, total_mb, each_mb); }
+  void Fields(auto& f) { f(match, profiles, total_mb, each_mb, line); }
 };
 
 struct JobLimits {
@@ -69,12 +71,15 @@ struct TeamSettings {
 struct Config {
   std::vector<SourceFolder> sources = {SourceFolder{}};
   std::vector<std::string> exclude;
+  uint32_t exclude_line = 0;
   std::vector<Rule> rules;
   std::vector<std::string>
       mounts;  // Roots and paks cooked elsewhere; relative to the project unless absolute.
   std::map<std::string, ProfileSettings> profiles = BuiltInProfiles();
   std::vector<Budget> budgets;
   std::map<std::string, Severity> severities;
+  std::map<std::string, bool> flags;       // The defaults of commands.
+  std::string content_folder = "content";  // Normalised; relative to the project unless absolute.
   JobLimits limits;
   TotalLimits total_limits;
   uint64_t cache_mb = 2048;  // For cached results that nothing uses at the moment.
@@ -87,8 +92,8 @@ struct Config {
   void Regrade(Diagnostics& diagnostics) const;
 
   void Fields(auto& f) {
-    f(sources, exclude, rules, mounts, profiles, budgets, severities, limits, total_limits,
-      cache_mb, listen, http, team);
+    f(sources, exclude, exclude_line, rules, mounts, profiles, budgets, severities, flags,
+      content_folder, limits, total_limits, cache_mb, listen, http, team);
   }
 };
 

@@ -31,6 +31,9 @@ std::string ConfigTemplate(const std::string& root) {
 # Files that are not sources. Globs are as in .gitignore, relative to the source folder.
 # exclude = ["wip/", "*_old.glb"]
 
+# Where derived files go, if the project is on a network or a shared folder. Read at the start.
+# content_folder = "content"
+
 # Source folders. Where two give one virtual path, the first wins.
 # [[source]]
 # mount = "/Content"

@@ -79,7 +79,8 @@ std::optional<size_t> Project::FolderOf(std::string_view path) const {
 
 std::optional<SourceKind> Project::Classify(std::string_view path) const {
   const std::optional<size_t> folder = FolderOf(path);
-  if (!folder || path.ends_with(kMetaExtension) || IsScratchName(BaseName(path)))
+  if (!folder || path.ends_with(kMetaExtension) || path.ends_with('/') ||
+      IsScratchName(BaseName(path)))
     return std::nullopt;
   const SourceFolder& source = config_.sources[*folder];
   if (path.size() == source.path.size()) return std::nullopt;
@@ -103,10 +104,10 @@ std::optional<std::string> Project::SourceOf(std::string_view path) const {
   return Classify(path) ? std::optional(std::string(path)) : std::nullopt;
 }
 
-absl::Status MakeIgnoredFolder(const std::string& path) {
+absl::Status MakeIgnoredFolder(const std::string& path, std::string_view floor) {
   const std::string ignore = JoinPath(path, ".gitignore");
   if (Stat(ignore).value_or(FileStat{}).size > 0) return absl::OkStatus();
-  RETURN_IF_ERROR(MakeFolders(path));
+  RETURN_IF_ERROR(MakeFolders(path, floor));
   return WriteFile(ignore, "*\n");
 }
 

@@ -63,8 +63,9 @@ absl::StatusOr<std::string> LocateProject(const std::string& given);
 // A file that people write, and that is read whole. Those have a size limit of their own.
 absl::StatusOr<std::string> ReadDocumentFile(const std::string& path);
 
-// Makes a folder for derived files, with a .gitignore that keeps all of it out of git.
-absl::Status MakeIgnoredFolder(const std::string& path);
+// Makes a folder for derived files, with a .gitignore that keeps all of it out of git. `floor` is
+// as for MakeFolders.
+absl::Status MakeIgnoredFolder(const std::string& path, std::string_view floor = "");
 
 }  // namespace content
 

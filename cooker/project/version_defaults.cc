@@ -3,9 +3,16 @@
 namespace content {
 
 const std::vector<VersionDefault>& VersionDefaults() {
-  // The first column is what the first release did, and never changes. A row is such as
-  //   {"severity.some-code", {R"("note")", R"("warning")"}},
-  static const auto* const table = new std::vector<VersionDefault>{};
+  // The first column is what the first release did, and never changes.
+  constexpr std::array<std::string_view, kNewestConfigVersion> kNewDiagnostic = {R"("note")",
+                                                                                 R"("warning")"};
+  static const auto* const table = new std::vector<VersionDefault>{
+      {"flags.init-git", {"false", "true"}},
+      {"severity.empty-file", kNewDiagnostic},
+      {"severity.gone-node", kNewDiagnostic},
+      {"severity.no-effect", kNewDiagnostic},
+      {"severity.unsupported-gpu-format", kNewDiagnostic},
+  };
   return *table;
 }
 

@@ -1,5 +1,5 @@
-// What `version` in content.toml chooses. Each default here is a setting or a severity that a
-// project can also give itself under either version, so no other code asks which version it has.
+// What `version` in content.toml chooses. Each default here is a setting, a severity or a command's
+// flag that works under either version, so no other code asks which version it has.
 
 #ifndef CONTENT_COOKER_PROJECT_VERSION_DEFAULTS_H_
 #define CONTENT_COOKER_PROJECT_VERSION_DEFAULTS_H_
@@ -13,7 +13,7 @@ namespace content {
 inline constexpr int kNewestConfigVersion = 2;
 
 struct VersionDefault {
-  // "settings.NAME", which lies below every profile, or "severity.CODE".
+  // "settings.NAME", which lies below every profile, "severity.CODE" or "flags.NAME".
   std::string_view key;
   std::array<std::string_view, kNewestConfigVersion> values;  // As TOML, from version 1 on.
 };

@@ -106,7 +106,7 @@ absl::Status PayloadFile::Compact(RootTable& table) {
   state_.file = UniqueName(".data");
   state_.used = state_.capacity = 0;
   state_.since = root_.generation.Next();
-  RETURN_IF_ERROR(MakeFolders(folder_));
+  RETURN_IF_ERROR(MakeFolders(folder_, DirName(DirName(folder_))));
   ASSIGN_OR_RETURN(File file, File::Open(path(), File::Mode::kTruncate));
   file_ = std::make_shared<const File>(std::move(file));
   copies_out_ = 0;

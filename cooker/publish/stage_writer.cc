@@ -58,7 +58,7 @@ class StageWriter {
 
   absl::Status Write() {
     if (is_new()) {
-      RETURN_IF_ERROR(MakeFolders(PathOf("resources")));
+      RETURN_IF_ERROR(MakeFolders(PathOf("resources"), DirName(DirName(DirName(plan_.folder)))));
       unsynced_.insert({plan_.folder, DirName(plan_.folder)});
     }
     const std::vector<AssetRecord> removed =
@@ -117,7 +117,7 @@ class StageWriter {
     if (!is_new()) RETURN_IF_ERROR(RemoveFile(path));
     absl::Status status = put();
     if (!absl::IsNotFound(status)) return status;
-    RETURN_IF_ERROR(MakeFolders(DirName(path)));
+    RETURN_IF_ERROR(MakeFolders(DirName(path), plan_.folder));
     return put();
   }
 

@@ -1,10 +1,12 @@
 #include "cooker/queries/reports.h"
 
+#include <algorithm>
 #include <set>
 
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/publish/find_by_name.h"
+#include "cooker/queries/idle_config.h"
 #include "cooker/queries/reference_hints.h"
 #include "index/file_table.h"
 #include "index/link_table.h"
@@ -72,8 +74,9 @@ std::string WhyNoSource(const Project& project, Database& database, const std::s
 
 }  // namespace
 
-ProjectReport Report(const Project& project, Database& database, ProfileId profile,
+ProjectReport Report(const Project& project, Database& database, const Profile& of,
                      const Mounts& mounts, Diagnostics general, bool busy) {
+  const ProfileId profile = of.id;
   const SourceTable sources(database);
   const LinkTable links(database, profile);
   const FileTable files(database);
@@ -93,6 +96,16 @@ ProjectReport Report(const Project& project, Database& database, ProfileId profi
        busy ? std::vector<std::string>() : sources.WithUnwrittenMeta(true))
     report.diagnostics.push_back(UnwrittenMeta(sources.Find(path).value_or(SourceRecord{})));
   report.failing.assign(failing.begin(), failing.end());
+  const Diagnostics idle_globs = FindIdleGlobs(project, database);
+  Append(report.diagnostics, idle_globs);
+  if (!busy && report.pending.empty() && PropertyOf(database, kRelinkProperty).empty()) {
+    // One for each cause: a rule that matches nothing has no use for its entries either.
+    for (const Diagnostic& entry : FindIdleEntries(project, database, of, report.failing)) {
+      if (std::none_of(idle_globs.begin(), idle_globs.end(),
+                       [&](const Diagnostic& glob) { return glob.line == entry.line; }))
+        report.diagnostics.push_back(entry);
+    }
+  }
   project.config().Regrade(report.diagnostics);
   MarkCrossSource(mounts.resolver, report.diagnostics);
   AddReferenceHints(NewestTable(database, profile), report.diagnostics);
@@ -113,6 +126,14 @@ std::map<std::string, size_t> CountIgnored(const Project& project, Database& dat
   std::map<std::string, size_t> counts;
   for (const std::string& path : FileTable(database).RegularFiles()) {
     if (!project.SourceOf(path)) ++counts[AsciiLower(Extension(path))];
+  }
+  return counts;
+}
+
+std::map<std::string, size_t> CountUnused(Database& database) {
+  std::map<std::string, size_t> counts;
+  for (const std::string& path : FileTable(database).IgnoredAndUnread()) {
+    if (!IsScratchName(BaseName(path))) ++counts[AsciiLower(Extension(path))];
   }
   return counts;
 }

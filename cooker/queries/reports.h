@@ -19,8 +19,9 @@ struct ProjectReport {
   std::vector<std::string> failing;
   Diagnostics diagnostics;  // Sorted, with the severities that content.toml gives.
   std::vector<SourceFolder> mounts;
-  std::vector<std::string> imported;      // For a cook.
-  std::map<std::string, size_t> ignored;  // For a status: files that are not sources, by extension.
+  std::vector<std::string> imported;  // For a cook.
+  std::map<std::string, size_t>
+      ignored;  // By extension: CountIgnored for a status, CountUnused for a cook.
 };
 
 // What can be said often, even in the middle of a large cook.
@@ -33,11 +34,14 @@ struct Overview {
 
 // `general` are diagnostics that the catalog does not hold. While `busy`, it leaves out what is
 // pending, and the metas that are yet to be written.
-ProjectReport Report(const Project& project, Database& database, ProfileId profile,
+ProjectReport Report(const Project& project, Database& database, const Profile& of,
                      const Mounts& mounts, Diagnostics general, bool busy = false);
 // `queue` is the head of the `queued` sources that the scheduler has.
 Overview OverviewOf(ProjectReport report, size_t queued, std::vector<std::string> queue);
+// Files that are not sources.
 std::map<std::string, size_t> CountIgnored(const Project& project, Database& database);
+// Those of them that no source reads, and that are not hidden or temporary.
+std::map<std::string, size_t> CountUnused(Database& database);
 
 struct Explanation {
   std::string state;  // cooked, pending, failing or missing.

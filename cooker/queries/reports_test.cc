@@ -33,11 +33,11 @@ class ReportsTest : public testing::Test, public SmallProject {
 };
 
 TEST_F(ReportsTest, AReportListsWhatIsPendingAndWhatFailsInOneProfile) {
-  const ProjectReport report = Report(project(), database(), 1, {}, {});
+  const ProjectReport report = Report(project(), database(), {1}, {}, {});
   EXPECT_THAT(report.pending, ElementsAre("assets/a.txt"));
   EXPECT_THAT(report.failing, ElementsAre("assets/b.txt"));
   EXPECT_THAT(CodesOf(report.diagnostics), Contains("too-wide"));
-  EXPECT_THAT(Report(project(), database(), 2, {}, {}).failing, IsEmpty());
+  EXPECT_THAT(Report(project(), database(), {2}, {}, {}).failing, IsEmpty());
 }
 
 TEST_F(ReportsTest, WhyGivesTheRecordedReason) {

@@ -12,6 +12,7 @@ namespace content {
 struct Hints {
   std::set<std::string> paths;
   bool everything = false;
+  bool contents = false;    // With `everything`: trusts no stamp of a file that something uses.
   bool polled = false;      // Also at what can change without an event.
   bool unreadable = false;  // Also at what could not be read before.
 

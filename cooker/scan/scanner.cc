@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cooker/project/listings.h"
 #include "index/link_table.h"
 
 namespace content {
@@ -26,6 +27,7 @@ Changes Scanner::Scan(const Hints& hints) {
   Changes changes;
   hashed_.clear();
   if (hints.everything) ScanEverything();
+  if (hints.contents) HashEverything();
   ScanHints(hints.paths);
   if (hints.polled) changes.needs_polling = ScanPolled();
   for (const ScannedFile& file : hints.unreadable ? files_.Failing() : std::vector<ScannedFile>())
@@ -48,6 +50,26 @@ void Scanner::ScanEverything() {
   for (const SourceFolder& folder : project_->config().sources)
     ScanPath(folder.path, Trust::kStamps);
   quiet_.clear();
+}
+
+// A write through a mapping may change no stamp.
+void Scanner::HashEverything() {
+  std::vector<FolderEntry> files;
+  std::map<std::string, Hash128> recorded;
+  for (const ScannedFile& file : files_.Hashed()) {
+    // The scan has just read those that it touched.
+    if (touched_.contains(file.path) || IsListing(file.path)) continue;
+    files.push_back({file.path, {.size = file.stamp.size}});
+    recorded[file.path] = file.hash;
+  }
+  for (const auto& [path, now] : HashFiles(*project_, files)) {
+    if (now.hash.value_or(Hash128{}) == recorded[path]) continue;
+    if (project_->FolderOf(path)) {
+      ScanPath(path, Trust::kNothing);
+    } else {
+      VisitOutside(path, std::nullopt);
+    }
+  }
 }
 
 void Scanner::ScanHints(const std::set<std::string>& paths) {
@@ -88,6 +110,7 @@ void Scanner::Remember(const HashedFiles& files) {
 }
 
 std::optional<Hash128> Scanner::CurrentHash(const std::string& path, uint64_t most_bytes) {
+  if (IsListing(path)) return VisitListing(path);
   const FileStat stat = Stat(project_->Absolute(path)).value_or(FileStat{});
   const std::optional<ScannedFile> old = files_.Find(path);
   if (old && IsAsRecorded(stat, *old) && !old->hash.empty()) return old->hash;
@@ -111,10 +134,11 @@ Hash128 Scanner::ScannedHash(const std::string& path) {
 }
 
 void Scanner::ScanPath(std::string path, Trust trust) {
-  if (!project_->FolderOf(path)) {
+  if (!project_->FolderOf(path) || IsListing(path)) {
     const std::optional<ScannedFile> old = files_.Find(path);
     if (!old || old->folder != kOutsideFolder) return;
-    return LinkTable::IsRead(database_, path) ? VisitOutside(path, old) : files_.Erase(path);
+    if (!LinkTable::IsRead(database_, path)) return files_.Erase(path);
+    return IsListing(path) ? void(VisitListing(path)) : VisitOutside(path, old);
   }
   // Start from the highest folder that is not known yet.
   while (!IsSourceFolder(path)) {
@@ -151,7 +175,8 @@ bool Scanner::Visit(const std::string& path, const FileStat& stat,
   if (stat.kind == FileKind::kFolder) VisitFolder(file, stat);
   if (stat.kind == FileKind::kOther && stat.is_symlink && project_->SourceOf(path))
     file.error = "it is a symbolic link that leads to no file";
-  if (is_regular && project_->SourceOf(path)) Hash(file);
+  file.ignored = is_regular && !project_->SourceOf(path);
+  if (is_regular && !file.ignored) Hash(file);
   if (is_regular || !old || old->kind != stat.kind) touched_.insert(path);
   if (old != file) files_.Put(file);
   return !is_regular || file.trusted;
@@ -172,6 +197,17 @@ void Scanner::VisitOutside(const std::string& path, const std::optional<ScannedF
     return;
   files_.Put(file);
   touched_.insert(path);
+}
+
+// It is polled likewise.
+Hash128 Scanner::VisitListing(const std::string& path) {
+  ScannedFile listing{.path = path, .folder = kOutsideFolder, .polled = true};
+  listing.hash = HashInput(*project_, path);
+  if (!listing.hash.empty()) listing.kind = FileKind::kRegular;
+  if (files_.Find(path) == listing) return listing.hash;
+  files_.Put(listing);
+  touched_.insert(path);
+  return listing.hash;
 }
 
 void Scanner::VisitFolder(ScannedFile& folder, const FileStat& stat) {

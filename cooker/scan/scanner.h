@@ -49,6 +49,7 @@ class Scanner {
   enum class Trust : uint8_t { kStamps, kNothing };
 
   void ScanEverything();
+  void HashEverything();
   bool ScanPolled();
   void ScanHints(const std::set<std::string>& paths);
   void ScanPath(std::string path, Trust trust);
@@ -56,6 +57,7 @@ class Scanner {
   bool Visit(const std::string& path, const FileStat& stat, const std::optional<ScannedFile>& old,
              Trust trust);
   void VisitOutside(const std::string& path, const std::optional<ScannedFile>& old);
+  Hash128 VisitListing(const std::string& path);
   void VisitFolder(ScannedFile& folder, const FileStat& stat);
   void Forget(const ScannedFile& old);
   void ForgetContents(const std::string& folder);

@@ -19,6 +19,7 @@ struct Plan {
   Scene scene;
   std::vector<const Plan*> instances;  // For each node; null for none. Empty for a model.
   std::vector<AuthoredNode> authored;  // For those who inherit from it.
+  std::optional<Target> base_model;    // That it inherits from in the end.
   bool failed = false;
   size_t count = 0;   // Of nodes once expanded, or just past the limit.
   size_t height = 0;  // How deep prototypes nest below it.
@@ -65,6 +66,7 @@ class PlanBuilder {
         inherits ? BaseNodes(inherits) : std::vector<AuthoredNode>();
     // With no base, there is no telling which parents and fields are really missing.
     has_base_ = base.has_value();
+    ReportGoneNodes(root.Find("nodes"));
     plan_.authored = Inherit(std::move(base).value_or(std::vector<AuthoredNode>()),
                              root.Find("nodes"), file, problems_);
     plan_.scene.details.reserve(std::min(plan_.authored.size(), kMaxFlattenedNodes));
@@ -90,6 +92,21 @@ class PlanBuilder {
     return plan;
   }
 
+  void ReportGoneNodes(JsonValue nodes) {
+    if (!plan_.base_model) return;
+    std::map<Guid, std::string> gone;
+    for (const auto& [name, guid] : lookup_.GoneNodesOf(*plan_.base_model)) gone[guid] = name;
+    for (const JsonValue node : gone.empty() ? JsonValue() : nodes) {
+      const JsonValue guid = node.Find("guid");
+      const auto found = gone.find(Guid::Parse(guid.string()).value_or(Guid{}));
+      if (found != gone.end())
+        problems_.Add(Severity::kNote, problems_.At(guid), "gone-node",
+                      Cat("it overrides ", found->second, ", which ", plan_.base_model->source,
+                          " no longer has, so it adds a node instead; remove it, or export that "
+                          "node again"));
+    }
+  }
+
   // Clips name nodes by GUID, so they hold for whatever inherits those nodes.
   void KeepClips(const Plan& base) {
     for (const AssetHandle& handle : base.scene.references.handles) {
@@ -112,6 +129,7 @@ class PlanBuilder {
     if (target->handle) resolver_.handles().Add(*target->handle, true);
     const Plan& plan = base != nullptr ? *base : *planner_.OfModel(*target);
     KeepClips(plan);
+    plan_.base_model = base != nullptr ? base->base_model : target;
     return base != nullptr ? base->authored : NodesOfModel(plan.scene);
   }
 
@@ -204,7 +222,22 @@ class PlanBuilder {
   bool has_base_ = true;
 };
 
+bool ExpectReferences(JsonValue root, Lookup& lookup) {
+  std::set<std::string> instanced;
+  std::set<std::string> others;
+  const auto add = [](JsonValue reference, std::set<std::string>& to) {
+    if (reference.Is(Json::Kind::kString)) to.insert(reference.string());
+  };
+  add(root.Find("inherits"), instanced);
+  for (const JsonValue node : root.Find("nodes")) {
+    add(node.Find("prototype"), instanced);
+    add(node.Find("mesh").Find("asset"), others);
+  }
+  return lookup.Expect(instanced, others);
+}
+
 Plan Planner::Make(const AuthoredFile& file, AuthoredDocument& document) {
+  if (!ExpectReferences(document.root(), lookup_) && being_read_.empty()) return {.failed = true};
   being_read_.push_back(file.source);
   Plan plan = PlanBuilder(*this, lookup_, document.problems()).Build(document.root(), file.guid);
   being_read_.pop_back();

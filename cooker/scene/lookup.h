@@ -4,7 +4,9 @@
 #define CONTENT_COOKER_SCENE_LOOKUP_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,13 @@ class Lookup {
  public:
   virtual ~Lookup() = default;
 
+  // Says what will soon be asked for, so that it can be fetched together: `instanced` as prototypes
+  // or models, and `others` by Find. False if the file is to be cooked again later in any case.
+  virtual bool Expect(const std::set<std::string>& /*instanced*/,
+                      const std::set<std::string>& /*others*/) {
+    return true;
+  }
+
   // Takes a GUID, a virtual path or a key.
   virtual Target Find(const std::string& reference) = 0;
   // If the reference is to an image, gives its texture for that usage, or for the image's own.
@@ -40,6 +49,8 @@ class Lookup {
   virtual Material ReadMaterial(const Target& material) = 0;
   // Without the root that is added above several.
   virtual Scene ReadModel(const Target& model) = 0;
+  // Those that its meta lists from earlier exports.
+  virtual std::map<std::string, Guid> GoneNodesOf(const Target& model) = 0;
 
   // The paths by which loading the target would load the asset being cooked; empty if it would not.
   virtual std::vector<std::string> WayBackFrom(const Target& target) = 0;

@@ -182,7 +182,7 @@ void Committer::SaveIdentity(const SourceRecord& before, SourceRecord& after) {
   if (after == before) return;
   after.meta_unwritten |= after.identity != before.identity;
   SourceTable sources(database_);
-  sources.Put(after);
+  sources.PutIdentity(after);
   for (const Guid guid : sources.SetGuids(after.path, AssetGuids(after.identity)))
     invalidator_.recent().NoteChange(GuidTopic(guid));
   sources.OwnUncontested(after.path);

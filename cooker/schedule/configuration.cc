@@ -39,10 +39,11 @@ Config StoredConfig(Catalog& catalog, const KindTable& kinds) {
       .value_or(Config{.sources = {}});
 }
 
-void NoteNewTools(const Project& project, Catalog& catalog) {
+void NoteNewTools(const Project& project, Catalog& catalog, bool read_only) {
   std::string tools = Cat(kLinkVersion);
   for (const Kind& kind : project.kinds().all()) tools += Cat(";", kind.name, " ", kind.version);
-  const bool has_new_tools = Replace(catalog, kToolsProperty, tools);
+  bool has_new_tools = Replace(catalog, kToolsProperty, tools);
+  if (!read_only) has_new_tools |= Replace(catalog, kRelinkProperty, "");
   // A meta may hold a key that only now is a setting.
   if (!Replace(catalog, kSettingsProperty,
                Join(project.kinds().settings().NamesForPeople(), " ")) &&
@@ -53,14 +54,15 @@ void NoteNewTools(const Project& project, Catalog& catalog) {
     if (project.Classify(path))
       SourceTable(catalog.database()).MarkChanged(path, "contentd was upgraded");
   }
+  NoteIgnoredFiles(project, catalog.database());
 }
 
 }  // namespace
 
-Configuration StoredConfiguration(const Project& paths, Catalog& catalog) {
+Configuration StoredConfiguration(const Project& paths, Catalog& catalog, bool read_only) {
   const auto project = std::make_shared<const Project>(
       paths.root(), StoredConfig(catalog, paths.kinds()), paths.kinds(), paths.content_folder());
-  NoteNewTools(*project, catalog);
+  NoteNewTools(*project, catalog, read_only);
   // A migrated catalog was cooked with the profiles of its stored configuration.
   for (const Profile& profile : catalog.Profiles()) {
     if (catalog.Property(ProfileProperty(profile)).empty())

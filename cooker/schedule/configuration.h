@@ -20,7 +20,7 @@ struct Configuration {
 };
 
 // As the catalog has it. If this program cooks otherwise than the last, every source has changed.
-Configuration StoredConfiguration(const Project& paths, Catalog& catalog);
+Configuration StoredConfiguration(const Project& paths, Catalog& catalog, bool read_only);
 
 // Each of these looks again, and marks the sources that are affected. Those that give a bool say
 // whether anything was new.

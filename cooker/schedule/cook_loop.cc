@@ -67,7 +67,10 @@ absl::Status CookLoop::Scan() {
   Hints hints =
       watch_ != nullptr ? watch_->TakeHints(!fresh.empty()) : Hints{.everything = !fresh.empty()};
   const bool is_first = !scanned_ && (watch_ != nullptr || !fresh.empty());
-  hints.everything |= is_first;
+  hints.contents = std::any_of(fresh.begin(), fresh.end(), [](const Request* request) {
+    return request->cook.hash_everything;
+  });
+  hints.everything |= is_first || hints.contents;
   hints.polled = watch_ != nullptr && (!fresh.empty() || Clock::now() >= poll_at_);
   if (hints.empty()) return absl::OkStatus();
   // A project's first cook is sure to need workers.
@@ -126,7 +129,7 @@ absl::Status CookLoop::RunCalls() {
 
 absl::Status CookLoop::Link() {
   if (cooking_) {
-    sources_.AssignIdentity(frozen_);
+    sources_.AssignIdentity(CurrentIntent());
     // A barrier with nothing to cook repairs nothing, so that validate sees the root as it is.
     if (sources_.TakeRetried() || (CountPending() > 0 && payloads_checked_ != sources_.epoch())) {
       payloads_checked_ = sources_.epoch();
@@ -147,7 +150,7 @@ absl::Status CookLoop::Link() {
   sources_.Rescan();
   if (cooking_) {
     const size_t pending = CountPending();
-    sources_.AssignIdentity(frozen_);
+    sources_.AssignIdentity(CurrentIntent());
     if (CountPending() != pending) WakeBy(Clock::now());
   }
   return open_->catalog().status();
@@ -170,12 +173,13 @@ absl::Status CookLoop::PublishIfDue() {
   RETURN_IF_ERROR(AnswerCooks(passed));
   if (!cooking_) return absl::OkStatus();
   // Writing metas, or finding that git has finished, may have turned up more.
-  sources_.AssignIdentity(frozen_);
-  if (sources_.awaits_git()) WakeBy(Clock::now() + kPollInterval / 4);
+  sources_.AssignIdentity(CurrentIntent());
+  if (sources_.must_look_again()) WakeBy(Clock::now() + kPollInterval / 4);
   if (CountPending() != pending) WakeBy(Clock::now());
   if (CountPending() > 0 || !parts_.requests.empty()) return absl::OkStatus();
   cooking_ = parts_.mode == CookMode::kAutomatic;
-  frozen_ = false;
+  // The watcher takes up again what the frozen cook set aside.
+  if (std::exchange(frozen_, false) && cooking_) WakeBy(Clock::now());
   jobs_ = 0;
   return watch_ != nullptr ? UseIdleTime(*open_) : absl::OkStatus();
 }
@@ -226,8 +230,9 @@ absl::Status CookLoop::Publish() {
   for (Request& request : parts_.requests) {
     if (request.repairs && !request.call) repairs.push_back(&request);
   }
+  RETURN_IF_ERROR(sources_.CheckSurroundings());
   ASSIGN_OR_RETURN(const bool made_a_generation,
-                   PublishRoots(*open_, {cooking_, cooking_ || !repairs.empty(), frozen_}));
+                   PublishRoots(*open_, {cooking_, cooking_ || !repairs.empty(), CurrentIntent()}));
   has_published_ = true;
   publish_at_ = kNever;
   published_at_ = Clock::now();
@@ -249,6 +254,16 @@ void CookLoop::TimeSave(bool made_a_generation) {
     Observe(Timing::kSaveToPublish,
             std::chrono::duration<double>(Clock::now() - oldest_save_->seen).count());
   oldest_save_.reset();
+}
+
+Intent CookLoop::CurrentIntent() const {
+  if (frozen_) return Intent::kFrozen;
+  Intent intent = Intent::kWatch;
+  for (const Request& request : parts_.requests) {
+    if (request.type == Type::kCook && request.is_scanned())
+      intent = std::max(intent, request.cook.only_barrier ? Intent::kBarrier : Intent::kCook);
+  }
+  return intent;
 }
 
 bool CookLoop::HasBarrierFor(const std::string& profile) const {
@@ -297,7 +312,7 @@ std::vector<Request*> CookLoop::PassedBarriers() {
 absl::Status CookLoop::AnswerCooks(const std::vector<Request*>& passed) {
   if (std::any_of(passed.begin(), passed.end(),
                   [](const Request* request) { return !request->cook.only_barrier; })) {
-    RETURN_IF_ERROR(TidyUp(*open_, frozen_));
+    RETURN_IF_ERROR(TidyUp(*open_, CurrentIntent()));
     RETURN_IF_ERROR(Publish());
   }
   for (Request* request : passed) {

@@ -40,6 +40,7 @@ class CookLoop {
   // Returns when to be called again if nothing wakes it first.
   absl::StatusOr<Clock::time_point> Step();
 
+  absl::Status CheckSurroundings() const { return sources_.CheckSurroundings(); }
   bool has_published() const { return has_published_; }
   bool is_catalog_checked() const { return open_->catalog().is_checked(); }
 
@@ -52,6 +53,7 @@ class CookLoop {
   absl::Status PublishIfDue();
   absl::Status Publish();
 
+  Intent CurrentIntent() const;
   bool IsWanted(const std::string& profile) const;
   bool HasBarrierFor(const std::string& profile) const;
   size_t CountPending() const;

@@ -10,9 +10,7 @@ absl::StatusOr<std::unique_ptr<OpenProject>> OpenProject::Open(const Surrounding
   const bool read_only = surroundings.read_only;
   std::string path = surroundings.paths.catalog_path();
   std::unique_ptr<TemporaryFolder> copy;
-  if (!read_only) {
-    RETURN_IF_ERROR(MakeIgnoredFolder(surroundings.paths.content_folder()));
-  } else if (NeedsMigration(path)) {
+  if (read_only && NeedsMigration(path)) {
     // The release that wrote it can then still open it.
     ASSIGN_OR_RETURN(copy, TemporaryFolder::Make());
     path = JoinPath(copy->path(), BaseName(path));

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "cooker/identity/meta_upkeep.h"
 #include "cooker/identity/trash.h"
+#include "cooker/project/content_folder.h"
 #include "cooker/schedule/store_upkeep.h"
 
 namespace content {
@@ -80,7 +81,7 @@ absl::StatusOr<bool> PublishRoots(OpenProject& open, const PublishOptions& optio
   const bool has_unwritten =
       sources.awaits_git() ||
       !SourceTable(open.catalog().database()).WithUnwrittenMeta(false).empty();
-  const bool writes_metas = options.cooking && has_unwritten && sources.MayWrite(options.frozen);
+  const bool writes_metas = options.cooking && has_unwritten && sources.MayWrite(options.intent);
   // New results count as unused, so a long cook would walk through the store again and again.
   if (options.cooking &&
       std::any_of(open.profiles().begin(), open.profiles().end(),
@@ -89,7 +90,7 @@ absl::StatusOr<bool> PublishRoots(OpenProject& open, const PublishOptions& optio
   absl::Status staged;
   const auto stage = [&] { staged = WriteStages(open, options); };
   if (writes_metas) {
-    sources.Rescan(WriteUnwrittenMetas(project, open.catalog(), Unwritten::kUntried, stage));
+    sources.Rescan(WriteUnwrittenMetas(project, open.catalog(), Unwritten::kUnasked, stage));
   } else {
     stage();
   }
@@ -110,9 +111,9 @@ bool RebuildDamagedRoots(OpenProject& open) {
   return any;
 }
 
-absl::Status TidyUp(OpenProject& open, bool frozen) {
+absl::Status TidyUp(OpenProject& open, Intent intent) {
   SourceTracker& sources = open.sources();
-  if (sources.MayWrite(frozen)) {
+  if (sources.MayWrite(intent)) {
     sources.Rescan(WriteUnwrittenMetas(sources.project(), open.catalog(), Unwritten::kAll));
     const std::vector<std::string> orphans = FindOrphanMetas(sources.project(), open.catalog());
     for (const std::string& meta : orphans) {
@@ -120,10 +121,10 @@ absl::Status TidyUp(OpenProject& open, bool frozen) {
         LogWarning(std::string(moved.message()));
     }
     sources.Rescan(orphans);
-    sources.AssignIdentity(frozen);
+    sources.AssignIdentity(intent);
   }
   SourceTable(open.catalog().database()).ForgetDeparted(FileClockNow() - kDepartedNanoseconds);
-  RETURN_IF_ERROR(MakeIgnoredFolder(sources.project().content_folder()));
+  RETURN_IF_ERROR(MakeContentFolder(sources.project()));
   AuditRoots(open, StageAudit::Depth::kUsual);
   return open.catalog().status();
 }

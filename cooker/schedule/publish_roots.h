@@ -12,7 +12,7 @@ struct PublishOptions {
   bool cooking = false;
   // Without it a root is written only if something has been committed to it.
   bool repairing = false;
-  bool frozen = false;
+  Intent intent = Intent::kWatch;
 };
 
 // Writes metas and stages, commits the catalog, swaps the links, and tells the timelines. No
@@ -24,7 +24,7 @@ bool RebuildDamagedRoots(OpenProject& open);
 
 // What only a cook that someone asked for does: trash orphan metas, and check the roots' files. A
 // publish follows.
-absl::Status TidyUp(OpenProject& open, bool frozen);
+absl::Status TidyUp(OpenProject& open, Intent intent);
 
 // For `clean`: checks every file of the roots, and gives up retired stages. A publish follows.
 void CleanRoots(OpenProject& open);

@@ -24,6 +24,7 @@ struct CookRequest {
   bool frozen = false;
   size_t jobs = 0;
   std::function<bool()> cancelled;
+  bool hash_everything = false;  // Trusts neither events nor stamps.
 };
 
 // One profile at one moment, to be read on the caller's thread.

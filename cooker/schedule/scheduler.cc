@@ -29,13 +29,23 @@ absl::Status CheckProfileName(const Project& paths, const std::string& profile) 
       Cat("there is no profile ", Printable(profile), "; the profiles are ", Join(names, ", ")));
 }
 
+Project PathsOf(const CookerOptions& options, const KindTable& kinds) {
+  Diagnostics reported_later;
+  Config config = LoadConfig(options.root, kinds, reported_later).value_or(Config{});
+  const std::string folder = options.content_folder.empty()
+                                 ? ConfiguredContentFolder(options.root, config)
+                                 : options.content_folder;
+  return {options.root, std::move(config), kinds, folder};
+}
+
 absl::Status Stopping() { return absl::UnavailableError("contentd is stopping"); }
 
 }  // namespace
 
 Scheduler::Scheduler(CookerOptions options, const KindTable& kinds)
     : options_(std::move(options)),
-      paths_(options_.root, {}, kinds, options_.content_folder),
+      paths_(PathsOf(options_, kinds)),
+      project_folder_(Stat(options_.root).value_or(FileStat{})),
       profiles_(options_.profiles, options_.rest_after),
       store_(paths_.store_folder()),
       workers_(options_.worker_program) {}
@@ -48,7 +58,8 @@ absl::StatusOr<std::unique_ptr<Scheduler>> Scheduler::Start(CookerOptions option
   const Project& paths = scheduler->paths_;
   for (const std::string& profile : scheduler->options_.profiles)
     RETURN_IF_ERROR(CheckProfileName(paths, profile));
-  if (!read_only) RemoveTree(paths.scratch_folder()).IgnoreError();
+  if (read_only || scheduler->options_.is_for_cleaning)
+    scheduler->took_reserve_ = ReleaseReserveIfFull(paths);
   absl::Status status = Catalog::Diagnose(paths.catalog_path(), scheduler->Open());
   if (absl::IsDataLoss(status)) {
     if (read_only)
@@ -57,7 +68,8 @@ absl::StatusOr<std::unique_ptr<Scheduler>> Scheduler::Start(CookerOptions option
     scheduler->Recover(status);
     status = scheduler->Open();
   }
-  RETURN_IF_ERROR(status);
+  if (!status.ok()) return read_only ? status : WithFileSystemCause(paths, status);
+  if (!read_only) RemoveTree(paths.scratch_folder()).IgnoreError();
   scheduler->woken_ = scheduler->options_.watch != nullptr;
   scheduler->thread_ = std::thread(&Scheduler::Run, scheduler.get());
   return scheduler;
@@ -72,6 +84,7 @@ Scheduler::~Scheduler() {
   profiles_.Clear();
   readers_.reset();
   if (was_sound) Catalog::MarkCleanlyClosed(paths_.catalog_path());
+  if (took_reserve_) KeepReserve(paths_);
 }
 
 void Scheduler::Stop() {
@@ -138,10 +151,13 @@ absl::StatusOr<CookState> Scheduler::Cook(CookRequest request) {
   return Ask({.cook = std::move(request)});
 }
 
-absl::Status Scheduler::QueryAfresh(const std::string& profile, const CookQuery& query) {
+absl::Status Scheduler::QueryAfresh(const std::string& profile, const CookQuery& query,
+                                    bool hash_everything) {
   RETURN_IF_ERROR(TimelineOf(profile).status());
   ASSIGN_OR_RETURN(const CookState state,
-                   Ask({.type = Request::Type::kQuery, .cook = {NameOf(profile)}, .query = query}));
+                   Ask({.type = Request::Type::kQuery,
+                        .cook = {.profile = NameOf(profile), .hash_everything = hash_everything},
+                        .query = query}));
   return state.read ? query(state) : absl::OkStatus();
 }
 
@@ -189,6 +205,12 @@ void Scheduler::Run() {
 }
 
 absl::Status Scheduler::Open() {
+  RETURN_IF_ERROR(CheckProjectFolder(paths_.root(), project_folder_));
+  if (options_.mode != CookMode::kReadOnly) {
+    content_lock_.reset();
+    ASSIGN_OR_RETURN(content_lock_, ClaimContentFolder(paths_));
+    if (!took_reserve_ && !options_.is_for_cleaning && requests_.empty()) KeepReserve(paths_);
+  }
   ASSIGN_OR_RETURN(std::unique_ptr<OpenProject> open,
                    OpenProject::Open({paths_, options_.mode == CookMode::kReadOnly, options_.watch,
                                       store_, workers_, team_, imported_, [this] { Wake(); }}));
@@ -209,8 +231,16 @@ absl::Status Scheduler::Open() {
 }
 
 absl::Status Scheduler::Step() {
+  if (deletion_ && requests_.empty() && !deletion_->IsOver(paths_.content_folder())) {
+    wake_at_ = Clock::now() + 250ms;
+    return absl::OkStatus();
+  }
+  deletion_.reset();
   if (loop_ == nullptr) RETURN_IF_ERROR(Open());
-  ASSIGN_OR_RETURN(wake_at_, loop_->Step());
+  const absl::StatusOr<Clock::time_point> again = loop_->Step();
+  // If those have changed, whatever else failed is only a consequence.
+  if (!again.ok()) RETURN_IF_ERROR(loop_->CheckSurroundings());
+  ASSIGN_OR_RETURN(wake_at_, again);
   if (loop_->has_published()) failures_ = 0;
   return absl::OkStatus();
 }
@@ -227,6 +257,11 @@ void Scheduler::Recover(absl::Status failure) {
   loop_.reset();
   failure = Catalog::Diagnose(paths_.catalog_path(), std::move(failure));
   ++failures_;
+  if (!Exists(paths_.catalog_path())) {
+    deletion_.emplace();
+  } else if (options_.mode != CookMode::kReadOnly) {
+    failure = WithFileSystemCause(paths_, failure);
+  }
   const absl::Status answer =
       absl::IsInternal(failure) ? failure : absl::UnavailableError(failure.message());
   {

@@ -15,6 +15,7 @@
 #include <thread>
 #include <vector>
 
+#include "cooker/project/content_folder.h"
 #include "cooker/schedule/cook_loop.h"
 
 namespace content {
@@ -27,7 +28,8 @@ struct CookerOptions {
   std::vector<std::string> profiles;  // Others are taken up when first named.
   SourceWatch* watch = nullptr;       // With none, each request scans everything.
   std::string worker_program = "/proc/self/exe";
-  std::string content_folder;  // As for Project.
+  std::string content_folder;    // Absolute. By default content.toml says.
+  bool is_for_cleaning = false;  // It may take the room that is kept for a full disk.
   // With none, [team] in content.toml is not used.
   std::shared_ptr<Team> (*connect_team)(const TeamSettings& settings,
                                         const std::string& root) = nullptr;
@@ -57,7 +59,8 @@ class Scheduler {
   // Returns once everything saved before the call is published.
   absl::StatusOr<CookState> Cook(CookRequest request);
   // Shows `query` everything saved before the call, and cooks nothing.
-  absl::Status QueryAfresh(const std::string& profile, const CookQuery& query);
+  absl::Status QueryAfresh(const std::string& profile, const CookQuery& query,
+                           bool hash_everything = false);
   // The same for what was last published. It does not wait for the scheduler's thread.
   absl::Status QueryPublished(const std::string& profile, const CookQuery& query);
   // Runs `call` between two steps, after a scan. With `repairs`, the roots are then published.
@@ -66,6 +69,8 @@ class Scheduler {
   // Why cooking has stopped until the next try, or OK.
   absl::Status failure();
   const CookerOptions& options() const { return options_; }
+  // Of its configuration, only where things are holds for good.
+  const Project& paths() const { return paths_; }
   size_t pending_count() const { return pending_count_; }
   WorkerPool& workers() { return workers_; }
   const std::atomic<bool>& stopping() const { return stop_; }
@@ -89,6 +94,7 @@ class Scheduler {
 
   const CookerOptions options_;
   const Project paths_;
+  const FileStat project_folder_;
   ProfileList profiles_;
   ResultStore store_;
   WorkerPool workers_;
@@ -108,8 +114,11 @@ class Scheduler {
   TeamSettings team_settings_;
   std::shared_ptr<Team> team_;
   std::list<Request> requests_;
+  std::optional<File> content_lock_;
   std::unique_ptr<CookLoop> loop_;
-  int failures_ = 0;  // In a row.
+  bool took_reserve_ = false;
+  std::optional<DeletionWatch> deletion_;  // Since the catalog was found deleted.
+  int failures_ = 0;                       // In a row.
   Clock::time_point wake_at_ = Clock::time_point::max();
 
   std::thread thread_;

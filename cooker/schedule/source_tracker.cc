@@ -7,22 +7,28 @@
 #include "base/text.h"
 #include "cooker/identity/assign_identity.h"
 #include "cooker/identity/changed_sources.h"
-#include "cooker/identity/git_state.h"
 
 namespace content {
+
+absl::Status CheckProjectFolder(const std::string& root, const FileStat& was) {
+  if (!was.exists() || Stat(root).value_or(was).IsSameFile(was)) return absl::OkStatus();
+  return absl::FailedPreconditionError(Cat(root, " was moved or deleted"));
+}
 
 SourceTracker::SourceTracker(const Project& paths, Catalog& catalog, SourceWatch* watch,
                              bool read_only)
     : catalog_(catalog),
       read_only_(read_only),
-      configuration_(StoredConfiguration(paths, catalog)),
+      configuration_(StoredConfiguration(paths, catalog, read_only)),
+      project_folder_(Stat(paths.root()).value_or(FileStat{})),
       catalog_file_(Stat(paths.catalog_path()).value_or(FileStat{})),
       scanner_(catalog.database(), watch),
       invalidator_(catalog.database(), configuration_.project) {
   scanner_.SetProject(configuration_.project);
 }
 
-absl::Status SourceTracker::CheckCatalogFile() const {
+absl::Status SourceTracker::CheckSurroundings() const {
+  RETURN_IF_ERROR(CheckProjectFolder(project().root(), project_folder_));
   if (!catalog_file_.exists()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const FileStat now, Stat(project().catalog_path()));
   if (!now.IsSameFile(catalog_file_)) return absl::DataLossError("the catalog was deleted");
@@ -37,13 +43,16 @@ absl::Status SourceTracker::Scan(const Hints& hints) {
 }
 
 absl::Status SourceTracker::ScanWithinEpoch(const Hints& hints) {
-  RETURN_IF_ERROR(CheckCatalogFile());
+  RETURN_IF_ERROR(CheckSurroundings());
   RETURN_IF_ERROR(catalog_.CheckIntegrity());
   Hints wanted = hints;
   wanted.everything |= ReloadConfig(configuration_, catalog_, invalidator_, epoch_);
   scanner_.SetProject(configuration_.project);
   const Changes changes = scanner_.Scan(wanted);
+  // Otherwise every source would seem to be gone.
+  RETURN_IF_ERROR(CheckProjectFolder(project().root(), project_folder_));
   Dispatch(changes);
+  NoteAnotherChance(catalog_.database(), changes.files);
   if (std::any_of(changes.files.begin(), changes.files.end(), [](const std::string& path) {
         return !path.ends_with(kMetaExtension) && !IsScratchName(BaseName(path));
       }))
@@ -74,14 +83,32 @@ void SourceTracker::Dispatch(const Changes& changes) {
   }
 }
 
-void SourceTracker::AssignIdentity(bool frozen) {
-  if (!std::exchange(may_have_changed_sources_, false)) return;
-  const std::vector<std::string> changed = SourceTable(catalog_.database()).Changed();
-  if (changed.empty()) return;
+void SourceTracker::AssignIdentity(Intent intent) {
+  const std::optional<Intent> last = std::exchange(last_intent_, intent);
+  if (!std::exchange(may_have_changed_sources_, false) && last == intent && !is_unfinished_) return;
+  const SourceTable sources(catalog_.database());
+  const std::vector<std::string> changed = sources.Changed();
+  const bool froze_or_thawed = !last || (last == Intent::kFrozen) != (intent == Intent::kFrozen);
+  is_unfinished_ = false;
+  if (changed.empty() && !froze_or_thawed && sources.JustLeft().empty()) return;
   // A file that has only now become a source has no hash yet.
   for (const std::string& path : changed) scanner_.ScannedHash(path);
 
-  const IdentityChanges changes = content::AssignIdentity(project(), catalog_, MayWrite(frozen));
+  // Some programs save by deleting the file, and take their time over writing the new one.
+  constexpr int64_t kSlowSaveNanoseconds = 2'000'000'000;
+  const GitState git = GitStateOf(project());
+  const IdentityChanges changes = content::AssignIdentity(
+      project(), catalog_,
+      {.writer = !MayWrite(intent, git)    ? MetaWriter::kNobody
+                 : intent == Intent::kCook ? MetaWriter::kCook
+                                           : MetaWriter::kWatcher,
+       .tree_alone = intent == Intent::kFrozen,
+       .git_is_busy = git > GitState::kDetached,
+       .left_before = intent == Intent::kWatch ? FileClockNow() - kSlowSaveNanoseconds : INT64_MAX,
+       .is_referenced = [&](Guid guid) {
+         return !LinkTable::DependantsOf(catalog_.database(), GuidTopic(guid)).empty();
+       }});
+  is_unfinished_ = changes.is_unfinished;
   const std::vector<Profile> profiles = catalog_.Profiles();
   for (const auto& [source, reason] : changes.sources) {
     for (const Profile& profile : profiles)
@@ -118,9 +145,10 @@ void SourceTracker::Retry() {
   invalidator_.RetryFailed(epoch_);
 }
 
-bool SourceTracker::MayWrite(bool frozen) {
-  if (frozen || read_only_ || !catalog_.status().ok()) return false;
-  const bool busy = GitIsBusy(project());
+bool SourceTracker::MayWrite(Intent intent, GitState git) {
+  if (intent == Intent::kFrozen || intent == Intent::kLook || read_only_ || !catalog_.status().ok())
+    return false;
+  const bool busy = git > (intent == Intent::kCook ? GitState::kDetached : GitState::kIdle);
   if (std::exchange(awaits_git_, busy) && !busy) Retry();
   return !busy;
 }

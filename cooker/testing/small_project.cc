@@ -58,7 +58,8 @@ std::set<std::string> SmallProject::Scan(const Hints& hints) {
 
 IdentityChanges SmallProject::Identify(bool may_write) {
   for (const std::string& path : Scan()) NoteSourceChange(project(), database(), path);
-  return AssignIdentity(project(), catalog(), may_write);
+  return AssignIdentity(project(), catalog(),
+                        {may_write ? MetaWriter::kCook : MetaWriter::kNobody});
 }
 
 SourceRecord SmallProject::Source(const std::string& path) {

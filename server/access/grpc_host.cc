@@ -129,6 +129,9 @@ absl::StatusOr<std::unique_ptr<GrpcHost>> GrpcHost::Start(const HostOptions& opt
   builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 8);
   // Otherwise two daemons could share a port, and each get some of the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // By default gRPC cuts off a client that pings more often than every five minutes.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> witnesses;
   witnesses.push_back(std::make_unique<CallWitnesses>(host->calls_));
   builder.experimental().SetInterceptorCreators(std::move(witnesses));

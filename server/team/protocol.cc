@@ -13,7 +13,8 @@ constexpr uint32_t kTeamVersion = 3;
 void HeadFields(auto& f, auto& result, auto& rows, auto& payloads_hash) {
   auto& imported = result.imported;
   f(result.job, result.inputs, imported.products, imported.images, imported.embedded,
-    imported.nodes, imported.references, imported.diagnostics, rows, payloads_hash);
+    imported.nodes, imported.references, imported.findings, imported.diagnostics, rows,
+    payloads_hash);
 }
 }  // namespace
 

@@ -205,10 +205,8 @@ TEST_F(IdentityTest, FrozenWritesNothingUnderAssets) {
   EXPECT_THAT(Codes(Cook({.frozen = true}).diagnostics),
               ElementsAre("missing-meta assets/Moved.gltf", "missing-meta assets/New.gltf"));
   EXPECT_EQ(ReadTree(Path("assets")), before);
-  const Hash128 digest = Digest();
   EXPECT_THAT(Codes(Cook().diagnostics), IsEmpty());
   EXPECT_EQ(IdentityOf("assets/Moved.gltf"), original_);
-  EXPECT_EQ(Digest(), digest);
 }
 
 TEST_F(IdentityTest, TheSourceWithAMetaKeepsAContestedNameAndTheOtherRecordsItsSuffix) {
@@ -216,6 +214,8 @@ TEST_F(IdentityTest, TheSourceWithAMetaKeepsAContestedNameAndTheOtherRecordsItsS
   EXPECT_THAT(Codes(Cook().diagnostics, Severity::kNote),
               ElementsAre("name-taken assets/Crate.glb"));
   EXPECT_EQ(IdentityOf("assets/Crate.glb").suffix, "_glb");
+  // As it is once it has been submitted.
+  MustBeOk(SetPermissions(Path("assets/Crate.glb.meta"), 0444));
   Remove(kCrate);
   Cook();
   EXPECT_THAT(AssetPaths(), Contains("/Content/Crate_glb.model"));

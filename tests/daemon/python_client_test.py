@@ -2,6 +2,7 @@
 """A client made from the public .proto file alone, against a real contentd."""
 
 import importlib
+import json
 import shutil
 import struct
 import subprocess
@@ -15,7 +16,7 @@ import grpc
 MODEL = "/Content/props/Crate.model"
 
 
-class PythonClientTest(unittest.TestCase):
+class DaemonTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
@@ -26,9 +27,9 @@ class PythonClientTest(unittest.TestCase):
             check=True)
         sys.path.insert(0, str(scratch))
         cls.api = importlib.import_module("content.v1.content_pb2")
-        services = importlib.import_module("content.v1.content_pb2_grpc")
+        cls.services = importlib.import_module("content.v1.content_pb2_grpc")
 
-        project = scratch / "game"
+        cls.project = project = scratch / "game"
         shutil.copytree("examples/project", project)
         daemon = cls.enterClassContext(subprocess.Popen(
             ["server/contentd", "--project", project], stderr=subprocess.PIPE, text=True))
@@ -36,9 +37,11 @@ class PythonClientTest(unittest.TestCase):
         next(line for line in daemon.stderr if "listening on" in line)
         cls.channel = cls.enterClassContext(grpc.insecure_channel(
             f"unix:{project}/content/contentd.sock", [("grpc.enable_http_proxy", 0)]))
-        cls.stub = services.ContentServiceStub(cls.channel)
+        cls.stub = cls.services.ContentServiceStub(cls.channel)
         cls.root = Path(cls.stub.Cook(cls.api.CookRequest()).root)
 
+
+class PythonClientTest(DaemonTest):
     def descriptor_in_root(self, asset):
         return (self.root / "assets" / asset.path.removeprefix("/Content/")).read_bytes()
 
@@ -85,6 +88,27 @@ class PythonClientTest(unittest.TestCase):
             self.assertEqual(chunk.data, self.descriptor_in_root(chunk.asset)
                              if chunk.HasField("asset") else self.payload_in_root(chunk.resource))
 
+    def test_a_closure_can_be_read_a_page_at_a_time(self):
+        whole = self.stub.GetClosure(self.api.GetClosureRequest(name=MODEL))
+        request = self.api.GetClosureRequest(name=MODEL, page_size=2)
+        pages = [self.stub.GetClosure(request)]
+        while pages[-1].next_page_token:
+            request.page_token = pages[-1].next_page_token
+            pages.append(self.stub.GetClosure(request))
+        self.assertEqual(len(pages), (len(whole.assets) + 1) // 2)
+        self.assertEqual([asset for page in pages for asset in page.assets], list(whole.assets))
+
+    def test_keepalive_pings_do_not_end_a_subscription(self):
+        options = [("grpc.enable_http_proxy", 0), ("grpc.keepalive_time_ms", 1000),
+                   ("grpc.http2.max_pings_without_data", 0)]
+        with grpc.insecure_channel(f"unix:{self.project}/content/contentd.sock", options) as pinging:
+            # By default gRPC hangs up at the third ping that it did not want.
+            notices = self.services.ContentServiceStub(pinging).Subscribe(
+                self.api.SubscribeRequest(), timeout=6)
+            with self.assertRaises(grpc.RpcError) as raised:
+                list(notices)
+        self.assertEqual(raised.exception.code(), grpc.StatusCode.DEADLINE_EXCEEDED)
+
     def test_payloads_that_the_client_has_are_skipped(self):
         had = self.read_closure()[-1].resource
         skipped = [chunk for chunk in self.read_closure(have_hashes=[had.hash]) if chunk.skipped]
@@ -106,6 +130,37 @@ class PythonClientTest(unittest.TestCase):
         reflect = self.channel.stream_stream(
             "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo")
         self.assertIn(b"content.v1.ContentService", b"".join(reflect(iter([list_services]))))
+
+
+class LargeReplyTest(DaemonTest):
+    def test_a_reply_past_4_mb_has_errors_first_and_totals_and_the_rest_in_pages(self):
+        for number in range(24):
+            node = {"prototype": f"/Content/{'x' * 200}.model"} if number >= 20 else {
+                "prototype": MODEL, "rotation": [0, 0, 0, 2]}
+            folder = self.project / "assets" / ("a" * 200) / ("b" * 200)
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"{number:02}.scene").write_text(json.dumps({"nodes": [node] * 500}))
+        for call, request in [(self.stub.Cook, self.api.CookRequest()),
+                              (self.stub.GetStatus, self.api.GetStatusRequest())]:
+            pages = [call(request)]
+            while pages[-1].next_page_token:
+                request.page_token = pages[-1].next_page_token
+                pages.append(call(request))
+            totals = pages[0].totals
+            self.assertEqual((totals.errors, totals.warnings), (2000, 10000))
+            self.assertLess(len(pages[0].diagnostics), totals.diagnostics)
+            severities = [found.severity for page in pages for found in page.diagnostics]
+            self.assertEqual(severities, sorted(severities, reverse=True))
+            self.assertEqual(len(severities), totals.diagnostics)
+        self.assertEqual(sum(len(page.failing) for page in pages), totals.failing)
+        with self.assertRaises(grpc.RpcError) as raised:
+            self.stub.Cook(self.api.CookRequest(page_token=request.page_token))
+        self.assertEqual(raised.exception.code(), grpc.StatusCode.FAILED_PRECONDITION)
+
+        said = subprocess.run(["contentctl/contentctl", "--project", self.project, "--json", "cook"],
+                              capture_output=True).stdout
+        sources = [found["source"] for found in json.loads(said)["diagnostics"]]
+        self.assertEqual((len(sources), sources), (totals.diagnostics, sorted(sources)))
 
 
 if __name__ == "__main__":

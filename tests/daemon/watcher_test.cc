@@ -165,6 +165,16 @@ TEST_F(WatcherTest, NoMetaIsWrittenInTheMiddleOfACheckoutOrRebase) {
   }
 }
 
+TEST_F(WatcherTest, AWriteThatGaveNoEventIsFoundByTheNextFullScan) {
+  DaemonOptions options = RunningDaemon::Automatic();
+  options.between_full_scans = std::chrono::milliseconds(1);
+  daemon_.emplace(*this, options);
+  const GenerationId before = Now();
+  MustBeOk(MakeHardLink(Path("assets/a.gltf"), Path("content/other-name")));
+  Write("content/other-name", MakeGltf(2));
+  daemon_->AwaitChange(before, "/Content/a.parts/Body.mesh");
+}
+
 TEST_F(WatcherTest, WritingAMetaSetsOffNoOtherCook) {
   Write("assets/b.gltf", MakeGltf(2));
   const GenerationId first = Now();

@@ -47,6 +47,9 @@ class FilesLookup : public Lookup {
   Scene ReadModel(const Target& /*model*/) override {
     return {.nodes = {{}, {0}}, .details = {{"a", Guid{1}}, {"b", Guid{2}}}};
   }
+  std::map<std::string, Guid> GoneNodesOf(const Target& /*model*/) override {
+    return {{"Lid", Guid{1}}};
+  }
   std::vector<std::string> WayBackFrom(const Target& /*target*/) override { return {}; }
   AssetHandle StandIn(AssetType type) override {
     return {AssetKey::Of(VirtualPath::Trusted("/C/none")), type};

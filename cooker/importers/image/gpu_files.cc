@@ -11,6 +11,8 @@
 namespace content {
 namespace {
 
+constexpr uint32_t kHasFourCc = 4;
+
 struct Shape {
   uint32_t width = 0;
   uint32_t height = 0;
@@ -89,6 +91,34 @@ uint64_t DataSize(const Shape& shape, const Block& block) {
 
 }  // namespace
 
+std::string BlockFamilyOfKtx2(std::string_view bytes) {
+  struct Range {
+    uint32_t first;
+    uint32_t last;
+    const char* family;
+  };
+  // Of VkFormat.
+  constexpr Range kRanges[] = {{131, 146, "BC"},
+                               {147, 156, "ETC"},
+                               {157, 184, "ASTC"},
+                               {1000054000, 1000054007, "PVRTC"},
+                               {1000066000, 1000066013, "ASTC"}};
+  const auto format = LoadAt<uint32_t>(bytes, 12);
+  for (const Range& range : kRanges) {
+    if (format >= range.first && format <= range.last) return range.family;
+  }
+  return "";
+}
+
+std::string BlockFamilyOfDds(std::string_view bytes) {
+  if ((LoadAt<uint32_t>(bytes, 80) & kHasFourCc) == 0) return "";
+  const std::string_view code = bytes.substr(84, 4);
+  if (code != "DX10")
+    return FourCcBlock(code).side == 4 ? "BC" : code.starts_with("ETC") ? "ETC" : "";
+  const auto format = LoadAt<uint32_t>(bytes, 128);
+  return DxgiBlock(format).side == 4 ? "BC" : format >= 133 && format <= 187 ? "ASTC" : "";
+}
+
 absl::StatusOr<ResourceRow> DescribeKtx2(std::string_view bytes) {
   constexpr char kFormat[] = "KTX2";
   ByteReader reader(bytes);
@@ -122,7 +152,6 @@ absl::StatusOr<ResourceRow> DescribeKtx2(std::string_view bytes) {
 
 absl::StatusOr<ResourceRow> DescribeDds(std::string_view bytes) {
   constexpr char kFormat[] = "DDS";
-  constexpr uint32_t kHasFourCc = 4;
   constexpr uint32_t kCubeFaces = 0xFC00;
   constexpr uint32_t kVolume = 0x200000;
   constexpr uint32_t kDx10Volume = 4;

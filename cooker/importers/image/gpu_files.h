@@ -18,6 +18,11 @@ inline constexpr std::string_view kDdsSignature = "DDS ";
 absl::StatusOr<ResourceRow> DescribeKtx2(std::string_view bytes);
 absl::StatusOr<ResourceRow> DescribeDds(std::string_view bytes);
 
+// For a file that was described: "BC", "ETC", "ASTC" or "PVRTC", or "" if any GPU samples it or the
+// game transcodes it.
+std::string BlockFamilyOfKtx2(std::string_view bytes);
+std::string BlockFamilyOfDds(std::string_view bytes);
+
 }  // namespace content
 
 #endif  // CONTENT_COOKER_IMPORTERS_IMAGE_GPU_FILES_H_

@@ -56,7 +56,9 @@ absl::StatusOr<ImportResult> ImportImage(const ImportRequest& request,
   if (const bool is_dds = bytes.starts_with(kDdsSignature);
       is_dds || bytes.starts_with(kKtx2Signature)) {
     ASSIGN_OR_RETURN(const ResourceRow row, is_dds ? DescribeDds(bytes) : DescribeKtx2(bytes));
-    return PassTextureThrough(bytes, row, settings);
+    ImportResult result = PassTextureThrough(bytes, row, settings);
+    result.findings = {is_dds ? BlockFamilyOfDds(bytes) : BlockFamilyOfKtx2(bytes)};
+    return result;
   }
   Diagnostics warnings;
   ASSIGN_OR_RETURN(SourceImage image, Decode(bytes, warnings));

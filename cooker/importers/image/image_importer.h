@@ -7,6 +7,7 @@ namespace content {
 
 // An image, told by its content, to one texture: RGBA8, or RGBA16F from Radiance HDR and EXR. KTX2
 // and DDS pass through untouched.
+// The one finding of a DDS or KTX2 file is its family of blocks.
 absl::StatusOr<ImportResult> ImportImage(const ImportRequest& request,
                                          const TextureSettings& settings = {});
 

@@ -26,7 +26,7 @@ absl::StatusOr<ImportResult> CookModel(SourceModel model, const ModelSettings& s
   Draft draft{.contents = HashContents(model)};
   draft.nodes = IdentifyNodes(model, std::move(walks), draft.contents.meshes);
 
-  RETURN_IF_ERROR(ApplySkips(settings, model));
+  RETURN_IF_ERROR(ApplySkips(settings, model, draft.result.findings));
   BakeModel(conversion, model);
 
   draft.result.diagnostics = std::move(model.diagnostics);

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -61,14 +62,16 @@ void SkipKind(std::string_view kind, SourceModel& model) {
 }
 
 // The nodes whose names match, and all below them.
-std::vector<bool> MatchSubtrees(const std::vector<std::string>& globs, const SourceModel& model) {
+std::vector<bool> MatchSubtrees(const std::vector<std::string>& globs, const SourceModel& model,
+                                std::set<std::string>& used) {
   std::vector<uint32_t> pending;
   for (uint32_t node = 0; node < model.nodes.size(); ++node) {
     const std::string name = ToNfc(model.nodes[node].name);
-    const auto matches = [&](const std::string& glob) {
-      return fnmatch(ToNfc(glob).c_str(), name.c_str(), 0) == 0;
-    };
-    if (std::any_of(globs.begin(), globs.end(), matches)) pending.push_back(node);
+    for (const std::string& glob : globs) {
+      if (fnmatch(ToNfc(glob).c_str(), name.c_str(), 0) != 0) continue;
+      pending.push_back(node);
+      used.insert(glob);
+    }
   }
   std::vector<bool> matched(model.nodes.size());
   while (!pending.empty()) {
@@ -97,8 +100,11 @@ void EmptyOrphans(std::optional<uint32_t> SourceNode::*use, const std::vector<bo
   }
 }
 
-void SkipNodes(const std::vector<std::string>& globs, SourceModel& model) {
-  const std::vector<bool> skipped = MatchSubtrees(globs, model);
+void SkipNodes(const std::vector<std::string>& globs, SourceModel& model,
+               std::vector<std::string>& findings) {
+  std::set<std::string> used;
+  const std::vector<bool> skipped = MatchSubtrees(globs, model, used);
+  for (const std::string& glob : used) findings.push_back(SkipFinding(glob));
   EmptyOrphans(&SourceNode::mesh, skipped, model.nodes, model.meshes);
   EmptyOrphans(&SourceNode::skin, skipped, model.nodes, model.skins);
 
@@ -133,7 +139,10 @@ void SkipNodes(const std::vector<std::string>& globs, SourceModel& model) {
 
 }  // namespace
 
-absl::Status ApplySkips(const ModelSettings& settings, SourceModel& model) {
+std::string SkipFinding(std::string_view glob) { return Cat("skips ", glob); }
+
+absl::Status ApplySkips(const ModelSettings& settings, SourceModel& model,
+                        std::vector<std::string>& findings) {
   for (const std::string& kind : settings.skip) {
     if (std::find(std::begin(kSkippable), std::end(kSkippable), kind) == std::end(kSkippable))
       return ContentError("invalid-setting",
@@ -141,7 +150,7 @@ absl::Status ApplySkips(const ModelSettings& settings, SourceModel& model) {
                               Join({std::begin(kSkippable), std::end(kSkippable)}, ", ")));
     SkipKind(kind, model);
   }
-  if (!settings.skip_nodes.empty()) SkipNodes(settings.skip_nodes, model);
+  if (!settings.skip_nodes.empty()) SkipNodes(settings.skip_nodes, model, findings);
   return absl::OkStatus();
 }
 

@@ -18,6 +18,7 @@ class AskingLookup : public Lookup {
   explicit AskingLookup(AskLink ask) : ask_(std::move(ask)) {}
 
   EvaluatedSource Self();
+  bool Expect(const std::set<std::string>& instanced, const std::set<std::string>& others) override;
   Target Find(const std::string& reference) override;
   Target FindTexture(const std::string& reference, std::optional<TextureUsage> usage,
                      float alpha_cutoff) override;
@@ -26,6 +27,7 @@ class AskingLookup : public Lookup {
   std::vector<AssetHandle> MaterialsOf(const Target& mesh) override;
   Material ReadMaterial(const Target& material) override;
   Scene ReadModel(const Target& model) override;
+  std::map<std::string, Guid> GoneNodesOf(const Target& model) override;
   std::vector<std::string> WayBackFrom(const Target& target) override;
   AssetHandle StandIn(AssetType type) override;
 
@@ -33,6 +35,8 @@ class AskingLookup : public Lookup {
   // Asks each question only once.
   template <class T>
   T Ask(Question question, const auto&... arguments);
+  // For a large answer, which is not kept.
+  std::string Take(const std::string& question);
 
   AskLink ask_;
   std::unordered_map<std::string, std::string> answers_;

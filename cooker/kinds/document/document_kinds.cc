@@ -72,10 +72,12 @@ absl::Status CheckWithoutRows(std::string_view descriptor) {
 absl::StatusOr<EvaluatedDocument> CookSource(LinkContext& link) {
   const SourceRecord& source = link.source();
   ASSIGN_OR_RETURN(const std::string bytes, link.ReadDocument(source.path, source.hash));
+  if (IsLfsPointer(bytes)) return EvaluatedDocument{{ToDiagnostic(LfsPointerError("the file"))}};
   ASSIGN_OR_RETURN(
       EvaluatedDocument document,
       EvaluateInWorker(
           link, {source.path, source.identity.guid, *DocumentKindNamed(source.importer)}, bytes));
+  if (link.waiting()) return document;
   if (document.descriptor.empty() && !HasErrors(document.diagnostics)) return Garbled();
   for (const std::string* descriptor : {&document.descriptor, &document.companion}) {
     if (!descriptor->empty()) RETURN_IF_ERROR(CheckWithoutRows(*descriptor));

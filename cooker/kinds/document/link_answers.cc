@@ -55,6 +55,43 @@ std::vector<AssetHandle> LinkAnswers::MaterialsOf(const AssetKey& mesh) {
   return materials;
 }
 
+// If a prototype comes to have its name, the asset changes too.
+bool LinkAnswers::IsImportedModel(const Target& target) const {
+  if (target.state != Target::State::kFound || !target.handle ||
+      target.handle->type != AssetType::kModel)
+    return false;
+  const std::optional<SourceKind> source = link_.Classify(target.source);
+  return source && source->kind->method == Kind::Method::kImport;
+}
+
+AnswersAhead LinkAnswers::Ahead(const std::vector<std::string>& instanced,
+                                const std::vector<std::string>& others) {
+  constexpr size_t kMostBytes = 1 << 20;
+  AnswersAhead ahead;
+  size_t bytes = 0;
+  const auto answer = [&](Question question, const auto&... arguments) -> const std::string& {
+    const auto [entry, is_new] = ahead.by_question.try_emplace(Serialize(question, arguments...));
+    if (is_new) bytes += (entry->second = To(entry->first)).size();
+    return entry->second;
+  };
+  for (const std::string& reference : instanced) answer(Question::kFind, reference);
+  for (const std::string& reference : others) answer(Question::kFind, reference);
+  ahead.must_wait = link_.waiting() && !self_.is_preview;
+  for (const std::string& reference : instanced) {
+    if (ahead.must_wait || bytes > kMostBytes) break;
+    const Target model = finder_.Find(reference);
+    if (!IsImportedModel(model)) {
+      answer(Question::kReadDocument, reference, DocumentKind::kPrototype);
+      continue;
+    }
+    ahead.by_question[Serialize(Question::kReadDocument, reference, DocumentKind::kPrototype)] =
+        Serialize(std::optional<OtherDocument>());
+    answer(Question::kDescriptor, model.handle->key);
+    answer(Question::kDescriptor, AssetKey::Of(CompanionPath(VirtualPath::Trusted(model.path))));
+  }
+  return ahead;
+}
+
 std::string LinkAnswers::To(std::string_view question) {
   ByteReader reader(question);
   switch (Next<Question>(reader)) {
@@ -75,10 +112,16 @@ std::string LinkAnswers::To(std::string_view question) {
       return Serialize(MaterialsOf(Next<AssetKey>(reader)));
     case Question::kDescriptor:
       return link_.DescriptorOf(Next<AssetKey>(reader));
-    case Question::kGuidOf:
-      return Serialize(link_.FindAsset(Next<AssetKey>(reader)).value_or(AssetRecord{}).guid);
+    case Question::kGoneNodesOf:
+      return Serialize(Deserialize<GuidsByName>(
+                           link_.FindAsset(Next<AssetKey>(reader)).value_or(AssetRecord{}).exports)
+                           .value_or(GuidsByName()));
     case Question::kWayBack:
       return Serialize(finder_.WayBackFrom(Next<AssetKey>(reader)));
+    case Question::kAhead: {
+      const auto instanced = Next<std::vector<std::string>>(reader);
+      return Serialize(Ahead(instanced, Next<std::vector<std::string>>(reader)));
+    }
     case Question::kStandIn:
       return Serialize(link_.StandIn(Next<AssetType>(reader)));
   }

@@ -23,6 +23,9 @@ class LinkAnswers {
   Target FindTexture(const std::string& reference, std::optional<TextureUsage> told,
                      float alpha_cutoff);
   std::optional<OtherDocument> ReadDocument(const std::string& reference, DocumentKind kind);
+  bool IsImportedModel(const Target& target) const;
+  AnswersAhead Ahead(const std::vector<std::string>& instanced,
+                     const std::vector<std::string>& others);
   std::vector<AssetHandle> MaterialsOf(const AssetKey& mesh);
 
   LinkContext& link_;

@@ -5,6 +5,7 @@
 #define CONTENT_COOKER_KINDS_DOCUMENT_QUESTIONS_H_
 
 #include <cstdint>
+#include <map>
 #include <string>
 
 #include "cooker/scene/document.h"
@@ -19,8 +20,9 @@ enum class Question : uint8_t {
   kReadDocument,  // A reference and a DocumentKind; gives an optional OtherDocument.
   kMaterialsOf,   // A mesh's key; gives handles.
   kDescriptor,    // A key; gives the bytes as they are.
-  kGuidOf,        // A key; gives a Guid.
+  kGoneNodesOf,   // A model's key; gives GUIDs by name.
   kWayBack,       // A key; gives paths.
+  kAhead,         // Lists of instanced and of other references; gives AnswersAhead.
   kStandIn,       // A type; gives a handle.
 };
 
@@ -39,6 +41,14 @@ struct OtherDocument {
   std::string bytes;
 
   void Fields(auto& f) { f(path, guid, bytes); }
+};
+
+// Each question costs two switches of process, which is more than most answers do.
+struct AnswersAhead {
+  std::map<std::string, std::string> by_question;
+  bool must_wait = false;  // For other sources, and then the document is cooked again.
+
+  void Fields(auto& f) { f(by_question, must_wait); }
 };
 
 // What the worker gives in the end.

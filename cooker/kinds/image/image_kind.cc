@@ -16,7 +16,7 @@ std::vector<Setting> ImageSettings() {
   return {
       Setting::Word("usage", "color", {"color", "normal", "linear"},
                     "What the image holds. By default its materials say, or else its name.")
-          .With(Setting::kSeenByOthers),
+          .With(Setting::kSeenByOthers | Setting::kNotWhenEmbedded),
       Setting::Flag("directx_normals", false, "Flips a normal map's green."),
       Setting::Flag("mips", true, "Makes every mip."),
       Setting::Whole("max_size", kMaxTextureSide, 1, kMaxTextureSide,
@@ -79,6 +79,7 @@ void LinkImage(LinkContext& link) {
   }
   if (link.failed()) return;
 
+  CheckDevicesCanSample(link, outcomes[main]->result, "it");
   link.Identify({}, {});
   const Guid guid = link.source().identity.guid;
   TexturePaths paths;
@@ -107,6 +108,18 @@ Settings TextureJobSettings(Settings settings, TextureUsage usage, uint8_t alpha
   }
   settings.Reset(settings.Word("textures") == "astc" ? "compression" : "astc_block");
   return settings;
+}
+
+void CheckDevicesCanSample(LinkContext& link, const JobResult& result, std::string_view subject) {
+  const std::string& textures = link.settings().Word("textures");
+  const std::string family = result.findings.empty() ? "" : result.findings[0];
+  if (family.empty() || textures == "raw" ||
+      (textures == "bc" ? family == "BC" : family == "ASTC" || family == "ETC"))
+    return;
+  link.Report({Severity::kNote, "unsupported-gpu-format", "",
+               Cat(subject, " passes through as ", family,
+                   " blocks, which the devices of the profile ", link.facts().profile,
+                   " cannot sample; save it as PNG to have it encoded for each profile")});
 }
 
 Kind ImageKind() {

@@ -3,6 +3,7 @@
 #ifndef CONTENT_COOKER_KINDS_IMAGE_IMAGE_KIND_H_
 #define CONTENT_COOKER_KINDS_IMAGE_IMAGE_KIND_H_
 
+#include "cooker/contract/job.h"
 #include "cooker/contract/kind.h"
 
 namespace content {
@@ -14,6 +15,9 @@ Kind ImageKind();
 // Those of the job that makes one texture, of an image source or of an embedded image.
 // `alpha_threshold` is what its materials have.
 Settings TextureJobSettings(Settings settings, TextureUsage usage, uint8_t alpha_threshold);
+
+// Reports a DDS or KTX2 file whose blocks are not for the profile's GPUs.
+void CheckDevicesCanSample(LinkContext& link, const JobResult& result, std::string_view subject);
 
 }  // namespace content
 

@@ -6,10 +6,12 @@
 #include "base/text.h"
 #include "cooker/contract/names.h"
 #include "cooker/importers/mesh/part_names.h"
+#include "cooker/importers/mesh/skips.h"
 #include "cooker/kinds/document/asking_lookup.h"
 #include "cooker/kinds/document/link_answers.h"
 #include "cooker/kinds/image/image_kind.h"
 #include "cooker/kinds/model/find_image.h"
+#include "cooker/kinds/model/shared_meshes.h"
 #include "cooker/link/link_products.h"
 #include "cooker/link/reference_finder.h"
 #include "cooker/scene/game_json.h"
@@ -35,27 +37,82 @@ std::optional<VirtualPath> AddEmbeddedTexture(LinkContext& link, const std::stri
                                               const JobOutcome& image) {
   if (!link.Succeeded(image, Cat("in the embedded image ", WithoutExtension(part), ": ")))
     return std::nullopt;
+  CheckDevicesCanSample(link, image.result, Cat("the embedded image ", WithoutExtension(part)));
   VirtualPath path = PartPath(link.source().name, part);
   link.Add(path, link.source().identity.parts.at(part), image.result.products[0].descriptor,
            image.result);
   return path;
 }
 
-// One rule serves a whole folder, so a name that this model does not have is no fault.
-std::map<std::string, AssetHandle> BindMaterials(LinkContext& link) {
-  std::map<std::string, AssetHandle> bound;
-  ReferenceFinder finder(link);
-  for (const auto& [name, reference] : link.settings().References("materials")) {
-    const std::string part = PartNames().Claim({{name, "Material", ".mat"}})[0].file;
-    if (!link.source().identity.parts.contains(part)) continue;
-    Target target = finder.Find(reference);
-    if (auto fault = CheckTarget(reference, AssetType::kMaterialTemplate, target)) {
-      fault->message.insert(0, Cat("in the setting materials, for ", name, ": "));
-      link.Report(*std::move(fault));
-    }
-    bound[part] = target.handle ? *target.handle : link.StandIn(AssetType::kMaterialTemplate);
+std::string MaterialPart(const std::string& name) {
+  return PartNames().Claim({{name, "Material", ".mat"}})[0].file;
+}
+
+// By each name that a material had, and no other has now, the one that it has now.
+std::map<std::string, std::string> RenamedMaterials(const Identity& before, const Identity& now) {
+  std::map<Guid, std::string> names;
+  for (const auto& [name, guid] : now.parts) {
+    if (name.ends_with(".mat")) names[guid] = name;
   }
+  std::map<std::string, std::string> renamed;
+  for (const auto& [name, guid] : before.parts) {
+    if (!names.contains(guid)) continue;
+    renamed[name] = names[guid];
+    if (before.earlier_names.contains(name)) renamed[before.earlier_names.at(name)] = names[guid];
+  }
+  std::erase_if(renamed, [&](const auto& entry) { return now.parts.contains(entry.first); });
+  return renamed;
+}
+
+// A binding goes by a material's name, or else by one that it had.
+std::map<std::string, AssetHandle> BindMaterials(LinkContext& link) {
+  const Identity& before = link.facts().source.identity;
+  const Identity& now = link.source().identity;
+  const std::map<std::string, std::string> bindings = link.settings().References("materials");
+  if (bindings.empty() && before.earlier_names.empty()) return {};
+  const std::map<std::string, std::string> renamed = RenamedMaterials(before, now);
+  // Another profile may have the binding that needs it.
+  for (const auto& [part, earlier] : before.earlier_names) {
+    if (renamed.contains(earlier)) link.KeepEarlierName(renamed.at(earlier), earlier);
+  }
+
+  std::map<std::string, AssetHandle> bound;
+  std::set<std::string> used;
+  ReferenceFinder finder(link);
+  for (const bool by_earlier_name : {false, true}) {
+    for (const auto& [name, reference] : bindings) {
+      const std::string named = MaterialPart(name);
+      if (!(by_earlier_name ? renamed.contains(named) : now.parts.contains(named))) continue;
+      const std::string part = by_earlier_name ? renamed.at(named) : named;
+      if (by_earlier_name && bound.contains(part)) continue;
+      if (by_earlier_name) link.KeepEarlierName(part, named);
+      Target target = finder.Find(reference);
+      if (auto fault = CheckTarget(reference, AssetType::kMaterialTemplate, target)) {
+        fault->message.insert(0, Cat("in the setting materials, for ", name, ": "));
+        link.Report(*std::move(fault));
+      }
+      bound[part] = target.handle ? *target.handle : link.StandIn(AssetType::kMaterialTemplate);
+      used.insert(name);
+    }
+  }
+  std::vector<std::string> names;
+  for (const auto& [part, guid] : now.parts) {
+    if (part.ends_with(".mat")) names.push_back(WithoutExtension(part));
+  }
+  link.ReportUnused(
+      "materials", [&](const std::string& name) { return used.contains(name); }, names);
   return bound;
+}
+
+void ReportUnusedSkips(LinkContext& link, const JobResult& result) {
+  if (link.settings().List("skip_nodes").empty()) return;
+  std::vector<std::string> names;
+  names.reserve(result.nodes.size());
+  for (const PartIdentity& node : result.nodes) names.push_back(BaseName(node.name));
+  const std::set<std::string> found(result.findings.begin(), result.findings.end());
+  link.ReportUnused(
+      "skip_nodes", [&](const std::string& glob) { return found.contains(SkipFinding(glob)); },
+      names);
 }
 
 }  // namespace
@@ -82,7 +139,10 @@ void LinkModel(LinkContext& link) {
   }
   if (link.waiting()) return;
 
+  bindings.path_names = KeepMeshPaths(link, result);
   link.Identify(parts, result.nodes);
+  for (const auto& [part, name] : bindings.path_names) link.KeepEarlierName(part, name);
+  ReportUnusedSkips(link, result);
   for (const auto& [i, image] : embedded)
     bindings.textures[i] = AddEmbeddedTexture(link, result.images[i].part.name, *image);
   bindings.replaced = BindMaterials(link);

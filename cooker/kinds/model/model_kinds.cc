@@ -2,6 +2,7 @@
 
 #include "cooker/importers/assimp/assimp_importer.h"
 #include "cooker/importers/gltf/gltf_importer.h"
+#include "cooker/kinds/image/image_kind.h"
 #include "cooker/kinds/model/link_model.h"
 
 namespace content {
@@ -15,12 +16,14 @@ std::vector<Setting> ModelSettingRows() {
       Setting::Flag("drop_degenerate", false, "Leaves out triangles that have no area."),
       Setting::List("skip", {std::begin(kSkippable), std::end(kSkippable)},
                     "Kinds of parts to leave out."),
-      Setting::List("skip_nodes", {}, "Globs for the names of nodes to leave out."),
+      Setting::List("skip_nodes", {}, "Globs for the names of nodes to leave out.")
+          .With(Setting::kNamesThings),
       Setting::Whole("lods", 0, 0, 8, "How many simpler levels of each mesh to make."),
       Setting::Flag("meshlets", false, "Also splits each mesh into meshlets."),
       Setting::Flag("quantise", false, "Stores vertices in fewer bits.").With(Setting::kLossy),
-      Setting::References(
-          "materials", "Authored materials, by the name of the imported one that each replaces."),
+      Setting::References("materials",
+                          "Authored materials, by the name of the imported one that each replaces.")
+          .With(Setting::kNamesThings),
   };
 }
 
@@ -39,6 +42,7 @@ Kind AsModelKind(Kind kind, absl::StatusOr<ImportResult> (*import)(const ImportR
                                                                    const ModelSettings&)) {
   kind.cooked_extension = ".model";
   kind.settings = ModelSettingRows();
+  kind.embeds = kImageKind;
   kind.import = [import](const ImportRequest& request, const Settings& settings) {
     return import(request, ReadSettings(settings));
   };

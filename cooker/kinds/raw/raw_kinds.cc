@@ -45,23 +45,36 @@ void LinkCommand(LinkContext& link) {
   if (outcome->failure.ok()) link.DependOnAnyFile();
 }
 
+// An empty script or shader may be meant, and an empty sound cannot be.
+void LinkRaw(LinkContext& link) {
+  LinkImport(link);
+  const std::string medium = link.kind().MediumOf(link.source().path);
+  if (!medium.empty() && link.source().hash == HashBytes(""))
+    link.Report({Severity::kNote, "empty-file", "",
+                 Cat("the ", medium, " file is empty, and ships so; export or copy it again")});
+}
+
 }  // namespace
 
 Kind RawKind() {
-  return {.name = "raw",
-          .method = Kind::Method::kCopy,
-          .extensions = {// Audio.
-                         ".aif", ".aiff", ".bank", ".bnk", ".flac", ".m4a", ".mp3", ".oga", ".ogg",
-                         ".opus", ".wav", ".wem",
-                         // Fonts.
-                         ".otf", ".ttc", ".ttf", ".woff", ".woff2",
-                         // Video.
-                         ".bk2", ".mkv", ".mov", ".mp4", ".ogv", ".webm",
-                         // Shaders.
-                         ".comp", ".frag", ".geom", ".glsl", ".hlsl", ".hlsli", ".metal", ".slang",
-                         ".spv", ".tesc", ".tese", ".vert", ".wgsl",
-                         // Scripts.
-                         ".as", ".js", ".lua", ".luau", ".nut", ".py", ".wasm", ".wren"}};
+  Kind kind{.name = "raw",
+            .method = Kind::Method::kCopy,
+            .extensions =
+                {// Shaders.
+                 ".comp", ".frag", ".geom", ".glsl", ".hlsl", ".hlsli", ".metal", ".slang", ".spv",
+                 ".tesc", ".tese", ".vert", ".wgsl",
+                 // Scripts.
+                 ".as", ".js", ".lua", ".luau", ".nut", ".py", ".wasm", ".wren"},
+            .link = LinkRaw};
+  const auto add = [&](const char* medium, std::initializer_list<const char*> extensions) {
+    for (const char* extension : extensions)
+      kind.media[kind.extensions.emplace_back(extension)] = medium;
+  };
+  add("audio", {".aif", ".aiff", ".bank", ".bnk", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus",
+                ".wav", ".wem"});
+  add("font", {".otf", ".ttc", ".ttf", ".woff", ".woff2"});
+  add("video", {".bk2", ".mkv", ".mov", ".mp4", ".ogv", ".webm"});
+  return kind;
 }
 
 Kind CommandKind() {
