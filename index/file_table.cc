@@ -31,7 +31,8 @@ std::vector<std::string> FileTable::RegularFiles() const {
 
 std::vector<std::string> FileTable::IgnoredAndUnread() const {
   return db_.All<std::string>(
-      "SELECT path FROM files INDEXED BY files_ignored WHERE ignored AND NOT EXISTS (SELECT 1 FROM "
+      "SELECT path FROM files INDEXED BY files_ignored WHERE ignored = 1 AND NOT EXISTS (SELECT 1 "
+      "FROM "
       "inputs WHERE inputs.path = files.path)");
 }
 

@@ -278,7 +278,7 @@ void MigrateFromVersion1(Database& database) {
     CREATE INDEX sources_just_left ON sources (path) WHERE just_left;
     CREATE INDEX sources_set_aside ON sources (path) WHERE is_set_aside;
     ALTER TABLE files ADD COLUMN ignored INT;
-    CREATE INDEX files_ignored ON files (path) WHERE ignored;
+    CREATE INDEX files_ignored ON files (path) WHERE ignored = 1;
     DROP INDEX mentions_by_topic;
     ALTER TABLE mentions RENAME TO topics;
     CREATE INDEX topics_by_hash ON topics (topic);

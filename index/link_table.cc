@@ -63,9 +63,21 @@ std::vector<std::string> LinkTable::InputsOf(std::string_view source) const {
 }
 
 void LinkTable::SetInputs(std::string_view source, const std::map<std::string, Hash128>& inputs) {
-  db_.Run("DELETE FROM inputs WHERE profile = ? AND source = ?", profile_, source);
-  for (const auto& [path, hash] : inputs)
+  // An ignored file that is known to be read has a 2, which keeps it out of files_ignored.
+  const auto mark = [&](const std::string& path, int ignored) {
+    if (path != source)
+      db_.Run("UPDATE files SET ignored = ?2 WHERE path = ?1 AND ignored = 3 - ?2", path, ignored);
+  };
+  const std::vector<std::string> old = InputsOf(source);
+  for (const std::string& path : old) {
+    if (!inputs.contains(path)) mark(path, 1);
+  }
+  if (!old.empty())
+    db_.Run("DELETE FROM inputs WHERE profile = ? AND source = ?", profile_, source);
+  for (const auto& [path, hash] : inputs) {
     db_.Run("INSERT OR FAIL INTO inputs VALUES (?,?,?,?)", profile_, source, path, hash);
+    mark(path, 2);
+  }
 }
 
 void LinkTable::SetTopics(std::string_view source, const std::set<uint64_t>& topics) {

@@ -15,7 +15,7 @@ CREATE TABLE properties (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (
   path TEXT PRIMARY KEY, folder TEXT, kind INT, size INT, mtime INT, ctime INT, inode INT,
   trusted INT, polled INT, hash BLOB, error TEXT, ignored INT) WITHOUT ROWID;
-CREATE INDEX files_ignored ON files (path) WHERE ignored;
+CREATE INDEX files_ignored ON files (path) WHERE ignored = 1;
 CREATE INDEX files_by_folder ON files (folder);
 CREATE INDEX files_polled ON files (path) WHERE polled;
 CREATE INDEX files_failing ON files (path) WHERE error != '';

@@ -80,9 +80,12 @@ class Adoption {
           (same_name && absent.file_name != arrival.file_name) ||
           (best && likeness(absent) <= likeness(*best)) || !IsFree(absent))
         continue;
-      // One that was deleted with its meta a while ago has not moved.
-      if (absent.path == arrival.path ||
-          ((absent.just_left || !MetaLeftBy(pass_.project, absent).empty()) && HasMoved(absent)))
+      // One that was only another format of a file may now be taking that one's place. One that
+      // was deleted with its meta a while ago has not moved.
+      if (absent.path == arrival.path
+              ? absent.identity.suffix.empty()
+              : (absent.just_left || !MetaLeftBy(pass_.project, absent).empty()) &&
+                    HasMoved(absent))
         best = std::move(absent);
     }
     return best;

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 const std::vector<VersionDefault> kDefaults = {{"settings.width", {"80", "100"}},
-                                               {"severity.odd-name", {"'note'", "'warning'"}}};
+                                               {"severity.name-taken", {"'note'", "'warning'"}}};
 
 Config Parsed(const std::string& text) {
   Diagnostics diagnostics;
@@ -31,13 +31,13 @@ TEST(ConfigTest, TheVersionChoosesAColumnOfDefaults) {
   EXPECT_EQ(WidthIn("version = 1"), 80);
   EXPECT_EQ(WidthIn("version = 2"), 100);
   EXPECT_EQ(WidthIn("version = 2\n[profile.own]", "own"), 100);
-  EXPECT_EQ(Parsed("").severities.at("odd-name"), Severity::kNote);
-  EXPECT_EQ(Parsed("version = 2").severities.at("odd-name"), Severity::kWarning);
+  EXPECT_EQ(Parsed("").severities.at("name-taken"), Severity::kNote);
+  EXPECT_EQ(Parsed("version = 2").severities.at("name-taken"), Severity::kWarning);
 }
 
 TEST(ConfigTest, AProjectsOwnWordBeatsEitherColumn) {
   EXPECT_EQ(WidthIn("version = 2\n[profile.desktop]\nsettings = { width = 7 }"), 7);
-  EXPECT_EQ(Parsed("version = 2\n[severity]\nodd-name = 'note'").severities.at("odd-name"),
+  EXPECT_EQ(Parsed("version = 2\n[severity]\nname-taken = 'note'").severities.at("name-taken"),
             Severity::kNote);
 }
 

@@ -133,7 +133,8 @@ std::map<std::string, size_t> CountIgnored(const Project& project, Database& dat
 std::map<std::string, size_t> CountUnused(Database& database) {
   std::map<std::string, size_t> counts;
   for (const std::string& path : FileTable(database).IgnoredAndUnread()) {
-    if (!IsScratchName(BaseName(path))) ++counts[AsciiLower(Extension(path))];
+    if (!IsScratchName(BaseName(path)) && !path.ends_with(kMetaExtension))
+      ++counts[AsciiLower(Extension(path))];
   }
   return counts;
 }

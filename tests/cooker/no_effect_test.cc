@@ -51,7 +51,8 @@ TEST_F(NoEffectTest, EachMistakeDrawsOneDiagnosticWithItsLikelyCause) {
       {RuleFor("'*.txt'"), "matches no source"},
       {RuleFor("'ui/'", "settings.scale = 2"), "scale applies to none"},
       {RuleFor("'props/'", "settings.usage = 'normal'"), "usage applies to none"},
-      {RuleFor("'*.txt'", "command = ['true']") + RuleFor("'notes.*'", "importer = 'raw'"),
+      {RuleFor("'*.txt'", "command = ['touch', '{output}']") +
+           RuleFor("'notes.*'", "importer = 'raw'"),
        "command is never used: a later rule, as at line 4"},
       {RuleFor("'props/'", "settings.skip_nodes = ['Lid', 'Ldi']"),
        "Ldi, in the setting skip_nodes"},

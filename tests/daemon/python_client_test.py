@@ -8,6 +8,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+import threading
 import unittest
 from pathlib import Path
 
@@ -35,6 +36,9 @@ class DaemonTest(unittest.TestCase):
             ["server/contentd", "--project", project], stderr=subprocess.PIPE, text=True))
         cls.addClassCleanup(daemon.terminate)
         next(line for line in daemon.stderr if "listening on" in line)
+        reader = threading.Thread(target=daemon.stderr.read)
+        reader.start()
+        cls.addClassCleanup(lambda: (daemon.terminate(), reader.join()))
         cls.channel = cls.enterClassContext(grpc.insecure_channel(
             f"unix:{project}/content/contentd.sock", [("grpc.enable_http_proxy", 0)]))
         cls.stub = cls.services.ContentServiceStub(cls.channel)
@@ -101,7 +105,8 @@ class PythonClientTest(DaemonTest):
     def test_keepalive_pings_do_not_end_a_subscription(self):
         options = [("grpc.enable_http_proxy", 0), ("grpc.keepalive_time_ms", 1000),
                    ("grpc.http2.max_pings_without_data", 0)]
-        with grpc.insecure_channel(f"unix:{self.project}/content/contentd.sock", options) as pinging:
+        address = f"unix:{self.project}/content/contentd.sock"
+        with grpc.insecure_channel(address, options) as pinging:
             # By default gRPC hangs up at the third ping that it did not want.
             notices = self.services.ContentServiceStub(pinging).Subscribe(
                 self.api.SubscribeRequest(), timeout=6)
@@ -157,8 +162,9 @@ class LargeReplyTest(DaemonTest):
             self.stub.Cook(self.api.CookRequest(page_token=request.page_token))
         self.assertEqual(raised.exception.code(), grpc.StatusCode.FAILED_PRECONDITION)
 
-        said = subprocess.run(["contentctl/contentctl", "--project", self.project, "--json", "cook"],
-                              capture_output=True).stdout
+        said = subprocess.run(
+            ["contentctl/contentctl", "--project", self.project, "--json", "cook"],
+            capture_output=True).stdout
         sources = [found["source"] for found in json.loads(said)["diagnostics"]]
         self.assertEqual((len(sources), sources), (totals.diagnostics, sorted(sources)))
 

@@ -94,14 +94,16 @@ class Person:
     def export(self, path):
         if "<<<<<<<" in path.read_text():
             return
-        parts = {node["name"]: SIZES[node["name"]] for node in json.loads(path.read_text())["nodes"]}
+        nodes = json.loads(path.read_text())["nodes"]
+        parts = {node["name"]: SIZES[node["name"]] for node in nodes}
         name = self.random.choice(list(SIZES))
         if name == "Body" or parts.pop(name, None) is None:
             parts[name] = SIZES[name]
         path.write_text(model(**{**parts, "Body": self.random.randrange(10, 99)}))
 
     def refer(self, path):
-        guid = self.tree.guids().get(f"/Content/{path.relative_to(self.tree.assets).with_suffix('')}.model")
+        name = path.relative_to(self.tree.assets).with_suffix(".model")
+        guid = self.tree.guids().get(f"/Content/{name}")
         if guid:
             number = self.test.next_number()
             self.tree.write(f"scenes/s{number}.scene", json.dumps(
@@ -188,7 +190,7 @@ class RandomTest(CheckoutTest):
         """Whatever GUID is about to be committed, someone may come to name."""
         for path, guid in tree.guids().items():
             if re.search(r"/m\d+-.*\.(model|mesh)$", path):
-                meta = "assets" + re.sub(r"\.(model|parts/.*)$", ".gltf.meta", path)[len("/Content"):]
+                meta = re.sub(r"^/Content(.*?)\.(model|parts/.*)$", r"assets\1.gltf.meta", path)
                 if guid in tree.try_git("show", f":{meta}").stdout:
                     self.named.setdefault(guid, self.meaning(path))
 
@@ -208,7 +210,8 @@ class RandomTest(CheckoutTest):
         self.assertTrue(person.was_clean, changes)
         for line in set(changes) - untracked_before:
             if line.endswith(".meta") and f"?? {line[3:-5]}" not in changes:
-                self.assertEqual(person.tree.git("log", "--oneline", "HEAD", "--", line[3:]), "", line)
+                commits = person.tree.git("log", "--oneline", "HEAD", "--", line[3:])
+                self.assertEqual(commits, "", line)
 
     def check_cook(self, person):
         is_idle = not person.operation() and not person.unmerged()

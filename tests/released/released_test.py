@@ -38,6 +38,13 @@ def cut_to(said, now):
     return now
 
 
+def without_new_notes(now):
+    if "diagnostics" in now:
+        now["diagnostics"] = [found for found in now["diagnostics"]
+                              if (found["severity"], found["code"]) != ("note", "no-effect")]
+    return now
+
+
 class ReleasedProject(unittest.TestCase):
     maxDiff = None
 
@@ -66,7 +73,11 @@ class StoredDataTest(ReleasedProject):
         for line in (RELEASE / "said/commands.txt").read_text().splitlines():
             name, *arguments = line.split()
             said = json.loads((RELEASE / f"said/{name}.json").read_text())
-            self.assertEqual(cut_to(said, self.ctl(*arguments)), said, line)
+            now = without_new_notes(self.ctl(*arguments))
+            if "imported" in said:
+                # The first cook after the upgrade checks every source again, and the next none.
+                now["imported"] = self.ctl(*arguments)["imported"]
+            self.assertEqual(cut_to(said, now), said, line)
 
     def test_commands_that_only_read_leave_the_catalog_to_the_release(self):
         catalog = self.project / "content/catalog.db"
