@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <set>
 #include <thread>
 #include <vector>
 
@@ -28,6 +31,36 @@ void InParallel(size_t count, size_t step,
       others.emplace_back(take);
   }
   take();
+}
+
+absl::Status InOrder(size_t count, size_t threads, const Step& work, const Step& finish) {
+  const size_t most_ahead = finish ? 4 * threads : count;
+  std::mutex mutex;  // Guards the next four.
+  size_t next = 0;
+  size_t finished = 0;
+  std::set<size_t> done;
+  absl::Status status;
+  std::condition_variable has_room;
+  const auto take = [&] {
+    std::unique_lock lock(mutex);
+    while (true) {
+      has_room.wait(lock, [&] { return !status.ok() || next <= finished + most_ahead; });
+      if (!status.ok() || next == count) return;
+      const size_t index = next++;
+      lock.unlock();
+      const absl::Status worked = work(index);
+      lock.lock();
+      status.Update(worked);
+      if (finish) done.insert(index);
+      while (status.ok() && done.erase(finished) != 0) status = finish(finished++);
+      has_room.notify_all();
+    }
+  };
+  std::vector<std::thread> others;
+  for (size_t left = std::min(threads, count); left > 1; --left) others.emplace_back(take);
+  take();
+  for (std::thread& other : others) other.join();
+  return status;
 }
 
 }  // namespace content

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <functional>
 
+#include "absl/status/status.h"
+
 namespace content {
 
 // How many cores this process may use.
@@ -13,6 +15,12 @@ size_t CoreCount();
 // one thread for each core.
 void InParallel(size_t count, size_t step,
                 const std::function<void(size_t begin, size_t end)>& work);
+
+// Calls `work` for each of [0, count), from up to `threads` threads. If there is a `finish`, it is
+// then called for each, in order and one at a time, and work stays a few items a thread ahead of
+// it. Stops at a failure.
+using Step = std::function<absl::Status(size_t index)>;
+absl::Status InOrder(size_t count, size_t threads, const Step& work, const Step& finish = nullptr);
 
 }  // namespace content
 

@@ -79,6 +79,14 @@ std::string Join(const std::vector<std::string>& pieces, std::string_view separa
   return text;
 }
 
+std::string SomeOf(std::vector<std::string> names) {
+  constexpr size_t kMostNamed = 5;
+  const size_t count = names.size();
+  if (count <= kMostNamed + 1) return Join(names, ", ");
+  names.resize(kMostNamed);
+  return Cat(Join(names, ", "), " and ", count - kMostNamed, " more");
+}
+
 std::string AsciiLower(std::string_view text) {
   return absl::AsciiStrToLower({text.data(), text.size()});
 }

@@ -29,6 +29,9 @@ std::string Counted(size_t count, std::string_view noun);
 // Keeps empty pieces.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 std::string Join(const std::vector<std::string>& pieces, std::string_view separator);
+// "a, b, c, d, e and 3 more".
+std::string SomeOf(std::vector<std::string> names);
+
 std::string AsciiLower(std::string_view text);
 
 bool IsUtf8(std::string_view text);

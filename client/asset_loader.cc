@@ -7,11 +7,12 @@
 
 #include "base/path.h"
 #include "base/status.h"
+#include "base/text.h"
+#include "client/source_layers.h"
 #include "client/source_loads.h"
 #include "client/workers.h"
 #include "container/loose_root.h"
 #include "container/mount_table.h"
-#include "container/pak_file.h"
 
 namespace content {
 
@@ -22,6 +23,8 @@ struct AssetLoader::State {
     Workers::Clock::time_point give_up_at;
     std::shared_ptr<const void> ticket;
     std::shared_ptr<PendingLoad> load;
+    SourceId source = 0;  // Of the load.
+    bool is_located = false;
   };
 
   explicit State(const LoaderOptions& given) : options(given), workers(given.workers) {}
@@ -40,13 +43,62 @@ struct AssetLoader::State {
 
   absl::StatusOr<SourceId> AddFile(
       const std::string& path, bool is_pak,
-      const std::function<absl::StatusOr<std::unique_ptr<Container>>()>& mount) {
+      const std::function<absl::StatusOr<std::unique_ptr<StoredContainer>>()>& mount) {
     RETURN_IF_ERROR(CheckThread());
     if (const std::optional<SourceId> id = table.IdOf(path)) return *id;
-    ASSIGN_OR_RETURN(std::unique_ptr<Container> container, mount());
+    ASSIGN_OR_RETURN(std::shared_ptr<const StoredContainer> container, mount());
+    ASSIGN_OR_RETURN(SourceLayers alone, SourceLayers::Of(container));
     ASSIGN_OR_RETURN(MountedSource source, table.Add(path, is_pak));
+    layers.emplace(source.id, std::move(alone));
     source.container = std::move(container);
     return Add(std::move(source)).source().id;
+  }
+
+  SourceLoads* MountOf(SourceId id) const {
+    for (const auto& mount : mounts) {
+      if (mount->source().id == id) return mount.get();
+    }
+    return nullptr;
+  }
+
+  absl::Status CheckMounted(SourceId id) const {
+    RETURN_IF_ERROR(CheckThread());
+    return MountOf(id) == nullptr ? absl::NotFoundError(Cat("no source has the id ", id))
+                                  : absl::OkStatus();
+  }
+
+  absl::StatusOr<SourceLayers*> LayersOf(SourceId id) {
+    RETURN_IF_ERROR(CheckMounted(id));
+    if (const auto found = layers.find(id); found != layers.end()) return &found->second;
+    return absl::InvalidArgumentError(
+        Cat(MountOf(id)->source().path, " is no pak or loose root, so it has no layers"));
+  }
+
+  // For a change that the game made itself.
+  void Announce(Reload reload) {
+    ++changes;
+    workers.Post([this, reload = std::move(reload)] { Report(reload); });
+    // A worker may have looked for them among the sources as they were.
+    for (const auto& [waiting, request] : requests) {
+      if (!request.is_located || request.load == nullptr) Locate(waiting);
+    }
+  }
+
+  void Remove(SourceId id) {
+    SourceChange change{.start_afresh = true};
+    if (const auto stored = layers.extract(id)) change.removed = stored.mapped().assets();
+    for (auto& [waiting, request] : requests) {
+      if (request.source == id) request.load = nullptr;
+    }
+    // With that, its loads have ended. Whatever else is held of it is gone too.
+    Reload reload = MountOf(id)->Apply(std::move(change));
+    reload.removed.insert(reload.removed.end(), reload.changed.begin(), reload.changed.end());
+    reload.changed.clear();
+    SortByPath(reload.removed);
+    sources.erase(id);
+    table.Remove(id);
+    std::erase_if(mounts, [&](const auto& mount) { return mount->source().id == id; });
+    Announce(std::move(reload));
   }
 
   VirtualPathResolver Resolver() const {
@@ -66,11 +118,12 @@ struct AssetLoader::State {
   void Locate(RequestId id) {
     Request& request = requests[id];
     request.ticket = std::make_shared<int>();
+    request.is_located = false;
     workers.Run(
         request.ticket,
         [this, id, name = request.name, resolver = Resolver(), seen = changes]() -> Workers::Task {
           return [this, id, seen, match = resolver.Find(name)] {
-            if (match.ok()) return Await(id, mounts[match->source]->Load(match->asset.key));
+            if (match.ok()) return Await(id, *mounts[match->source], match->asset.key);
             if (seen != changes) return Locate(id);
             if (!MayPass(match.status()) || Workers::Clock::now() > requests[id].give_up_at)
               return Answer(id, match.status());
@@ -85,12 +138,14 @@ struct AssetLoader::State {
 
   // A game's callback is a task of its own, so that it never runs in the middle of the loader's
   // work.
-  void Await(RequestId id, const std::shared_ptr<PendingLoad>& load) {
-    requests[id].load = load;
+  void Await(RequestId id, SourceLoads& mount, const AssetKey& key) {
+    const std::shared_ptr<PendingLoad> load = requests[id].load = mount.Load(key);
+    requests[id].source = mount.source().id;
+    requests[id].is_located = true;
     const auto answer = [this, id] {
       workers.Post([this, id, seen = changes] {
         const auto request = requests.find(id);
-        if (request == requests.end()) return;
+        if (request == requests.end() || !request->second.is_located) return;
         // The reload that came between did not know of this request.
         if (seen != changes) return Locate(id);
         Answer(id, request->second.load->result.value_or(absl::InternalError("it is not loaded")));
@@ -105,13 +160,19 @@ struct AssetLoader::State {
     if (callback) callback(std::move(result));
   }
 
-  void TakeChanges(ContentSource& source, SourceLoads& mount) {
-    while (std::optional<SourceChange> change = source.TakeChange()) {
+  void Report(const Reload& reload) const {
+    if (const auto callback = on_reload;
+        callback && !(reload.changed.empty() && reload.removed.empty()))
+      callback(reload);
+  }
+
+  // The callback may remove the source.
+  void TakeChanges(SourceId id) {
+    while (sources.contains(id)) {
+      std::optional<SourceChange> change = sources[id]->TakeChange();
+      if (!change) return;
       ++changes;
-      const Reload reload = mount.Apply(*std::move(change));
-      if (const auto callback = on_reload;
-          callback && !(reload.changed.empty() && reload.removed.empty()))
-        callback(reload);
+      Report(MountOf(id)->Apply(*std::move(change)));
     }
   }
 
@@ -131,21 +192,21 @@ struct AssetLoader::State {
   std::function<void(const Reload&)> on_reload;
   MountTable table;
   std::vector<std::unique_ptr<SourceLoads>> mounts;
+  std::map<SourceId, SourceLayers> layers;
   std::map<RequestId, Request> requests;
   RequestId last_request = 0;
   uint64_t changes = 0;
   Workers workers;
-  std::vector<std::unique_ptr<ContentSource>>
-      sources;  // They post to the workers, so they go first.
+  // They post to the workers, so they go first.
+  std::map<SourceId, std::unique_ptr<ContentSource>> sources;
 };
 
 AssetLoader::AssetLoader(LoaderOptions options) : state_(std::make_unique<State>(options)) {}
 AssetLoader::~AssetLoader() = default;
 
 absl::StatusOr<SourceId> AssetLoader::AddPakFile(const std::string& path) {
-  const PakFile::Checks checks =
-      state_->options.check_pak_crc ? PakFile::Checks::kAll : PakFile::Checks::kAllButCrc;
-  return state_->AddFile(path, true, [&] { return PakFile::Mount(path, checks); });
+  return state_->AddFile(
+      path, true, [&] { return StoredContainer::MountPak(path, state_->options.check_pak_crc); });
 }
 
 absl::StatusOr<SourceId> AssetLoader::AddLooseCookedRoot(const std::string& path) {
@@ -157,12 +218,32 @@ absl::StatusOr<SourceId> AssetLoader::AddSource(std::unique_ptr<ContentSource> s
   RETURN_IF_ERROR(state.CheckThread());
   if (const std::optional<SourceId> id = state.table.IdOf(source->path())) return *id;
   ASSIGN_OR_RETURN(MountedSource mounted, state.table.Add(source->path(), false, false));
-  ContentSource& added = *state.sources.emplace_back(std::move(source));
-  const size_t index = state.mounts.size();
-  mounted.container = added.Start([&state, &added, index] {
-    state.workers.Post([&state, &added, index] { state.TakeChanges(added, *state.mounts[index]); });
+  const SourceId id = mounted.id;
+  mounted.container = (state.sources[id] = std::move(source))->Start([&state, id] {
+    state.workers.Post([&state, id] { state.TakeChanges(id); });
   });
   return state.Add(std::move(mounted)).source().id;
+}
+
+absl::Status AssetLoader::AddPakLayer(SourceId source, const std::string& path) {
+  ASSIGN_OR_RETURN(SourceLayers* const layers, state_->LayersOf(source));
+  if (layers->Has(path)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(SourceChange change, layers->Add(path, state_->options.check_pak_crc));
+  state_->Announce(state_->MountOf(source)->Apply(std::move(change)));
+  return absl::OkStatus();
+}
+
+absl::Status AssetLoader::RemovePakLayer(SourceId source, const std::string& path) {
+  ASSIGN_OR_RETURN(SourceLayers* const layers, state_->LayersOf(source));
+  ASSIGN_OR_RETURN(SourceChange change, layers->Remove(path));
+  state_->Announce(state_->MountOf(source)->Apply(std::move(change)));
+  return absl::OkStatus();
+}
+
+absl::Status AssetLoader::RemoveSource(SourceId source) {
+  RETURN_IF_ERROR(state_->CheckMounted(source));
+  state_->Remove(source);
+  return absl::OkStatus();
 }
 
 VirtualPathResolver AssetLoader::resolver() const { return state_->Resolver(); }

@@ -27,7 +27,9 @@ namespace content {
 
 struct LoaderOptions {
   size_t workers = 2;
-  bool check_pak_crc = true;  // That reads the whole of each pak as it is mounted.
+  // That reads the whole of a pak of version 1 as it is mounted. One of version 2 has no CRC, and
+  // each of its blocks is always checked as it is read.
+  bool check_pak_crc = true;
   // How long a load waits for a daemon that is away.
   std::chrono::milliseconds patience = std::chrono::seconds(30);
 };
@@ -55,6 +57,17 @@ class AssetLoader {
   absl::StatusOr<SourceId> AddPakFile(const std::string& path);
   absl::StatusOr<SourceId> AddLooseCookedRoot(const std::string& path);
   absl::StatusOr<SourceId> AddSource(std::unique_ptr<ContentSource> source);
+
+  // Puts a patch, a DLC or a mod on top of a pak or a loose root. The top layer that has an asset
+  // wins, also for what the layers below need. One that does not fit is refused, and nothing
+  // changes. Adding one that is there already does nothing.
+  //
+  // These three take effect at once, and the next Poll() reports a Reload.
+  absl::Status AddPakLayer(SourceId source, const std::string& path);
+  // Refused while a layer above needs it.
+  absl::Status RemovePakLayer(SourceId source, const std::string& path);
+  // With its layers. Requests that wait for it look in the other sources.
+  absl::Status RemoveSource(SourceId source);
 
   // Lists the sources, and resolves and browses their paths. With a daemon its calls wait for an
   // answer.

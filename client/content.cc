@@ -47,6 +47,18 @@ int content_loader_add_root(content_loader* loader, const char* path, uint16_t* 
   return ToCode(loader->loader.AddLooseCookedRoot(path), id);
 }
 
+int content_loader_add_layer(content_loader* loader, uint16_t id, const char* path) {
+  return ToCode(loader->loader.AddPakLayer(id, path));
+}
+
+int content_loader_remove_layer(content_loader* loader, uint16_t id, const char* path) {
+  return ToCode(loader->loader.RemovePakLayer(id, path));
+}
+
+int content_loader_remove_source(content_loader* loader, uint16_t id) {
+  return ToCode(loader->loader.RemoveSource(id));
+}
+
 int content_loader_resolve(content_loader* loader, const char* path, content_key* key) {
   const absl::StatusOr<content::AssetKey> found = loader->loader.resolver().KeyOf(path);
   *key = std::bit_cast<content_key>(found.value_or(content::AssetKey{}));

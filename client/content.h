@@ -39,6 +39,11 @@ int content_loader_add_root(content_loader* loader, const char* path, uint16_t* 
 int content_loader_add_daemon(content_loader* loader, const char* place, const char* profile,
                               uint16_t* id);
 
+// A patch, a DLC or a mod, on top of the pak or root that has this id. These three are reloads.
+int content_loader_add_layer(content_loader* loader, uint16_t id, const char* path);
+int content_loader_remove_layer(content_loader* loader, uint16_t id, const char* path);
+int content_loader_remove_source(content_loader* loader, uint16_t id);
+
 int content_loader_resolve(content_loader* loader, const char* path, content_key* key);
 
 // `asset` is null after a failure. Otherwise it is yours, to release.

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/user_folders.h"
 #include "client/wire.h"
+#include "container/payload_range.h"
 
 namespace content {
 namespace {
@@ -139,6 +140,17 @@ class PinnedGeneration : public DaemonContent {
     if (whole.data().size() != whole.resource().size())
       return absl::UnavailableError(Cat("the payload of ", row.ToString(), " came cut off"));
     return Bytes(std::move(*whole.mutable_data()));
+  }
+
+  absl::StatusOr<Bytes> ReadPayloadRange(const RowId& row, uint64_t offset,
+                                         uint64_t size) const override {
+    v1::ReadRequest request;
+    ToWire(row, request.mutable_resource());
+    request.set_offset(offset);
+    request.set_length(size);
+    ASSIGN_OR_RETURN(v1::ReadResponse part, Read(request));
+    RETURN_IF_ERROR(CheckRange(row, offset, size, offset + part.data().size()));
+    return Bytes(std::move(*part.mutable_data()));
   }
 
   absl::Status StreamPayload(const RowId& row, const ChunkSink& sink) const override {

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "container/listing.h"
+#include "container/payload_range.h"
 #include "format/descriptor.h"
 
 namespace content {
@@ -80,6 +81,13 @@ absl::StatusOr<std::vector<ResourceRow>> Container::ReadRows(const std::vector<R
 absl::Status Container::StreamPayload(const RowId& row, const ChunkSink& sink) const {
   ASSIGN_OR_RETURN(const Bytes payload, ReadPayload(row));
   return sink(payload.view());
+}
+
+absl::StatusOr<Bytes> Container::ReadPayloadRange(const RowId& row, uint64_t offset,
+                                                  uint64_t size) const {
+  ASSIGN_OR_RETURN(const Bytes payload, ReadPayload(row));
+  RETURN_IF_ERROR(CheckRange(row, offset, size, payload.size()));
+  return payload.Slice(offset, size);
 }
 
 absl::StatusOr<uint64_t> Container::HashPayload(const RowId& row) const {

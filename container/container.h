@@ -75,6 +75,10 @@ class Container {
     return asset.path.DescriptorPath();
   }
 
+  // A part of a payload, such as one mip. OutOfRange if it passes the payload's end.
+  virtual absl::StatusOr<Bytes> ReadPayloadRange(const RowId& row, uint64_t offset,
+                                                 uint64_t size) const;
+
   absl::StatusOr<AssetInfo> Find(std::string_view name) const;
   absl::StatusOr<AssetInfo> Find(const AssetKey& key) const { return Find(key.ToString()); }
 

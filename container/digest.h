@@ -3,6 +3,7 @@
 #ifndef CONTENT_CONTAINER_DIGEST_H_
 #define CONTENT_CONTAINER_DIGEST_H_
 
+#include <map>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -15,6 +16,10 @@ namespace content {
 // bytes.
 absl::StatusOr<ResourceRow> ReadHashedRow(const Container& container, const RowId& id);
 
+// An asset's share of the content digest, if it has that path.
+absl::StatusOr<Hash128> HashAsset(const Container& container, const AssetKey& key,
+                                  const VirtualPath& path);
+
 absl::StatusOr<Hash128> ContentDigest(const Container& container);
 
 // Each list is in path order. A changed asset is described as it is in the second container.
@@ -22,6 +27,9 @@ struct Difference {
   std::vector<AssetInfo> added;
   std::vector<AssetInfo> changed;
   std::vector<AssetInfo> removed;
+  // Of each of those, before compression: its descriptor, and its payloads but for any that an
+  // earlier one has. Removed assets count apart from the others.
+  std::map<AssetKey, uint64_t> bytes;
 
   bool empty() const { return added.empty() && changed.empty() && removed.empty(); }
 };

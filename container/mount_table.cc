@@ -40,4 +40,10 @@ absl::StatusOr<MountedSource> MountTable::Add(const std::string& path, bool is_p
   return MountedSource{next++, is_file ? BaseName(spelling) : spelling, spelling};
 }
 
+void MountTable::Remove(SourceId id) {
+  std::erase_if(spellings_, [&](const auto& entry) { return entry.second == id; });
+}
+
+std::string PlaceOf(const std::string& path) { return SpellingsOf(path)[0]; }
+
 }  // namespace content

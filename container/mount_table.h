@@ -20,11 +20,17 @@ class MountTable {
   // With no container yet. `path` is a daemon's address if `is_file` is false.
   absl::StatusOr<MountedSource> Add(const std::string& path, bool is_pak, bool is_file = true);
 
+  // Its id is never given again.
+  void Remove(SourceId id);
+
  private:
   std::vector<std::pair<std::string, SourceId>> spellings_;
   SourceId next_pak_ = 0;
   SourceId next_loose_ = kFirstLooseSource;
 };
+
+// One spelling for a file, which holds also once the file is gone.
+std::string PlaceOf(const std::string& path);
 
 }  // namespace content
 

@@ -20,12 +20,15 @@ constexpr uint64_t kTableAlignment = 16;
 
 class PakWriter {
  public:
-  explicit PakWriter(const File& file) : file_(file) {}
+  PakWriter(const File& file, const PackProgress& progress) : file_(file), progress_(progress) {}
 
   absl::Status Write(const Container& container, const CanonicalContent& content) {
     constexpr ResourceKind kOrder[] = {ResourceKind::kTexture, ResourceKind::kBuffer};
     PakLayout layout;
     PerKind<std::string> tables;
+    for (const ResourceKind kind : kOrder) {
+      for (const CanonicalContent::Row& row : content.rows[kind]) total_ += row.fields.size;
+    }
     RETURN_IF_ERROR(Append(EncodePakHeader()));
     for (const ResourceKind kind : kOrder) {
       RETURN_IF_ERROR(Align(PayloadAlignment(kind)));
@@ -53,6 +56,7 @@ class PakWriter {
  private:
   absl::Status Append(std::string_view bytes) {
     if (bytes.empty()) return absl::OkStatus();
+    if (progress_) progress_(std::min(size_, total_), total_);
     crc_ = libdeflate_crc32(crc_, bytes.data(), bytes.size());
     return file_.WriteAt(std::exchange(size_, size_ + bytes.size()), bytes);
   }
@@ -66,11 +70,12 @@ class PakWriter {
     RETURN_IF_ERROR(Append(tail.substr(0, tail.size() - kPakCrcFromEnd)));
     const uint64_t crc_at = std::exchange(size_, size_ + sizeof crc_);
     RETURN_IF_ERROR(Append(tail.substr(tail.size() - kPakCrcFromEnd + sizeof crc_)));
-    RETURN_IF_ERROR(file_.WriteAt(crc_at, Serialize(crc_)));
-    return file_.Sync();
+    return file_.WriteAt(crc_at, Serialize(crc_));
   }
 
   const File& file_;
+  const PackProgress& progress_;
+  uint64_t total_ = 0;
   uint64_t size_ = 0;
   uint32_t crc_ = 0;
 };
@@ -89,20 +94,30 @@ absl::Status CheckIsPakOrNothing(const std::string& path) {
 }  // namespace
 
 absl::StatusOr<Hash128> WritePak(const Container& container, std::vector<AssetInfo> assets,
-                                 const std::string& path) {
+                                 const std::string& path, const PackProgress& progress) {
+  Hash128 digest;
+  RETURN_IF_ERROR(ReplacePak(path, [&](const File& file) -> absl::Status {
+    ASSIGN_OR_RETURN(const CanonicalContent content, Canonicalise(container, std::move(assets)));
+    digest = content.digest;
+    return PakWriter(file, progress).Write(container, content);
+  }));
+  return digest;
+}
+
+absl::Status ReplacePak(const std::string& path,
+                        const std::function<absl::Status(const File& file)>& write) {
   RETURN_IF_ERROR(CheckIsPakOrNothing(path));
-  ASSIGN_OR_RETURN(const CanonicalContent content, Canonicalise(container, std::move(assets)));
   const std::string target = RealPath(path).value_or(path);
   const std::string folder = JoinPath(".", DirName(target));
   RETURN_IF_ERROR(MakeFolders(folder));
   const std::string temporary = JoinPath(folder, Cat(".contentd-pack-", getpid()));
   ASSIGN_OR_RETURN(const File file, File::Open(temporary, File::Mode::kTruncate));
-  absl::Status status = PakWriter(file).Write(container, content);
+  absl::Status status = write(file);
+  if (status.ok()) status = file.Sync();
   if (status.ok()) status = Rename(temporary, target, RenameMode::kReplace);
   if (status.ok()) status = SyncPath(folder);
   if (!status.ok()) RemoveFile(temporary).IgnoreError();
-  RETURN_IF_ERROR(status);
-  return content.digest;
+  return status;
 }
 
 }  // namespace content

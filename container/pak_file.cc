@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/file_system.h"
 #include "base/status.h"
 #include "base/text.h"
 
@@ -19,20 +18,6 @@ uint32_t CrcOf(std::string_view bytes) {
 }
 
 }  // namespace
-
-absl::StatusOr<std::unique_ptr<PakFile>> PakFile::Mount(const std::string& path, Checks checks) {
-  Diagnostics faults;
-  ASSIGN_OR_RETURN(std::unique_ptr<PakFile> pak, Examine(path, checks, faults));
-  RETURN_IF_ERROR(FirstFault(faults));
-  return pak;
-}
-
-absl::StatusOr<std::unique_ptr<PakFile>> PakFile::Examine(const std::string& path, Checks checks,
-                                                          Diagnostics& faults) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
-  ASSIGN_OR_RETURN(const Bytes bytes, file.Map());
-  return FromBytes(path, bytes, checks, faults);
-}
 
 std::unique_ptr<PakFile> PakFile::FromBytes(std::string name, const Bytes& bytes, Checks checks,
                                             Diagnostics& faults) {
@@ -66,9 +51,13 @@ absl::StatusOr<Bytes> PakFile::ReadDescriptor(const AssetKey& key) const {
 }
 
 Diagnostic PakFile::Locate(Diagnostic fault) const {
+  return LocateInPak(std::move(fault), name_, layout_.version);
+}
+
+Diagnostic LocateInPak(Diagnostic fault, const std::string& pak, std::optional<uint16_t> version) {
   fault.message = Cat(fault.source.starts_with('/') ? fault.source + ": " : "", fault.message,
-                      " (pak version ", layout_.version ? Cat(*layout_.version) : "unknown", ")");
-  fault.source = name_;
+                      " (pak version ", version ? Cat(*version) : "unknown", ")");
+  fault.source = pak;
   return fault;
 }
 

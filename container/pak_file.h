@@ -1,4 +1,4 @@
-// One file of cooked content, mapped. What it hands out keeps the mapping alive.
+// A pak of version 1, mapped. What it hands out keeps the mapping alive.
 
 #ifndef CONTENT_CONTAINER_PAK_FILE_H_
 #define CONTENT_CONTAINER_PAK_FILE_H_
@@ -16,10 +16,6 @@ class PakFile : public StoredContainer {
   // Checking the CRC reads the whole file.
   enum class Checks : uint8_t { kAll, kAllButCrc };
 
-  static absl::StatusOr<std::unique_ptr<PakFile>> Mount(const std::string& path,
-                                                        Checks checks = Checks::kAll);
-  static absl::StatusOr<std::unique_ptr<PakFile>> Examine(const std::string& path, Checks checks,
-                                                          Diagnostics& faults);
   static std::unique_ptr<PakFile> FromBytes(std::string name, const Bytes& bytes, Checks checks,
                                             Diagnostics& faults);
 
@@ -35,6 +31,8 @@ class PakFile : public StoredContainer {
   Bytes bytes_;
   PakLayout layout_;  // Its entries are in path order.
 };
+
+Diagnostic LocateInPak(Diagnostic fault, const std::string& pak, std::optional<uint16_t> version);
 
 }  // namespace content
 

@@ -1,35 +1,41 @@
-// What a loose root and a pak share: a list of assets in memory, and tables over mapped payloads.
+// What loose roots and paks share: a list of assets in memory, and tables of rows.
 
 #ifndef CONTENT_CONTAINER_STORED_CONTAINER_H_
 #define CONTENT_CONTAINER_STORED_CONTAINER_H_
 
-#include <map>
 #include <memory>
-#include <optional>
+#include <mutex>
 #include <string>
-#include <vector>
 
 #include "base/diagnostic.h"
-#include "container/container.h"
+#include "container/listed_container.h"
+#include "format/pak_directory.h"
 
 namespace content {
 
-class StoredContainer : public Container {
+class StoredContainer : public ListedContainer {
  public:
   // A loose root if the path is a folder, and otherwise a pak. Makes the mount-time checks, and
   // fails with a ContentError for the first broken rule.
   static absl::StatusOr<std::unique_ptr<StoredContainer>> Mount(const std::string& path);
+  // Only a pak of version 1 has a CRC, and checking it reads the whole file.
+  static absl::StatusOr<std::unique_ptr<StoredContainer>> MountPak(const std::string& path,
+                                                                   bool check_crc);
+
   // Adds every broken rule to `faults`, and opens whatever is sound.
   static absl::StatusOr<std::unique_ptr<StoredContainer>> Examine(const std::string& path,
                                                                   Diagnostics& faults);
 
-  absl::StatusOr<std::vector<std::optional<AssetInfo>>> Resolve(
-      const std::vector<std::string>& names) const override;
-  absl::StatusOr<Listing> List(const ListQuery& query) const override;
   absl::StatusOr<ResourceRow> ReadRow(const RowId& row) const override;
   absl::StatusOr<Bytes> ReadPayload(const RowId& row) const override;
 
   uint32_t RowCount(ResourceKind kind) const { return tables_[kind].rows.size() / RowSize(kind); }
+  const LayerRecord& layer() const { return layer_; }
+  bool is_layer() const { return layer_.kind != LayerRecord::Kind::kWhole; }
+  // Of its own assets.
+  virtual absl::StatusOr<Hash128> Digest() const;
+  // Checks whatever neither mounting nor reading its assets does.
+  virtual absl::Status CheckTheRest() const { return absl::OkStatus(); }
 
   // Turns a fault in one of its parts into one that names the file, the container and its version.
   virtual Diagnostic Locate(Diagnostic fault) const = 0;
@@ -41,20 +47,18 @@ class StoredContainer : public Container {
     uint64_t data_offset = 0;  // What a row's offset is for the first byte of `data`.
   };
 
-  static absl::Status FirstFault(const Diagnostics& faults);
-
-  // In path order.
-  void SetAssets(std::vector<AssetInfo> assets);
   void SetTable(ResourceKind kind, Table table) { tables_[kind] = std::move(table); }
-  absl::StatusOr<size_t> PositionOf(const AssetKey& key) const;
+  void SetLayer(LayerRecord layer) { layer_ = std::move(layer); }
 
  private:
-  std::vector<AssetInfo>::const_iterator LowerBound(const std::string& path) const;
-
-  std::vector<AssetInfo> assets_;
-  std::map<AssetKey, size_t> positions_;
   PerKind<Table> tables_;
+  LayerRecord layer_;
+  mutable std::once_flag digest_known_;
+  mutable absl::StatusOr<Hash128> digest_;
 };
+
+// A ContentError that names its file, or OK if there are none.
+absl::Status FirstFault(const Diagnostics& faults);
 
 }  // namespace content
 

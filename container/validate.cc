@@ -20,14 +20,25 @@ namespace {
 
 class Validator {
  public:
-  explicit Validator(const Container& container) : container_(container) {}
+  // A layer's assets are sound or not by themselves, but what they name is found in its stack.
+  enum class Checks : uint8_t { kAll, kEachAlone, kBetweenAssets };
+
+  explicit Validator(const Container& container, Checks checks = Checks::kAll)
+      : container_(container), checks_(checks) {}
+
+  void Expect(const std::vector<AssetInfo>& assets) {
+    for (const AssetInfo& asset : assets) types_[asset.key] = asset.type;
+  }
 
   absl::Status CheckAssets() {
     ASSIGN_OR_RETURN(const Listing all, container_.ListAll());
-    for (const AssetInfo& asset : all.assets) types_[asset.key] = asset.type;
-    for (const AssetInfo& asset : all.assets)
-      RETURN_IF_ERROR(Note(CheckAsset(asset), container_.DescriptorFile(asset)));
+    Expect(all.assets);
+    for (const AssetInfo& asset : all.assets) RETURN_IF_ERROR(Check(asset));
     return absl::OkStatus();
+  }
+
+  absl::Status Check(const AssetInfo& asset) {
+    return Note(CheckAsset(asset), container_.DescriptorFile(asset));
   }
 
   // Whether the row and its payload are sound. Each is checked and reported once.
@@ -51,7 +62,7 @@ class Validator {
     return sound_rows_[id] = status.ok();
   }
 
-  Diagnostics TakeFaults() { return std::move(faults_); }
+  Diagnostics TakeFaults() { return std::exchange(faults_, {}); }
 
  private:
   // Records a fault in the content, and passes any other failure on.
@@ -68,7 +79,12 @@ class Validator {
     if (blob.type != asset.type)
       return ContentError("blob-type", Cat("the descriptor is a ", TypeLabel(blob.type),
                                            ", and is listed as a ", TypeLabel(asset.type)));
-    ASSIGN_OR_RETURN(const bool closed, CheckClosure(asset, descriptor));
+    bool closed = false;
+    if (checks_ != Checks::kEachAlone) {
+      ASSIGN_OR_RETURN(closed, CheckClosure(asset, descriptor));
+    }
+    if (checks_ == Checks::kBetweenAssets)
+      return closed ? CheckParts(asset, descriptor) : absl::OkStatus();
     ASSIGN_OR_RETURN(const References references, ReadReferences(descriptor.view()));
     bool rows_sound = true;
     for (const RowId& id : references.rows) {
@@ -83,11 +99,17 @@ class Validator {
     ASSIGN_OR_RETURN(const auto rows, container_.ReadRows(references.rows));
     RETURN_IF_ERROR(CheckDescriptor(descriptor.view(), rows));
     if (asset.type == AssetType::kMesh) return CheckMeshIndices(*DecodeMesh(descriptor.view()));
-    if (asset.type == AssetType::kScene && closed)
-      return CheckSceneParts(*DecodeScene(descriptor.view()));
-    if (asset.type == AssetType::kModel && closed)
-      return CheckModelParts(asset, *DecodeModel(descriptor.view()));
-    return absl::OkStatus();
+    return closed ? CheckParts(asset, descriptor) : absl::OkStatus();
+  }
+
+  absl::Status CheckParts(const AssetInfo& asset, const Bytes& descriptor) {
+    if (asset.type == AssetType::kScene) {
+      ASSIGN_OR_RETURN(const Scene scene, DecodeScene(descriptor.view()));
+      return CheckSceneParts(scene);
+    }
+    if (asset.type != AssetType::kModel) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const Model model, DecodeModel(descriptor.view()));
+    return CheckModelParts(asset, model);
   }
 
   void NoteUnknownType(const AssetInfo& asset) {
@@ -102,10 +124,7 @@ class Validator {
     ASSIGN_OR_RETURN(const auto handles, DependenciesOf(asset.path, descriptor.view()));
     for (const AssetHandle& handle : handles) {
       const auto found = types_.find(handle.key);
-      // A stale asset may name a template that has become an instance, and both are read alike.
-      if (found != types_.end() &&
-          (found->second == handle.type || (IsMaterial(found->second) && IsMaterial(handle.type))))
-        continue;
+      if (found != types_.end() && AreAlike(found->second, handle.type)) continue;
       faults_.push_back(
           {Severity::kError, "closure", container_.DescriptorFile(asset),
            Cat(asset.path.str(), " needs the ", TypeLabel(handle.type), " ", handle.key.ToString(),
@@ -149,11 +168,40 @@ class Validator {
   }
 
   const Container& container_;
+  const Checks checks_;
   std::map<AssetKey, AssetType> types_;
   std::map<RowId, bool> sound_rows_;
   std::set<AssetType> unknown_types_;
   Diagnostics faults_;
 };
+
+absl::Status CheckStored(const StoredContainer& stored, Validator::Checks checks,
+                         Diagnostics& faults) {
+  Validator validator(stored, checks);
+  RETURN_IF_ERROR(validator.CheckAssets());
+  for (const ResourceKind kind : kResourceKinds) {
+    for (uint32_t index = 0; index < stored.RowCount(kind); ++index)
+      RETURN_IF_ERROR(validator.CheckRow({kind, index}).status());
+  }
+  for (Diagnostic& fault : validator.TakeFaults())
+    faults.push_back(stored.Locate(std::move(fault)));
+  if (HasErrors(faults)) return absl::OkStatus();
+  const absl::Status rest = stored.CheckTheRest();
+  if (!IsContentError(rest)) return rest;
+  faults.push_back(stored.Locate(ToDiagnostic(rest)));
+  return absl::OkStatus();
+}
+
+absl::Status CheckBetweenLayers(const Stack& stack, Diagnostics& faults) {
+  Validator validator(stack, Validator::Checks::kBetweenAssets);
+  validator.Expect(stack.assets());
+  for (const AssetInfo& asset : stack.assets()) {
+    RETURN_IF_ERROR(validator.Check(asset));
+    for (Diagnostic& fault : validator.TakeFaults())
+      faults.push_back(stack.HolderOf(asset.key)->Locate(std::move(fault)));
+  }
+  return absl::OkStatus();
+}
 
 }  // namespace
 
@@ -165,16 +213,22 @@ absl::StatusOr<Diagnostics> ValidateContent(const Container& container) {
 
 absl::StatusOr<Diagnostics> ValidateRoot(const std::string& path) {
   Diagnostics faults;
-  ASSIGN_OR_RETURN(const auto root, StoredContainer::Examine(path, faults));
-  Validator validator(*root);
-  RETURN_IF_ERROR(validator.CheckAssets());
-  for (const ResourceKind kind : kResourceKinds) {
-    for (uint32_t index = 0; index < root->RowCount(kind); ++index)
-      RETURN_IF_ERROR(validator.CheckRow({kind, index}).status());
-  }
-  for (Diagnostic& fault : validator.TakeFaults()) faults.push_back(root->Locate(std::move(fault)));
-  SortDiagnostics(faults);
+  ASSIGN_OR_RETURN(std::unique_ptr<StoredContainer> root, StoredContainer::Examine(path, faults));
+  RETURN_IF_ERROR(ValidateStack({{std::move(root)}}, faults));
   return faults;
+}
+
+absl::Status ValidateStack(const std::vector<Layer>& layers, Diagnostics& faults) {
+  const bool stands_alone = layers.size() == 1 && !layers[0].content->is_layer();
+  const auto checks = stands_alone ? Validator::Checks::kAll : Validator::Checks::kEachAlone;
+  for (const Layer& layer : layers) RETURN_IF_ERROR(CheckStored(*layer.content, checks, faults));
+  // Damage, or a layer that does not fit, would show again here as a crowd of missing assets.
+  if (!stands_alone && !HasErrors(faults)) {
+    const Stack stack(layers, faults);
+    if (!HasErrors(faults)) RETURN_IF_ERROR(CheckBetweenLayers(stack, faults));
+  }
+  SortDiagnostics(faults);
+  return absl::OkStatus();
 }
 
 }  // namespace content

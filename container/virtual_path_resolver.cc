@@ -22,15 +22,30 @@ Diagnostic DescribeCollision(Collision kind, const AssetInfo& asset, const Mount
               kHow[index], ", and that comes first")};
 }
 
-// Whatever its path, and however its rows are numbered.
-absl::StatusOr<Hash128> BytesOf(const Container& container, const AssetKey& key) {
-  ASSIGN_OR_RETURN(const Bytes descriptor, container.ReadDescriptor(key));
-  ASSIGN_OR_RETURN(const References references, ReadReferences(descriptor.view()));
-  std::vector<ResourceRow> rows;
-  for (const RowId& id : references.rows) {
-    ASSIGN_OR_RETURN(rows.emplace_back(), ReadHashedRow(container, id));
+using Users = std::multimap<AssetKey, std::string>;
+
+// An asset that cannot be read is reported elsewhere.
+Users FindUsers(const Container& container, const Listing& all) {
+  Users users;
+  for (const AssetInfo& asset : all.assets) {
+    const Bytes descriptor = container.ReadDescriptor(asset.key).value_or(Bytes());
+    for (const AssetHandle& handle :
+         DependenciesOf(asset.path, descriptor.view()).value_or(std::vector<AssetHandle>()))
+      users.emplace(handle.key, asset.path.str());
   }
-  return ContentHash({}, descriptor.view(), rows);
+  return users;
+}
+
+std::string WhoSeesWhich(const AssetKey& key, const Users& users, const MountedSource& loser,
+                         const MountedSource& winner) {
+  std::vector<std::string> names;
+  for (auto [user, end] = users.equal_range(key); user != end; ++user)
+    names.push_back(user->second);
+  if (names.empty())
+    return Cat("; a request for it gets that one, and nothing in ", loser.path, " needs it");
+  return Cat("; a request for it gets that one, but ", SomeOf(names), ", from ", loser.path,
+             ", still get", names.size() == 1 ? "s" : "", " this one. To replace it for all, pack ",
+             winner.path, " with --base, and add it as a layer");
 }
 
 }  // namespace
@@ -125,6 +140,7 @@ absl::StatusOr<Diagnostics> VirtualPathResolver::FindCollisions(
   std::map<AssetKey, size_t> keys;
   for (size_t index = 0; index < sources_.size() && sources_.size() > 1; ++index) {
     const Container& container = *sources_[index].container;
+    std::optional<Users> users;
     ASSIGN_OR_RETURN(const Listing all, container.ListAll());
     for (const AssetInfo& asset : all.assets) {
       const auto report = [&](Collision kind, size_t winner) {
@@ -135,9 +151,14 @@ absl::StatusOr<Diagnostics> VirtualPathResolver::FindCollisions(
       if (first.first != asset.key) report(Collision::kPathWithTwoKeys, first.second);
       const size_t holder = keys.try_emplace(asset.key, index).first->second;
       if (holder == index) continue;
-      const absl::StatusOr<Hash128> bytes = BytesOf(container, asset.key);
-      const bool equal = bytes.ok() && bytes == BytesOf(*sources_[holder].container, asset.key);
+      const absl::StatusOr<Hash128> bytes = HashAsset(container, asset.key, {});
+      const bool equal =
+          bytes.ok() && bytes == HashAsset(*sources_[holder].container, asset.key, {});
       report(equal ? Collision::kKeyWithEqualBytes : Collision::kKeyWithOtherBytes, holder);
+      if (equal) continue;
+      if (!users) users = FindUsers(container, all);
+      diagnostics.back().message +=
+          WhoSeesWhich(asset.key, *users, sources_[index], sources_[holder]);
     }
   }
   return diagnostics;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "cooker/project/config.h"
 
 namespace content {
 
@@ -16,12 +17,12 @@ struct Arguments {
   std::string project;
   std::string server;
   std::string profile;
-  std::string from;
+  std::vector<std::string> from;  // A stack, from the bottom up.
   bool json = false;
   bool wait = false;
 
   std::vector<std::string> operands;
-  std::vector<std::string> only;
+  PakSettings pak;  // Also for the other commands that choose assets.
   std::vector<std::string> errors;
   std::string output;
   std::string to;
@@ -83,10 +84,14 @@ Outcome RunStats(const Arguments& arguments);
 // shipping_commands.cc
 Outcome RunExport(const Arguments& arguments);
 Outcome RunPack(const Arguments& arguments);
+
+// why_shipped_command.cc
 Outcome RunWhyShipped(const Arguments& arguments);
 
 // root_commands.cc
 Outcome RunValidate(const Arguments& arguments);
+
+// diff_command.cc
 
 Outcome RunDiff(const Arguments& arguments);
 

@@ -33,14 +33,17 @@ class CommandLine {
         ->type_name("ADDRESS");
     app_.add_option("--profile", args_.profile, "The profile to use; desktop by default")
         ->type_name("NAME");
-    app_.add_option("--from", args_.from, "Read this loose root or pak instead of a project")
-        ->type_name("ROOT|PAK");
+    app_.add_option("--from", args_.from,
+                    "Read this loose root or pak instead of a project; repeat it for each layer")
+        ->type_name("ROOT|PAK")
+        ->allow_extra_args(false);
     app_.add_flag("--allow-commands", args_.allow_commands,
                   "Allow the commands that content.toml has now, from now on");
     app_.add_flag("--json", args_.json, "Print JSON");
     AddProjectCommands();
     AddReadingCommands();
     AddRootCommands();
+    AddShippingCommands();
     AddCredentialCommands();
   }
 
@@ -106,7 +109,7 @@ class CommandLine {
                         "Say why an asset last cooked, or is pending, failing or missing; with "
                         "--from, what brought it into a pak",
                         "ASSET");
-    why->add_option("--only", args_.only, "Say which of these would bring it into a pak")
+    why->add_option("--only", args_.pak.only, "Say which of these would bring it into a pak")
         ->type_name("ASSET");
     takes_root_.insert(why);
     Add("new", RunNew, "Write a scene, a prototype or a material: new KIND PATH", "KIND_AND_PATH",
@@ -159,14 +162,40 @@ class CommandLine {
                      "Make warnings with this code errors, such as key-collision")
         ->type_name("CODE")
         ->allow_extra_args(false);
+    takes_root_.insert(
+        Add("diff", RunDiff,
+            "Compare the content of two roots or paks, or say what a layer changes: diff A B",
+            "ROOTS", 1, -1));
+  }
+
+  void AddShippingCommands() {
+    CLI::App* pack =
+        Add("pack", RunPack, "Cook, and write a pak; with no file, each [[pak]] of content.toml",
+            "FILE", 0, 1);
+    PakSettings& pak = args_.pak;
     for (CLI::App* shipping :
-         {Add("export", RunExport, "Cook, and write the canonical loose root", "DIR"),
-          Add("pack", RunPack, "Cook, and write a pak", "FILE")}) {
-      shipping->add_option("--only", args_.only, "Only these assets and what they need")
-          ->type_name("ASSET");
+         {Add("export", RunExport, "Cook, and write the canonical loose root", "DIR"), pack}) {
+      shipping
+          ->add_option("--only", pak.only,
+                       "Only these assets, folders or globs, and what they need")
+          ->type_name("NAME");
+      shipping->add_option("--except", pak.except, "Leave out these assets, folders or globs")
+          ->type_name("NAME");
       shipping->add_flag("--frozen", args_.frozen, "Write nothing in the source folders");
     }
-    Add("diff", RunDiff, "Compare the content of two roots or paks: diff A B", "ROOTS", 2, 2);
+    pack->add_flag_function(
+        "--compress,!--no-compress", [&pak](int64_t count) { pak.compress = count > 0; },
+        "Write pak version 2, which is compressed; the default under version = 2");
+    pack->add_option("--base", pak.bases,
+                     "Write a patch of this pak, or with --only a DLC; repeat it for each layer")
+        ->type_name("PAK")
+        ->allow_extra_args(false);
+    pack->add_flag("--patch", pak.is_patch,
+                   "With --base, write a patch even with --only, or of a mod");
+    pack->add_option("--like", pak.like, "Keep this pak's unchanged blocks where they are")
+        ->type_name("PAK");
+    pack->add_option("--jobs", args_.jobs, "How many threads to use; by default one for each core")
+        ->check(CLI::Range(1, 256));
   }
 
   void AddCredentialCommands() {

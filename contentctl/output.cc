@@ -86,6 +86,12 @@ void PrintDiagnostics(const Diagnostics& diagnostics) {
     std::fprintf(stderr, "%s\n", FormatDiagnostic(diagnostic, colour).c_str());
 }
 
+std::string FormatSize(uint64_t bytes) {
+  const auto kibibytes = static_cast<double>(bytes) / 1024;
+  return bytes < 1 << 20 ? absl::StrFormat("%.1f KiB", kibibytes)
+                         : absl::StrFormat("%.1f MiB", kibibytes / 1024);
+}
+
 std::string Tally(const Diagnostics& diagnostics) {
   const auto count = [&](Severity severity) {
     return static_cast<size_t>(

@@ -35,6 +35,9 @@ void PrintTree(const Output& value);
 void PrintAssets(const std::vector<AssetInfo>& assets);
 void PrintDiagnostics(const Diagnostics& diagnostics);
 
+// "1.5 MiB".
+std::string FormatSize(uint64_t bytes);
+
 // "2 errors, 1 warning", or "no errors".
 std::string Tally(const Diagnostics& diagnostics);
 

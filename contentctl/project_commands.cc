@@ -124,7 +124,7 @@ Outcome RunStatus(const Arguments& arguments) {
 }
 
 Outcome RunWhy(const Arguments& arguments) {
-  if (!arguments.from.empty() || !arguments.only.empty()) return RunWhyShipped(arguments);
+  if (!arguments.from.empty() || !arguments.pak.only.empty()) return RunWhyShipped(arguments);
   ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kReading));
   const std::string& name = arguments.operands[0];
   ASSIGN_OR_RETURN(const Explanation why, session->Explain(session->Relative(name)));

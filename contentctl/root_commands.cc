@@ -28,21 +28,41 @@ absl::Status AddCollisions(const VirtualPathResolver& resolver, Diagnostics& dia
   return absl::OkStatus();
 }
 
-// The first wins, as it does for a game that mounts them in this order.
-absl::StatusOr<Diagnostics> ValidateRoots(const std::vector<std::string>& paths) {
+struct ExaminedSource {
+  std::vector<Layer> layers;
+  Diagnostics faults;
+};
+
+// A layer goes on the source before it, as do the first `stacked` whatever they are.
+absl::StatusOr<std::vector<ExaminedSource>> Examine(const std::vector<std::string>& paths,
+                                                    size_t stacked) {
+  std::vector<ExaminedSource> sources;
+  MountTable seen;
+  for (size_t i = 0; i < paths.size(); ++i) {
+    Diagnostics faults;
+    ASSIGN_OR_RETURN(std::unique_ptr<StoredContainer> content,
+                     StoredContainer::Examine(paths[i], faults));
+    if (!content->is_layer() && seen.IdOf(paths[i])) continue;
+    RETURN_IF_ERROR(seen.Add(paths[i], false).status());
+    if (sources.empty() || (i >= stacked && !content->is_layer())) sources.emplace_back();
+    AddLayer(std::move(content), sources.back().layers);
+    Append(sources.back().faults, faults);
+  }
+  return sources;
+}
+
+// Among separate sources the first wins, as it does for a game that mounts them in this order.
+absl::StatusOr<Diagnostics> ValidateRoots(const std::vector<std::string>& paths, size_t stacked) {
+  ASSIGN_OR_RETURN(std::vector<ExaminedSource> sources, Examine(paths, stacked));
   Diagnostics diagnostics;
-  MountTable table;
   VirtualPathResolver resolver;
-  for (const std::string& path : paths) {
-    if (table.IdOf(path)) continue;
-    ASSIGN_OR_RETURN(const Diagnostics faults, ValidateRoot(path));
-    Append(diagnostics, faults);
-    if (paths.size() == 1) break;
+  for (ExaminedSource& source : sources) {
+    RETURN_IF_ERROR(ValidateStack(source.layers, source.faults));
+    Append(diagnostics, source.faults);
+    if (sources.size() == 1) break;
     Diagnostics reported_already;
-    ASSIGN_OR_RETURN(const MountedSource source, table.Add(path, false));
-    ASSIGN_OR_RETURN(std::unique_ptr<Container> container,
-                     StoredContainer::Examine(path, reported_already));
-    resolver.Add({source.id, source.name, path, std::move(container)});
+    const auto stack = std::make_shared<Stack>(source.layers, reported_already);
+    resolver.Add({.path = stack->name(), .container = stack});
   }
   RETURN_IF_ERROR(AddCollisions(resolver, diagnostics));
   return diagnostics;
@@ -87,14 +107,20 @@ absl::StatusOr<Diagnostics> ValidateProject(const Arguments& arguments) {
   Append(diagnostics, over_budget);
   Diagnostics collisions;
   RETURN_IF_ERROR(AddCollisions(SourcesOf(live), collisions));
+  Config config;
   if (Diagnostics reported_already; !session->project().empty())
-    LoadConfig(session->project(), AllKinds(), reported_already)
-        .value_or(Config{})
-        .Regrade(collisions);
+    config = LoadConfig(session->project(), AllKinds(), reported_already).value_or(Config{});
+  config.Regrade(collisions);
   Append(diagnostics, collisions);
   if (!session->project().empty() &&
       Stat(state.root).value_or(FileStat{}).kind == FileKind::kFolder) {
-    ASSIGN_OR_RETURN(const Diagnostics faults, ValidateRoot(state.root));
+    std::vector<std::string> stack;
+    for (const std::string& base : config.Bases())
+      stack.push_back(JoinPath(session->project(), base));
+    // One that is missing has been reported.
+    std::erase_if(stack, [](const std::string& base) { return !Exists(base); });
+    stack.push_back(state.root);
+    ASSIGN_OR_RETURN(const Diagnostics faults, ValidateRoots(stack, stack.size()));
     Append(diagnostics, faults);
     // A daemon may have moved on since; without one, the root is behind only after a crash.
     if (faults.empty() && !session->has_daemon()) {
@@ -135,11 +161,12 @@ Diagnostics CheckCodes(const Arguments& arguments, bool has_project) {
 
 Outcome RunValidate(const Arguments& arguments) {
   std::vector<std::string> roots = arguments.operands;
-  if (!arguments.from.empty()) roots.insert(roots.begin(), arguments.from);
+  roots.insert(roots.begin(), arguments.from.begin(), arguments.from.end());
   if (!roots.empty() && arguments.reproducible)
     return absl::InvalidArgumentError("--reproducible cooks the project, so it takes no roots");
-  ASSIGN_OR_RETURN(Diagnostics diagnostics,
-                   roots.empty() ? ValidateProject(arguments) : ValidateRoots(roots));
+  ASSIGN_OR_RETURN(Diagnostics diagnostics, roots.empty()
+                                                ? ValidateProject(arguments)
+                                                : ValidateRoots(roots, arguments.from.size()));
   Config chosen;
   for (const std::string& code : arguments.errors) chosen.severities[code] = Severity::kError;
   Append(diagnostics, CheckCodes(arguments, roots.empty()));
@@ -152,27 +179,6 @@ Outcome RunValidate(const Arguments& arguments) {
     PrintLine(Cat(exit == Exit::kSuccess ? "valid: " : "not valid: ", Tally(diagnostics)));
   }
   return exit;
-}
-
-Outcome RunDiff(const Arguments& arguments) {
-  std::vector<std::unique_ptr<Container>> roots;
-  for (const std::string& path : arguments.operands) {
-    absl::StatusOr<std::unique_ptr<StoredContainer>> root = StoredContainer::Mount(path);
-    // Exit code 1 would say that they differ.
-    if (!root.ok()) return absl::FailedPreconditionError(root.status().message());
-    roots.push_back(*std::move(root));
-  }
-  ASSIGN_OR_RETURN(const Difference difference, Diff(*roots[0], *roots[1]));
-  if (arguments.json) {
-    PrintJson({{"added", ToJson(difference.added)},
-               {"changed", ToJson(difference.changed)},
-               {"removed", ToJson(difference.removed)}});
-  } else {
-    for (const AssetInfo& asset : difference.added) PrintLine(Cat("added    ", asset.path.str()));
-    for (const AssetInfo& asset : difference.changed) PrintLine(Cat("changed  ", asset.path.str()));
-    for (const AssetInfo& asset : difference.removed) PrintLine(Cat("removed  ", asset.path.str()));
-  }
-  return difference.empty() ? Exit::kSuccess : Exit::kContentErrors;
 }
 
 }  // namespace content

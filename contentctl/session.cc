@@ -6,7 +6,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "client/wire.h"
-#include "container/stored_container.h"
+#include "container/stack.h"
 #include "content/internal/v1/project.grpc.pb.h"
 #include "content/v1/content.grpc.pb.h"
 #include "contentctl/progress.h"
@@ -188,6 +188,18 @@ absl::StatusOr<MoveReport> Session::Move(const std::string& from, const std::str
                     FromWire(response.diagnostics())};
 }
 
+absl::StatusOr<Config> Session::GetConfig() const {
+  absl::StatusOr<api::GetConfigResponse> response =
+      Call(channel_, &api::ProjectService::Stub::GetConfig, {});
+  // The first release has no such call, and knows only what the defaults of version 1 are.
+  if (absl::IsUnimplemented(response.status())) response = api::GetConfigResponse();
+  RETURN_IF_ERROR(response.status());
+  Diagnostics reported_by_cook;
+  std::optional<Config> config = ParseConfig(response->text(), AllKinds(), reported_by_cook);
+  if (!config) return absl::FailedPreconditionError("contentd is of another version; restart it");
+  return *std::move(config);
+}
+
 absl::StatusOr<ContentStats> Session::Measure() const {
   api::MeasureRequest request;
   request.set_profile(profile_);
@@ -219,8 +231,8 @@ absl::StatusOr<CleanReport> Session::Clean(const CleanRequest& request) const {
 absl::StatusOr<Content> Content::Open(const Arguments& arguments) {
   Content content;
   if (!arguments.from.empty()) {
-    ASSIGN_OR_RETURN(std::unique_ptr<Container> stored, StoredContainer::Mount(arguments.from));
-    content.resolver.Add({0, "", arguments.from, std::move(stored)});
+    ASSIGN_OR_RETURN(std::shared_ptr<const Container> stored, OpenStored(arguments.from));
+    content.resolver.Add({0, "", Join(arguments.from, " + "), std::move(stored)});
     return content;
   }
   ASSIGN_OR_RETURN(
@@ -231,6 +243,11 @@ absl::StatusOr<Content> Content::Open(const Arguments& arguments) {
   content.never_cooked = newest->generation().number == 0;
   content.resolver = SourcesOf(std::move(newest));
   return content;
+}
+
+absl::StatusOr<std::shared_ptr<const Container>> OpenStored(const std::vector<std::string>& paths) {
+  if (paths.size() == 1) return StoredContainer::Mount(paths[0]);
+  return Stack::Mount(paths);
 }
 
 VirtualPathResolver SourcesOf(const std::shared_ptr<DaemonContent>& content) {

@@ -50,6 +50,8 @@ class Session {
   absl::StatusOr<ProjectState> Status(bool in_full) const;
   absl::StatusOr<Explanation> Explain(const std::string& name) const;
   absl::StatusOr<MoveReport> Move(const std::string& from, const std::string& to) const;
+  // The one that the last cook went by.
+  absl::StatusOr<Config> GetConfig() const;
   absl::StatusOr<ContentStats> Measure() const;
   absl::StatusOr<Diagnostics> CheckBudgets() const;
   absl::StatusOr<CleanReport> Clean(const CleanRequest& request) const;
@@ -64,8 +66,8 @@ class Session {
   Channel channel_;
 };
 
-// What a command that only reads works on: the root or pak given with --from, or the project's
-// newest generation.
+// What a command that only reads works on: the root, pak or stack given with --from, or the
+// project's newest generation.
 struct Content {
   std::unique_ptr<Session> session;  // Null with --from.
   VirtualPathResolver resolver;      // The root or pak; or the project's root, and what it mounts.
@@ -79,6 +81,9 @@ struct Content {
   // NotFound says what may have been meant.
   absl::StatusOr<Found> Find(const std::string& name) const;
 };
+
+// One path may be a layer, which is then read without what it needs.
+absl::StatusOr<std::shared_ptr<const Container>> OpenStored(const std::vector<std::string>& paths);
 
 // The project's root, and then what it mounts.
 VirtualPathResolver SourcesOf(const std::shared_ptr<DaemonContent>& content);

@@ -1,162 +1,191 @@
-#include <map>
-#include <set>
-#include <utility>
+// export and pack.
 
+#include <algorithm>
+
+#include "absl/strings/str_replace.h"
+#include "base/file_system.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "container/export.h"
-#include "container/pack.h"
+#include "container/pack_blocks.h"
 #include "contentctl/commands.h"
 #include "contentctl/output.h"
-#include "contentctl/session.h"
-#include "cooker/kinds/all_kinds.h"
-#include "cooker/kinds/image/image_kind.h"
-#include "cooker/project/project.h"
+#include "contentctl/progress.h"
+#include "contentctl/shipper.h"
 
 namespace content {
 namespace {
 
-// Or that of an image's meta.
-bool IsImagePath(const std::string& path) {
-  return AllKinds().ForExtensionOf(path.ends_with(kMetaExtension)
-                                       ? WithoutExtension(path)
-                                       : path) == AllKinds().Named(kImageKind);
+// What one pak or export came to.
+struct Shipped {
+  Output json = {{"digest", nullptr}};
+  std::string summary;
+  Diagnostics diagnostics;
+};
+
+absl::StatusOr<Shipment> Plan(const Arguments& arguments, const Shipper& shipper,
+                              const PakSettings& pak, Shipper::Purpose purpose,
+                              Diagnostics& diagnostics) {
+  absl::StatusOr<Shipment> shipment = shipper.Plan(pak, purpose, diagnostics);
+  // They may be why a name is missing.
+  if (!shipment.ok() && !arguments.json) PrintDiagnostics(shipper.cook_diagnostics());
+  return shipment;
 }
 
-absl::StatusOr<std::vector<AssetInfo>> ChooseAssets(const Content& content,
-                                                    const std::vector<std::string>& only) {
-  const Container& root = *content.resolver.sources()[0].container;
-  if (only.empty()) {
-    ASSIGN_OR_RETURN(Listing all, root.ListAll());
-    return std::move(all.assets);
-  }
-  std::vector<AssetInfo> assets;
-  for (const std::string& name : only) {
-    ASSIGN_OR_RETURN(assets.emplace_back(), content.Find(name));
-    ASSIGN_OR_RETURN(const auto closure, root.Closure(assets.back().key, {}));
-    assets.insert(assets.end(), closure.begin(), closure.end());
-  }
-  return assets;
+// Exit code 1 would say that the content has errors.
+template <class T>
+absl::StatusOr<T> OrCannotRun(absl::StatusOr<T> result) {
+  return result.ok() ? std::move(result) : absl::FailedPreconditionError(result.status().message());
 }
 
-// Keeps what bears on `assets`. Where one has the fallback texture, that is any failing image too.
-void KeepRelevant(const std::vector<AssetInfo>& assets, Diagnostics& diagnostics) {
-  std::set<std::string> sources = {kConfigFileName};
-  bool has_fallback = false;
-  for (const AssetInfo& asset : assets) {
-    sources.insert({asset.source, MetaPath(asset.source)});
-    has_fallback |= BaseName(asset.path.str()) == kMissingTextureName;
+absl::Status CheckFiles(const PakSettings& pak, const std::vector<std::string>& mounted_bases) {
+  if (const auto why = pak.Contradiction()) return absl::InvalidArgumentError(*why);
+  if (pak.compress == false && !mounted_bases.empty())
+    return absl::InvalidArgumentError("the project is a mod, and a layer is always compressed");
+  for (const std::string& base : pak.bases) RETURN_IF_ERROR(OrCannotRun(RealPath(base)).status());
+  ASSIGN_OR_RETURN(const FileStat target, Stat(pak.path));
+  for (const auto* bases : {&pak.bases, &mounted_bases}) {
+    for (const std::string& base : *bases) {
+      if (target.IsSameFile(Stat(base).value_or(FileStat{})))
+        return absl::InvalidArgumentError(
+            Cat(pak.path, " is a base of the layer; name another file"));
+    }
   }
-  std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
-    return !sources.contains(diagnostic.source) &&
-           !(has_fallback && IsImagePath(diagnostic.source));
-  });
-  // What it names is not in the root as it should be.
-  for (Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.code == "failing-reference") diagnostic.severity = Severity::kError;
-  }
+  return absl::OkStatus();
 }
 
-Outcome Ship(const Arguments& arguments, decltype(&ExportRoot) write, std::string_view verb) {
-  Content content;
-  ASSIGN_OR_RETURN(content.session, Session::Open(arguments, Session::Need::kWriting));
-  ASSIGN_OR_RETURN(ProjectState state,
-                   content.session->Cook({.frozen = arguments.frozen, .hash_everything = true}));
-  ASSIGN_OR_RETURN(const std::shared_ptr<Container> root,
-                   content.session->client().Open(state.generation));
-  content.resolver.Add({.container = root});
+absl::StatusOr<WrittenPak> Write(const Shipper& shipper, const PakSettings& pak,
+                                 const Shipment& shipment) {
+  ProgressBar bar;
+  const PackProgress progress = [&](uint64_t done, uint64_t total) {
+    bar.ShowPacking(done, total);
+  };
+  if (shipment.layer.kind != LayerRecord::Kind::kWhole || !pak.like.empty() ||
+      pak.compress.value_or(shipper.config().flags.at("pack-compress")))
+    return WriteBlockPak(shipper.root(), shipment, pak.path,
+                         {pak.like, shipper.threads(), progress});
+  ASSIGN_OR_RETURN(const Hash128 digest,
+                   WritePak(shipper.root(), shipment.Infos(), pak.path, progress));
+  ASSIGN_OR_RETURN(const FileStat file, Stat(pak.path));
+  return WrittenPak{digest, file.size};
+}
 
-  Diagnostics& diagnostics = state.report.diagnostics;
-  absl::StatusOr<std::vector<AssetInfo>> assets = ChooseAssets(content, arguments.only);
-  if (!assets.ok() && !arguments.json) PrintDiagnostics(diagnostics);
-  RETURN_IF_ERROR(assets.status());
-  if (!arguments.only.empty()) KeepRelevant(*assets, diagnostics);
+std::string Describe(const PakSettings& pak, const Shipment& shipment, const WrittenPak& written) {
+  const LayerRecord& layer = shipment.layer;
+  std::string text =
+      Cat(Counted(shipment.assets.size(), "asset"), " in ", FormatSize(written.size));
+  if (layer.kind == LayerRecord::Kind::kPatch)
+    text +=
+        Cat(", as a patch that changes ", shipment.replaced, " and removes ", layer.removed.size());
+  if (layer.kind == LayerRecord::Kind::kAddOn)
+    text += Cat(", as a layer that needs ", layer.needs.size(), " from its base");
+  if (!pak.like.empty()) text += Cat("; ", FormatSize(written.wasted), " of it is wasted room");
+  return text;
+}
 
-  const std::string& path = arguments.operands[0];
-  const Exit exit = Judge(diagnostics, false);
-  Output digest;
-  if (exit == Exit::kSuccess) {
-    const absl::StatusOr<Hash128> written = write(*root, *std::move(assets), path);
-    if (!written.ok()) return absl::FailedPreconditionError(written.status().message());
-    digest = written->ToHex();
-  }
+absl::StatusOr<Shipped> Pack(const Arguments& arguments, const Shipper& shipper,
+                             const PakSettings& pak, Shipper::Purpose purpose) {
+  std::vector<std::string> mounted = shipper.config().Bases();
+  for (std::string& base : mounted) base = JoinPath(shipper.project(), base);
+  RETURN_IF_ERROR(CheckFiles(pak, mounted));
+  Shipped shipped;
+  ASSIGN_OR_RETURN(const Shipment shipment,
+                   Plan(arguments, shipper, pak, purpose, shipped.diagnostics));
+  if (HasErrors(shipped.diagnostics)) return shipped;
+  ASSIGN_OR_RETURN(const WrittenPak written, OrCannotRun(Write(shipper, pak, shipment)));
+  constexpr const char* kKinds[] = {"whole", "patch", "add-on"};
+  shipped.json = {{"digest", written.digest.ToHex()},
+                  {"file", pak.path},
+                  {"kind", kKinds[static_cast<size_t>(shipment.layer.kind)]},
+                  {"asset_count", shipment.assets.size()},
+                  {"removed_count", shipment.layer.removed.size()},
+                  {"bytes", written.size},
+                  {"wasted_bytes", written.wasted}};
+  shipped.summary = Cat("packed to ", pak.path, ", digest ", written.digest.ToHex(), "\n",
+                        Describe(pak, shipment, written));
+  return shipped;
+}
+
+Exit Report(const Arguments& arguments, Shipped shipped, std::string_view failure) {
+  const Exit exit = Judge(shipped.diagnostics, false);
   if (arguments.json) {
-    PrintJson({{"digest", digest}, {"diagnostics", ToJson(diagnostics)}});
-  } else {
-    PrintDiagnostics(diagnostics);
-    PrintLine(digest.is_null() ? Cat("nothing was ", verb, ": ", Tally(diagnostics))
-                               : Cat(verb, " to ", path, ", digest ", digest.get<std::string>()));
+    shipped.json["diagnostics"] = ToJson(shipped.diagnostics);
+    PrintJson(shipped.json);
+    return exit;
+  }
+  PrintDiagnostics(shipped.diagnostics);
+  if (exit != Exit::kSuccess) shipped.summary += Cat(failure, ": ", Tally(shipped.diagnostics));
+  for (const std::string_view line : Split(shipped.summary, '\n')) {
+    if (!line.empty()) PrintLine(line);
   }
   return exit;
 }
 
-// The shortest way down from `top` to the asset of that key, or nothing.
-absl::StatusOr<std::vector<AssetInfo>> WayDown(const Container& container, const AssetInfo& top,
-                                               const AssetKey& key) {
-  std::vector<std::pair<AssetInfo, size_t>> steps = {{top, 0}};
-  std::set<AssetKey> seen = {top.key};
-  for (size_t at = 0; at < steps.size(); ++at) {
-    if (steps[at].first.key == key) {
-      std::vector<AssetInfo> way = {steps[at].first};
-      while (at != 0) way.insert(way.begin(), steps[at = steps[at].second].first);
-      return way;
-    }
-    ASSIGN_OR_RETURN(const auto needed, container.Closure(steps[at].first.key, {.direct = true}));
-    for (const AssetInfo& next : needed) {
-      if (seen.insert(next.key).second) steps.emplace_back(next, at);
-    }
-  }
-  return std::vector<AssetInfo>();
+PakSettings WithPathsFrom(const std::string& project, const std::string& profile, PakSettings pak) {
+  const auto locate = [&](std::string& path) {
+    path = JoinPath(project, absl::StrReplaceAll(path, {{"{profile}", profile}}));
+  };
+  locate(pak.path);
+  if (!pak.like.empty()) locate(pak.like);
+  std::for_each(pak.bases.begin(), pak.bases.end(), locate);
+  return pak;
 }
 
-// A pak does not record what was asked for. Those are the assets that nothing else there brings
-// along.
-absl::StatusOr<std::vector<AssetInfo>> TopsAbove(const Content::Found& asset) {
-  ASSIGN_OR_RETURN(std::vector<AssetInfo> above,
-                   asset.container->Closure(asset.key, {.reverse = true}));
-  above.push_back(asset);
-  // Of those that need each other in a circle, a scene is the likeliest to have been chosen.
-  std::stable_partition(above.begin(), above.end(),
-                        [](const AssetInfo& one) { return one.type == AssetType::kScene; });
-  std::vector<AssetInfo> tops;
-  std::set<AssetKey> brought;
-  for (const AssetInfo& candidate : above) {
-    if (brought.contains(candidate.key)) continue;
-    ASSIGN_OR_RETURN(const auto closure, asset.container->Closure(candidate.key, {}));
-    for (const AssetInfo& needed : closure) brought.insert(needed.key);
-    std::erase_if(tops, [&](const AssetInfo& top) { return brought.contains(top.key); });
-    tops.push_back(candidate);
+// In their order, until one has errors.
+Outcome PackConfigured(const Arguments& arguments, const Shipper& shipper) {
+  Shipped all{{{"paks", Output::array()}}};
+  for (const Diagnostic& diagnostic : shipper.cook_diagnostics()) {
+    if (diagnostic.source == kConfigFileName) all.diagnostics.push_back(diagnostic);
   }
-  return tops;
+  if (shipper.config().paks.empty() && !HasErrors(all.diagnostics))
+    return absl::InvalidArgumentError(
+        "name the file to write, or add [[pak]] tables to content.toml");
+  std::string failure = "nothing was packed";
+  for (PakSettings pak : shipper.config().paks) {
+    if (HasErrors(all.diagnostics)) break;
+    if (arguments.pak.compress) pak.compress = arguments.pak.compress;
+    pak = WithPathsFrom(shipper.project(), shipper.profile(), std::move(pak));
+    ASSIGN_OR_RETURN(const Shipped one,
+                     Pack(arguments, shipper, pak, Shipper::Purpose::kConfiguredPak));
+    all.diagnostics.insert(all.diagnostics.end(), one.diagnostics.begin(), one.diagnostics.end());
+    all.summary += one.summary + "\n";
+    if (!HasErrors(one.diagnostics)) all.json["paks"].push_back(one.json);
+    failure = Cat("stopped at ", pak.path);
+  }
+  SortDiagnostics(all.diagnostics);
+  return Report(arguments, std::move(all), failure);
 }
 
 }  // namespace
 
-Outcome RunExport(const Arguments& arguments) { return Ship(arguments, ExportRoot, "exported"); }
-Outcome RunPack(const Arguments& arguments) { return Ship(arguments, WritePak, "packed"); }
+Outcome RunExport(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const Shipper shipper, Shipper::Cook(arguments));
+  PakSettings choice = arguments.pak;
+  choice.path = arguments.operands[0];
+  Shipped shipped;
+  ASSIGN_OR_RETURN(const Shipment shipment, Plan(arguments, shipper, choice,
+                                                 Shipper::Purpose::kExport, shipped.diagnostics));
+  if (!HasErrors(shipped.diagnostics)) {
+    ASSIGN_OR_RETURN(const Hash128 digest,
+                     OrCannotRun(ExportRoot(shipper.root(), shipment.Infos(), choice.path)));
+    shipped.json["digest"] = digest.ToHex();
+    shipped.summary = Cat("exported to ", choice.path, ", digest ", digest.ToHex());
+  }
+  return Report(arguments, std::move(shipped), "nothing was exported");
+}
 
-Outcome RunWhyShipped(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
-  ASSIGN_OR_RETURN(const Content::Found asset, content.Find(arguments.operands[0]));
-  ASSIGN_OR_RETURN(std::vector<AssetInfo> tops,
-                   arguments.only.empty() ? TopsAbove(asset) : std::vector<AssetInfo>());
-  for (const std::string& name : arguments.only) {
-    ASSIGN_OR_RETURN(tops.emplace_back(), content.Find(name));
-  }
-  Output chains = Output::array();
-  for (const AssetInfo& top : tops) {
-    ASSIGN_OR_RETURN(const std::vector<AssetInfo> way, WayDown(*asset.container, top, asset.key));
-    std::vector<std::string> paths(way.size());
-    for (size_t i = 0; i < way.size(); ++i) paths[i] = way[i].path.str();
-    if (paths.empty()) continue;
-    chains.push_back(paths);
-    if (!arguments.json)
-      PrintLine(paths.size() == 1 ? paths[0] + " is there for its own sake" : Join(paths, " -> "));
-  }
-  if (arguments.json) PrintJson({{"chains", chains}});
-  if (!arguments.json && chains.empty()) PrintLine(Cat("none of those needs ", asset.path.str()));
-  return chains.empty() ? Exit::kContentErrors : Exit::kSuccess;
+Outcome RunPack(const Arguments& arguments) {
+  PakSettings pak = arguments.pak;
+  if (const auto why = pak.Contradiction()) return absl::InvalidArgumentError(*why);
+  if (arguments.operands.empty() &&
+      !(pak.only.empty() && pak.except.empty() && pak.bases.empty() && pak.like.empty()))
+    return absl::InvalidArgumentError("name the file to write, before --only and --except");
+  ASSIGN_OR_RETURN(const Shipper shipper, Shipper::Cook(arguments));
+  if (arguments.operands.empty()) return PackConfigured(arguments, shipper);
+  pak.path = arguments.operands[0];
+  ASSIGN_OR_RETURN(Shipped shipped, Pack(arguments, shipper, pak, Shipper::Purpose::kTypedPak));
+  return Report(arguments, std::move(shipped), "nothing was packed");
 }
 
 }  // namespace content

@@ -10,12 +10,6 @@ namespace {
 
 constexpr size_t kMostPrinted = 20;
 
-std::string Size(uint64_t bytes) {
-  const auto kibibytes = static_cast<double>(bytes) / 1024;
-  return bytes < 1 << 20 ? absl::StrFormat("%.1f KiB", kibibytes)
-                         : absl::StrFormat("%.1f MiB", kibibytes / 1024);
-}
-
 Output SizesAsJson(const std::vector<Tallied>& list, const char* key) {
   Output json = Output::array();
   for (const Tallied& item : list)
@@ -68,11 +62,11 @@ Outcome RunStats(const Arguments& arguments) {
                {"unreached", stats.unreached}});
     return Exit::kSuccess;
   }
-  PrintLine(Cat(Counted(stats.total.assets, "asset"), " in ", Size(stats.total.amount),
-                "; sharing saved ", Size(stats.saved_by_sharing)));
-  PrintSection("By type", Lines(stats.types, Size));
-  PrintSection("By folder", Lines(stats.folders, Size));
-  PrintSection("Largest", Lines(stats.largest, Size));
+  PrintLine(Cat(Counted(stats.total.assets, "asset"), " in ", FormatSize(stats.total.amount),
+                "; sharing saved ", FormatSize(stats.saved_by_sharing)));
+  PrintSection("By type", Lines(stats.types, FormatSize));
+  PrintSection("By folder", Lines(stats.folders, FormatSize));
+  PrintSection("Largest", Lines(stats.largest, FormatSize));
   PrintSection("Slowest imports", Lines(stats.slowest_imports, [](uint64_t microseconds) {
                  return absl::StrFormat("%.3f s", static_cast<double>(microseconds) / 1e6);
                }));

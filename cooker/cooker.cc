@@ -124,6 +124,15 @@ absl::StatusOr<ContentStats> Cooker::Measure(const std::string& profile) {
   return stats;
 }
 
+absl::StatusOr<std::string> Cooker::ConfigText() {
+  std::string text;
+  RETURN_IF_ERROR(scheduler_->QueryPublished("", [&](const CookState& state) {
+    text = state.configuration.project->config().text;
+    return absl::OkStatus();
+  }));
+  return text;
+}
+
 absl::StatusOr<Diagnostics> Cooker::CheckSizes(const std::string& profile) {
   absl::StatusOr<Diagnostics> found;
   RETURN_IF_ERROR(scheduler_->QueryPublished(profile, [&](const CookState& state) {
@@ -141,7 +150,8 @@ absl::StatusOr<ScenePreview> Cooker::Preview(const std::string& profile, const s
     snapshot = state.snapshot;
     const Ticket ticket({.asked_for = true, .foreground = true}, scheduler_->stopping());
     preview = PreviewScene(CatalogView({state.configuration.project, state.read, state.profile.id,
-                                        snapshot->generation(), scheduler_->workers(), ticket}),
+                                        snapshot->generation(), scheduler_->workers(), ticket,
+                                        snapshot->source().mounts->base}),
                            source, text);
     state.configuration.project->config().Regrade(preview.diagnostics);
     return state.read([&](Database& database) {

@@ -52,6 +52,7 @@ class Cooker {
 
   // These are of the newest generation, and of content.toml as it was last read.
   absl::StatusOr<Overview> Survey(const std::string& profile);
+  absl::StatusOr<std::string> ConfigText();
   absl::StatusOr<ContentStats> Measure(const std::string& profile);
   absl::StatusOr<Diagnostics> CheckSizes(const std::string& profile);
 

@@ -15,7 +15,7 @@ absl::Status CookInto(
   std::erase_if(reply.report.diagnostics, [](const Diagnostic& diagnostic) {
     return diagnostic.severity != Severity::kError;
   });
-  return use(*reply.snapshot, reply.report.diagnostics);
+  return use(*reply.snapshot->WithBase(), reply.report.diagnostics);
 }
 
 }  // namespace

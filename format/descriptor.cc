@@ -47,6 +47,14 @@ std::string ReplaceReferences(std::string_view descriptor, const References& ref
   return EncodeModel(*model);
 }
 
+absl::StatusOr<Bytes> RenumberRows(Bytes descriptor,
+                                   const std::function<uint32_t(const RowId& row)>& renumber) {
+  ASSIGN_OR_RETURN(References references, ReadReferences(descriptor.view()));
+  if (references.rows.empty()) return descriptor;
+  for (RowId& row : references.rows) row.index = renumber(row);
+  return Bytes(ReplaceReferences(descriptor.view(), references));
+}
+
 absl::StatusOr<std::vector<AssetHandle>> DependenciesOf(const VirtualPath& path,
                                                         std::string_view descriptor) {
   ASSIGN_OR_RETURN(References references, ReadReferences(descriptor));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/bytes.h"
 #include "base/hash.h"
 #include "format/blob.h"
 
@@ -19,6 +20,16 @@ absl::StatusOr<References> ReadReferences(std::string_view descriptor);
 
 // The descriptor with other references. There must be as many of each as ReadReferences gave.
 std::string ReplaceReferences(std::string_view descriptor, const References& references);
+
+// The descriptor with each row's number as `renumber` gives it, in order.
+absl::StatusOr<Bytes> RenumberRows(Bytes descriptor,
+                                   const std::function<uint32_t(const RowId& row)>& renumber);
+
+// Whether a handle of one type may lead to an asset of the other. A stale asset may name a template
+// that has become an instance, and both are read alike.
+inline bool AreAlike(AssetType a, AssetType b) {
+  return a == b || (IsMaterial(a) && IsMaterial(b));
+}
 
 // The assets that it needs directly, each once: its handles, and a Model's companion.
 absl::StatusOr<std::vector<AssetHandle>> DependenciesOf(const VirtualPath& path,

@@ -14,7 +14,6 @@ namespace content {
 namespace {
 
 constexpr std::string_view kBrowseMagic = "OXPAKBIX";
-constexpr std::string_view kEndMagic = "OXPAKEND";
 constexpr uint16_t kPakContentVersion = 1;
 constexpr uint64_t kDirectoryEntrySize = 64;
 constexpr uint64_t kBrowseHeaderSize = 24;
@@ -142,8 +141,8 @@ absl::Status ReadFrame(std::string_view bytes, PakLayout& layout, Footer& footer
     return ContentError("pak-header", "the file does not start with a 64-byte OXPAK header");
   layout.version = LoadAt<uint16_t>(bytes, kPakMagic.size());
   if (layout.version != kPakVersion)
-    return ContentError("pak-version", Cat("this reader knows only pak version ", kPakVersion));
-  if (bytes.size() < kPakHeaderSize + kPakFooterSize || !bytes.ends_with(kEndMagic))
+    return ContentError("pak-version", "this reader knows only pak versions 1 and 2");
+  if (bytes.size() < kPakHeaderSize + kPakFooterSize || !bytes.ends_with(kPakEndMagic))
     return ContentError("pak-footer",
                         "the file does not end with an OXPAKEND footer; it may be cut off");
   ByteReader(bytes.substr(bytes.size() - kPakFooterSize))(footer);
@@ -185,7 +184,7 @@ std::string EncodePakTail(const PakLayout& layout, uint64_t size) {
   writer.Raw(browse.Take());
   writer.Raw(strings);
   writer(footer);
-  writer.Raw(kEndMagic);
+  writer.Raw(kPakEndMagic);
   return writer.Take();
 }
 

@@ -1,4 +1,4 @@
-// The frame of a .pak: header, directory, browse index and footer. See docs/formats.md.
+// The frame of a pak of version 1: header, directory, browse index and footer. See docs/formats.md.
 
 #ifndef CONTENT_FORMAT_PAK_LAYOUT_H_
 #define CONTENT_FORMAT_PAK_LAYOUT_H_
@@ -18,6 +18,7 @@ inline constexpr uint64_t kPakHeaderSize = 64;
 inline constexpr uint64_t kPakFooterSize = 256;
 inline constexpr uint64_t kPakCrcFromEnd = 12;
 inline constexpr std::string_view kPakMagic("OXPAK\0\0\0", 8);
+inline constexpr std::string_view kPakEndMagic = "OXPAKEND";
 
 struct PakRange {
   uint64_t offset = 0;

@@ -139,12 +139,11 @@ class ChunkWriter {
   absl::Status SendPayload(const RowId& id, const ResourceRow& row, uint64_t offset,
                            uint64_t length) {
     Describe(id, row, message_.mutable_resource());
-    if (source_.id != kFirstLooseSource) {
-      ASSIGN_OR_RETURN(const Bytes mapped, source_.container->ReadPayload(id));
-      return SendBytes(mapped, offset, length);
-    }
     return SendRange(row.size, offset, length, [&](uint64_t at, uint64_t size, std::string& data) {
-      return snapshot_.ReadRange(row, at, size, data);
+      if (source_.container.get() == &snapshot_) return snapshot_.ReadRange(row, at, size, data);
+      const absl::StatusOr<Bytes> part = source_.container->ReadPayloadRange(id, at, size);
+      if (part.ok()) data = part->view();
+      return part.status();
     });
   }
 
@@ -395,7 +394,7 @@ class ContentService final : public v1::ContentService::Service {
         const ScenePreview preview,
         cooker_.Preview(request.view().profile(), request.source(), request.text(), snapshot));
     Name(*snapshot, response.mutable_generation());
-    return DescribePreview(preview, *snapshot, response);
+    return DescribePreview(preview, *snapshot->WithBase(), response);
   }
 
   absl::Status Answer(Context& context, const v1::PinRequest& request, v1::PinResponse& response) {
@@ -412,6 +411,7 @@ class ContentService final : public v1::ContentService::Service {
     response.set_pin(pin);
     response.set_seconds(time.count());
     ListSources(*snapshot, &response);
+    if (snapshot->source().mounts->base != nullptr) return absl::OkStatus();
     if (const auto& file = snapshot->source().data[ResourceKind::kBuffer])
       response.set_buffers_file(ToWire(file->path()));
     if (const auto& file = snapshot->source().data[ResourceKind::kTexture])

@@ -19,6 +19,13 @@ class ProjectService final : public api::ProjectService::Service {
     return grpc::Status::OK;
   }
 
+  grpc::Status GetConfig(grpc::ServerContext* /*context*/, const api::GetConfigRequest* /*request*/,
+                         api::GetConfigResponse* response) override {
+    const absl::StatusOr<std::string> text = cooker_.ConfigText();
+    if (text.ok()) response->set_text(*text);
+    return ToWire(text.status());
+  }
+
   grpc::Status Explain(grpc::ServerContext* /*context*/, const api::ExplainRequest* request,
                        api::ExplainResponse* response) override {
     const absl::StatusOr<Explanation> explanation =

@@ -11,7 +11,7 @@ find_dependency(Threads)
 get_filename_component(_content_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 
 pkg_check_modules(CONTENT_RUNTIME_NEEDS REQUIRED IMPORTED_TARGET
-  absl_statusor absl_strings absl_str_format absl_cord libcrypto libdeflate libutf8proc libxxhash)
+  absl_statusor absl_strings absl_str_format absl_cord libcrypto libdeflate libutf8proc libxxhash libzstd)
 add_library(content::runtime STATIC IMPORTED)
 set_target_properties(content::runtime PROPERTIES
   IMPORTED_LOCATION "${_content_prefix}/lib/libcontent-runtime.a"

@@ -22,8 +22,8 @@ struct Target {
   State state = State::kMissing;
   std::optional<AssetHandle> handle;  // Unless it is found, this is the last good version, if any.
   std::string path;                   // Of the handle.
-  std::string source;
-  Guid guid;  // Of the handle.
+  std::string source;                 // Empty for an asset of a mod's base.
+  Guid guid;                          // Of the handle.
 
   void Fields(auto& f) { f(state, handle, path, source, guid); }
 };

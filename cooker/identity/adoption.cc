@@ -80,10 +80,10 @@ class Adoption {
           (same_name && absent.file_name != arrival.file_name) ||
           (best && likeness(absent) <= likeness(*best)) || !IsFree(absent))
         continue;
-      // One that was only another format of a file may now be taking that one's place. One that
+      // A file that is back may now be taking the place of another format of it. One that
       // was deleted with its meta a while ago has not moved.
       if (absent.path == arrival.path
-              ? absent.identity.suffix.empty()
+              ? !ByStem(arrival)
               : (absent.just_left || !MetaLeftBy(pass_.project, absent).empty()) &&
                     HasMoved(absent))
         best = std::move(absent);

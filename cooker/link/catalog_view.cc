@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "cooker/contract/names.h"
+#include "cooker/link/base_assets.h"
 #include "cooker/project/commands.h"
 
 namespace content {
@@ -65,8 +66,19 @@ bool CatalogView::HasUserThatDoesNotFail(const std::string& image, TextureUsage 
   });
 }
 
+const AssetInfo* CatalogView::InBase(const AssetKey& key,
+                                     const std::optional<AssetRecord>& own) const {
+  return parts_.base == nullptr || (own && !own->orphan) ? nullptr : parts_.base->AssetOf(key);
+}
+
 std::optional<AssetRecord> CatalogView::FindAsset(const AssetKey& key) const {
-  return Read([&](Database& db) { return RootIn(db).Find(key); });
+  std::optional<AssetRecord> own = Read([&](Database& db) { return RootIn(db).Find(key); });
+  const AssetInfo* below = InBase(key, own);
+  if (below == nullptr) return own;
+  AssetRecord asset{.key = key, .path = below->path, .type = below->type, .size = below->size};
+  if (asset.type == AssetType::kMesh)
+    asset.exports = Serialize(MaterialsInBase(*parts_.base, *below));
+  return asset;
 }
 
 std::optional<AssetRecord> CatalogView::FindAsset(Guid guid) const {
@@ -76,6 +88,7 @@ std::optional<AssetRecord> CatalogView::FindAsset(Guid guid) const {
 std::string CatalogView::DescriptorOf(const AssetKey& key) const {
   return Read([&](Database& db) {
     const std::optional<AssetRecord> asset = RootIn(db).Find(key);
+    if (InBase(key, asset) != nullptr) return DescriptorInBase(*parts_.base, key);
     return asset ? RootIn(db).Descriptor(*asset).value_or("") : "";
   });
 }

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "container/listed_container.h"
 #include "cooker/jobs/worker_pool.h"
 #include "cooker/link/link_view.h"
 #include "cooker/project/project.h"
@@ -23,6 +24,7 @@ class CatalogView : public LinkView {
     Generation generation = kNewest;
     WorkerPool& workers;
     const Ticket& ticket;
+    std::shared_ptr<const ListedContainer> base;
   };
 
   explicit CatalogView(Parts parts) : parts_(std::move(parts)) {}
@@ -39,12 +41,15 @@ class CatalogView : public LinkView {
   std::optional<AssetRecord> FindAsset(const AssetKey& key) const override;
   std::optional<AssetRecord> FindAsset(Guid guid) const override;
   std::string DescriptorOf(const AssetKey& key) const override;
+  const Container* base() const override { return parts_.base.get(); }
   absl::StatusOr<std::string> ReadDocument(const std::string& path) const override;
   absl::StatusOr<std::string> Evaluate(const Kind& kind, std::string_view source,
                                        const AskLink& answer) const override;
 
  private:
   auto Read(const auto& query) const;
+  // The base's asset, if that is the one in use.
+  const AssetInfo* InBase(const AssetKey& key, const std::optional<AssetRecord>& own) const;
   RootTable RootIn(Database& database) const {
     return {database, parts_.profile, parts_.generation};
   }

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/contract/names.h"
+#include "cooker/link/base_assets.h"
 #include "cooker/link/part_guids.h"
 #include "format/descriptor.h"
 #include "format/game_data.h"
@@ -77,6 +78,10 @@ bool LinkContext::Succeeded(const JobOutcome& outcome, const std::string& prefix
 void LinkContext::WaitFor(const std::string& source) {
   if (source != facts_.source.path && !facts_.not_coming.contains(source))
     needs_.sources.insert(source);
+}
+
+std::optional<TextureUsage> LinkContext::UsageInBase(const VirtualPath& texture) const {
+  return view_.base() != nullptr ? content::UsageInBase(*view_.base(), texture) : std::nullopt;
 }
 
 std::optional<SourceSummary> LinkContext::Shared(std::optional<SourceSummary> source) {

@@ -47,6 +47,9 @@ class LinkContext {
   FoundCommand FindCommand(const std::vector<std::string>& command) const {
     return view_.FindCommand(command);
   }
+  // So does another base. This is nothing unless a mod's base has a texture of that path.
+  std::optional<TextureUsage> UsageInBase(const VirtualPath& texture) const;
+
   // A summary has only the settings that are kSeenByOthers. To depend on its hash, call DependOn.
   std::optional<SourceSummary> FindSource(const std::string& path);
   std::optional<SourceSummary> SourceNamed(const std::string& name);

@@ -16,6 +16,8 @@
 
 namespace content {
 
+class Container;
+
 struct FoundCommand {
   bool is_allowed = false;
   std::optional<std::string> program;
@@ -39,10 +41,14 @@ class LinkView {
   virtual LinkSummary LastLinkOf(const std::string& source) const = 0;
   virtual bool HasUserThatDoesNotFail(const std::string& image, TextureUsage usage) const = 0;
 
+  // Where a mod has none of its own, this is the base's, which has no source and no GUID.
   virtual std::optional<AssetRecord> FindAsset(const AssetKey& key) const = 0;
   virtual std::optional<AssetRecord> FindAsset(Guid guid) const = 0;
   // Empty if there is no such asset.
   virtual std::string DescriptorOf(const AssetKey& key) const = 0;
+
+  // Null unless the project is a mod.
+  virtual const Container* base() const { return nullptr; }
 
   virtual absl::StatusOr<std::string> ReadDocument(const std::string& path) const = 0;
   // Runs the kind's `evaluate` under the job limits. `answer` may be asked the same thing again.

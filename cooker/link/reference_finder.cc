@@ -13,8 +13,8 @@ TexturePaths TexturesOf(LinkContext& link, const std::string& image) {
 
 std::optional<TextureUsage> OwnUsageOf(const LinkContext& link, const SourceSummary& image) {
   const Settings settings(link.kinds().settings(), image.settings);
-  return settings.Has("usage") ? std::optional(settings.Choice<TextureUsage>("usage"))
-                               : std::nullopt;
+  return settings.Has("usage") ? settings.Choice<TextureUsage>("usage")
+                               : link.UsageInBase(image.name);
 }
 
 std::optional<SourceSummary> ReferenceFinder::OwnerOf(const std::string& reference) {
@@ -44,7 +44,7 @@ std::optional<SourceSummary> ReferenceFinder::MainOwnerOf(const std::string& ref
 // turns. A model's fallback texture follows from files alone.
 bool ReferenceFinder::IsThereOnlyForAFault(const AssetRecord& asset) {
   const std::string name = BaseName(asset.path.str());
-  if (asset.is_main ||
+  if (asset.is_main || asset.source.empty() ||
       (name != kMissingTextureName && name != kMissingMaterialName && name != kMissingDataName))
     return false;
   const Kind* kind =
@@ -56,7 +56,8 @@ bool ReferenceFinder::IsThereOnlyForAFault(const AssetRecord& asset) {
 // A failing source keeps its uses of images, so that its last good version looks as it did. A clean
 // cook would not have the X.<usage>.tex that comes of those.
 bool ReferenceFinder::IsKeptForFailingUsers(const AssetRecord& asset) {
-  if (asset.type != AssetType::kTexture || asset.is_main) return false;
+  if (asset.type != AssetType::kTexture || asset.is_main || link_.UsageInBase(asset.path))
+    return false;
   const TexturePaths textures = TexturesOf(link_, asset.source);
   if (textures.empty()) return false;
   const std::optional<SourceSummary> image = link_.FindSource(asset.source);
@@ -80,10 +81,12 @@ Target ReferenceFinder::Search(const std::string& reference, bool is_written) {
       !(is_written && IsKeptForFailingUsers(*asset)))
     target = {asset->stale ? Target::State::kMissing : Target::State::kFound,
               AssetHandle{asset->key, asset->type}, asset->path.str(), asset->source, asset->guid};
-  if (target.state == Target::State::kFound) return target;
+  // A mod's own source may be about to replace the base's asset, or may have failed to.
+  if (target.state == Target::State::kFound && !target.source.empty()) return target;
   if (const std::optional<SourceSummary> owner = OwnerOf(reference)) {
-    link_.WaitFor(target.source = owner->path);
+    link_.WaitFor(owner->path);
     if (link_.LastLinkOf(owner->path).failed) target.state = Target::State::kFailing;
+    if (target.state != Target::State::kFound) target.source = owner->path;
   }
   return target;
 }

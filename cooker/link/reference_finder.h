@@ -18,7 +18,7 @@ namespace content {
 using TexturePaths = std::map<TextureUsage, VirtualPath>;
 TexturePaths TexturesOf(LinkContext& link, const std::string& image);
 
-// The usage that an image's own settings give it.
+// The usage that an image's own settings give it, or else the base's texture that it replaces.
 std::optional<TextureUsage> OwnUsageOf(const LinkContext& link, const SourceSummary& image);
 
 class ReferenceFinder {

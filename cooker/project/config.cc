@@ -57,19 +57,17 @@ class ConfigReader {
     }
     ReadDefaults(defaults, static_cast<size_t>(version), config);
     CheckKeys(root, {"version", "exclude", "source", "mount", "rule", "profile", "budget",
-                     "severity", "limits", "cache", "server", "team", "content_folder"});
+                     "severity", "limits", "cache", "server", "team", "content_folder", "pak"});
     config.exclude = Texts(root, "exclude");
     if (const toml::node* exclude = root.get("exclude"))
       config.exclude_line = exclude->source().begin.line;
     if (const auto tables = Tables(root, "source"); !tables.empty())
       config.sources = ReadSources(tables);
     config.content_folder = Folder(root, "content_folder", config.content_folder);
-    for (const toml::table* mount : Tables(root, "mount")) {
-      CheckKeys(*mount, {"path"});
-      config.mounts.push_back(Text(*mount, "path").value_or(""));
-      if (config.mounts.back().empty())
-        Report(*mount, "a mount needs the path of a loose root or a pak");
-    }
+    for (const toml::table* mount : Tables(root, "mount"))
+      config.mounts.push_back(ReadMount(*mount));
+    for (const toml::table* pak : Tables(root, "pak"))
+      config.paks.push_back(ReadPak(*pak, config.paks));
     for (const toml::table* rule : Tables(root, "rule")) config.rules.push_back(ReadRule(*rule));
     ReadProfiles(Table(root, "profile"), config.profiles);
     for (const toml::table* budget : Tables(root, "budget"))
@@ -123,6 +121,12 @@ class ConfigReader {
     const toml::node* node = table.get(key);
     if (node != nullptr && !node->is_string()) Report(*node, Cat(key, " must be a string"));
     return table[key].value<std::string>();
+  }
+
+  std::optional<bool> Flag(const toml::table& table, std::string_view key) {
+    const toml::node* node = table.get(key);
+    if (node != nullptr && !node->is_boolean()) Report(*node, Cat(key, " must be true or false"));
+    return table[key].value_exact<bool>();
   }
 
   std::string Folder(const toml::table& table, std::string_view key, const std::string& fallback) {
@@ -221,6 +225,34 @@ class ConfigReader {
       folders.push_back(std::move(folder));
     }
     return folders;
+  }
+
+  MountSettings ReadMount(const toml::table& table) {
+    CheckKeys(table, {"path", "base"});
+    MountSettings mount{Text(table, "path").value_or(""), Flag(table, "base").value_or(false)};
+    if (mount.path.empty()) Report(table, "a mount needs the path of a loose root or a pak");
+    return mount;
+  }
+
+  PakSettings ReadPak(const toml::table& table, const std::vector<PakSettings>& earlier) {
+    CheckKeys(table, {"path", "only", "except", "base", "like", "patch", "compress"});
+    PakSettings pak{Folder(table, "path", ""), Texts(table, "only"),
+                    Texts(table, "except"),    Texts(table, "base"),
+                    Folder(table, "like", ""), Flag(table, "patch").value_or(false),
+                    Flag(table, "compress")};
+    for (std::string& base : pak.bases) {
+      std::replace(base.begin(), base.end(), '\\', '/');
+      base = NormalizePath(base);
+    }
+    if (pak.path.empty()) Report(table, "a pak needs the path of the file to write");
+    if (const auto why = pak.Contradiction()) Report(table, *why);
+    for (const PakSettings& other : earlier) {
+      if (other.path == pak.path)
+        Report(table, Cat("an earlier [[pak]] writes ", pak.path, " too"));
+      if (std::count(other.bases.begin(), other.bases.end(), pak.path) > 0)
+        Report(table, Cat(pak.path, " is a base of ", other.path, ", so put its [[pak]] first"));
+    }
+    return pak;
   }
 
   TeamSettings ReadTeam(const toml::table& table) {
@@ -367,6 +399,21 @@ class ConfigReader {
 };
 
 }  // namespace
+
+std::optional<std::string> PakSettings::Contradiction() const {
+  if (compress == false && !(bases.empty() && like.empty()))
+    return "a pak that has a base, or is like another, is always compressed";
+  if (is_patch && bases.empty()) return "a patch needs a base";
+  return std::nullopt;
+}
+
+std::vector<std::string> Config::Bases() const {
+  std::vector<std::string> paths;
+  for (const MountSettings& mount : mounts) {
+    if (mount.is_base) paths.push_back(mount.path);
+  }
+  return paths;
+}
 
 void Config::Regrade(Diagnostics& diagnostics) const {
   for (Diagnostic& diagnostic : diagnostics) {

@@ -45,6 +45,29 @@ struct Budget {
   void Fields(auto& f) { f(match, profiles, total_mb, each_mb, line); }
 };
 
+// A root or pak that was cooked elsewhere. Paths here are relative to the project unless absolute.
+struct MountSettings {
+  std::string path;
+  bool is_base = false;  // The project is a layer of it.
+
+  void Fields(auto& f) { f(path, is_base); }
+};
+
+// What one `contentctl pack` writes.
+struct PakSettings {
+  std::string path;
+  std::vector<std::string> only;
+  std::vector<std::string> except;
+  std::vector<std::string> bases;  // From the bottom up.
+  std::string like;
+  bool is_patch = false;         // Even with `only`, or of a mod.
+  std::optional<bool> compress;  // By default the version of content.toml says.
+
+  // Why these cannot go together, if they cannot.
+  std::optional<std::string> Contradiction() const;
+  void Fields(auto& f) { f(path, only, except, bases, like, is_patch, compress); }
+};
+
 struct JobLimits {
   double seconds = 300;
   uint64_t memory_mb = 8192;
@@ -73,8 +96,8 @@ struct Config {
   std::vector<std::string> exclude;
   uint32_t exclude_line = 0;
   std::vector<Rule> rules;
-  std::vector<std::string>
-      mounts;  // Roots and paks cooked elsewhere; relative to the project unless absolute.
+  std::vector<MountSettings> mounts;
+  std::vector<PakSettings> paks;
   std::map<std::string, ProfileSettings> profiles = BuiltInProfiles();
   std::vector<Budget> budgets;
   std::map<std::string, Severity> severities;
@@ -88,11 +111,14 @@ struct Config {
   TeamSettings team;
   std::string text;  // That it was read from, in UTF-8. It is not among the fields.
 
+  // The paths of the mounts that make it a mod, from the bottom up.
+  std::vector<std::string> Bases() const;
+
   // Applies [severity]. An error stays an error, since it means that something did not cook.
   void Regrade(Diagnostics& diagnostics) const;
 
   void Fields(auto& f) {
-    f(sources, exclude, exclude_line, rules, mounts, profiles, budgets, severities, flags,
+    f(sources, exclude, exclude_line, rules, mounts, paks, profiles, budgets, severities, flags,
       content_folder, limits, total_limits, cache_mb, listen, http, team);
   }
 };

@@ -42,6 +42,12 @@ std::string ConfigTemplate(const std::string& root) {
 # Roots and paks cooked elsewhere, to serve after this project's own.
 # [[mount]]
 # path = "../engine.pak"
+# base = false                # True makes this project a mod of it.
+
+# What contentctl pack writes when it is given no file.
+# [[pak]]
+# path = "build/game.pak"
+# except = ["/Content/dlc"]
 
 # Settings by glob. Later rules override earlier ones, and a meta overrides them all.
 # [[rule]]

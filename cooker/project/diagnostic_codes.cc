@@ -24,24 +24,28 @@ const std::vector<std::string>& CodesOfErrors() {
       "input-outside-sources invalid-animation invalid-config invalid-gltf invalid-hierarchy "
       "invalid-image invalid-json invalid-meta invalid-model invalid-name invalid-path "
       "invalid-position invalid-setting invalid-transform invalid-uri invalid-value io-error "
-      "joint-out-of-range lfs-pointer limit-exceeded material-fields memory-limit merge-conflict "
+      "joint-out-of-range layer-lacks lfs-pointer limit-exceeded material-fields memory-limit "
+      "merge-conflict "
       "mesh-fields mesh-index mesh-meshlet misplaced-key missing-buffer missing-key missing-parent "
       "model-layout model-node model-reference mount-failed name-conflict never-cooked "
       "newer-version no-positions no-such-asset no-such-file node-cycle nodes-fields "
-      "not-reproducible not-rewritten over-budget pak-browse pak-crc pak-footer pak-header "
+      "not-reproducible not-rewritten over-budget pak-block pak-browse pak-crc pak-directory "
+      "pak-footer pak-header "
       "pak-layout pak-version payload-hash pending raw-fields reference-cycle removed-field "
       "repeated-guid repeated-key root-outdated row-alignment row-fields row-mismatch row-missing "
       "row-range scene-fields several-components skeleton-fields source-folder-missing table-size "
       "texture-fields time-limit too-many-materials truncated-file unknown-format "
       "unknown-image-format unknown-profile unresolved-reference unsupported-extension "
-      "unsupported-image unsupported-version wrong-type zero-quaternion");
+      "unsupported-image unsupported-version wrong-base wrong-type zero-quaternion");
   return *codes;
 }
 
 const std::vector<std::string>& CodesThatCanBeRegraded() {
   static const auto* const codes = Words(
-      "ambiguous-texture broken-link case-collision command-message damaged-image duplicate-asset "
-      "empty-file empty-primitive failing-reference gone-node incomplete-primitive "
+      "ambiguous-texture base-differs broken-link case-collision command-message damaged-image "
+      "duplicate-asset "
+      "empty-file empty-primitive failing-reference flattened-in-base gone-node "
+      "incomplete-primitive "
       "invalid-attribute invalid-channel invalid-weights key-collision matched-by-position "
       "meta-not-written missing-material-library missing-meta missing-texture missing-uv-set "
       "misspelling more-diagnostics name-taken network-folder no-effect no-longer-a-source "

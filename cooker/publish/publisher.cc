@@ -42,6 +42,7 @@ Publisher::Publisher(Catalog& catalog, const Profile& profile, const std::string
       editor_(catalog.database(), profile.id, folder_, state_),
       audit_(folder_, watch_stages),
       unfinished_(!catalog.Property(UnfinishedProperty()).empty()) {
+  base_ = Deserialize<BaseState>(catalog.Property(BaseProperty())).value_or(BaseState{});
   // A file that does not open is found out by PayloadsAreSound().
   for (const ResourceKind kind : kResourceKinds) editor_.payloads(kind).Open().IgnoreError();
 }
@@ -104,6 +105,13 @@ absl::Status Publisher::Prepare(Generation oldest, bool even_if_empty) {
   UpdateKeys(was_rebuilding);
   PublishedTable().SetState(Serialize(state_));
   return catalog_.status();
+}
+
+void Publisher::UseBase(const Mounts& mounts) {
+  editor_.SetBase(mounts.base);
+  if (base_.stamps == mounts.base_stamps) return;
+  base_ = {mounts.base_stamps, state_.generation.Next()};
+  catalog_.SetProperty(BaseProperty(), Serialize(base_));
 }
 
 void Publisher::Postpone() {
@@ -243,7 +251,7 @@ std::shared_ptr<const Snapshot> Publisher::MakeSnapshot(std::shared_ptr<CatalogR
                           .profile = profile_.id,
                           .generation = state_.generation,
                           .history = catalog_.history(),
-                          .history_start = recent,
+                          .history_start = std::max(recent, base_.since),
                           .digest = state_.digest,
                           .asset_count = state_.asset_count,
                           .root = link_,

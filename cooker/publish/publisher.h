@@ -34,6 +34,9 @@ class Publisher {
   // Whether the live root is whole. If not, the next publish writes one afresh.
   bool Audit(StageAudit::Depth depth);
 
+  // What the next generation is a layer of.
+  void UseBase(const Mounts& mounts);
+
   // `oldest` is the oldest generation that anyone may still read. A first generation with no
   // assets is made only `even_if_empty`.
   absl::Status Prepare(Generation oldest, bool even_if_empty);
@@ -63,6 +66,15 @@ class Publisher {
                                                std::shared_ptr<const Mounts> mounts);
 
  private:
+  // No list of changes reaches back past another base.
+  struct BaseState {
+    std::string stamps;
+    Generation since;
+
+    void Fields(auto& f) { f(stamps, since); }
+  };
+
+  std::string BaseProperty() const { return "base of " + profile_.name; }
   std::string UnfinishedProperty() const { return "unfinished " + profile_.name; }
   std::string PathOf(const std::string& name) const;
   RootTable PublishedTable() const { return {catalog_.database(), profile_.id, state_.generation}; }
@@ -78,6 +90,7 @@ class Publisher {
   std::string link_;
   std::string folder_;
   RootState state_;
+  BaseState base_;
   RootEditor editor_;
   StageAudit audit_;
   std::shared_ptr<const KeyTable> keys_;  // Null until there is time to make it.

@@ -170,6 +170,8 @@ bool RootEditor::DropUnneeded() {
     for (const AssetRecord& below : next.Closure(orphan.key, false, false))
       needed.insert(below.key);
   }
+  if (base_ != nullptr)
+    std::erase_if(needed, [&](const AssetKey& key) { return base_->AssetOf(key) != nullptr; });
   for (const AssetRecord& orphan : orphans) {
     // Each removal moves another entry, so the slot is read again.
     if (const auto current = needed.contains(orphan.key) ? std::nullopt : next.Find(orphan.key))

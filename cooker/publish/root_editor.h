@@ -10,6 +10,7 @@
 #include <set>
 #include <string>
 
+#include "container/listed_container.h"
 #include "cooker/publish/payload_file.h"
 #include "format/container_index.h"
 
@@ -33,6 +34,9 @@ class RootEditor {
   void AddPayloads(const std::vector<PayloadCopy>& copies);
   // For a delta whose payloads are all there. Gives what became of each of the source's assets.
   std::vector<AssetChange> Apply(const RootDelta& delta);
+
+  // An orphan is not needed where the base has an asset of its key.
+  void SetBase(std::shared_ptr<const ListedContainer> base) { base_ = std::move(base); }
 
   // Drops what nothing needs. Returns whether the content differs from the last generation's.
   bool DropUnneeded();
@@ -69,6 +73,7 @@ class RootEditor {
   std::set<Hash128> being_copied_;
   std::set<RowId> maybe_unused_;
   std::set<AssetKey> touched_;
+  std::shared_ptr<const ListedContainer> base_;
   bool changed_ = false;
 };
 

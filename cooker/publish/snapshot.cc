@@ -3,7 +3,9 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "container/listing.h"
+#include "container/payload_range.h"
 #include "cooker/publish/find_by_name.h"
+#include "cooker/publish/mod_content.h"
 
 namespace content {
 namespace {
@@ -22,9 +24,14 @@ std::vector<AssetInfo> InfosOf(std::vector<AssetRecord> assets) {
 
 }  // namespace
 
+std::shared_ptr<const Container> Snapshot::WithBase() const {
+  if (source_.mounts->base == nullptr) return shared_from_this();
+  return std::make_shared<ModContent>(shared_from_this(), source_.mounts->base);
+}
+
 VirtualPathResolver Snapshot::Sources() const {
   VirtualPathResolver sources;
-  sources.Add({kFirstLooseSource, "", name(), shared_from_this()});
+  sources.Add({kFirstLooseSource, "", name(), WithBase()});
   for (const MountedSource& mount : source_.mounts->resolver.sources()) sources.Add(mount);
   return sources;
 }
@@ -92,6 +99,15 @@ absl::StatusOr<Bytes> Snapshot::ReadPayload(const RowId& row) const {
   return Bytes(std::move(bytes));
 }
 
+absl::StatusOr<Bytes> Snapshot::ReadPayloadRange(const RowId& row, uint64_t offset,
+                                                 uint64_t size) const {
+  ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
+  RETURN_IF_ERROR(CheckRange(row, offset, size, fields.size));
+  std::string bytes;
+  RETURN_IF_ERROR(ReadRange(fields, offset, size, bytes));
+  return Bytes(std::move(bytes));
+}
+
 absl::Status Snapshot::StreamPayload(const RowId& row, const ChunkSink& sink) const {
   ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
   const std::shared_ptr<const File>& file = source_.data[row.kind];
@@ -120,6 +136,15 @@ absl::StatusOr<Snapshot::Changes> Snapshot::ChangesBetween(Generation since,
     const RootTable table(database, source_.profile, until);
     changes = {InfosOf(table.BornSince(since)), InfosOf(table.RemovedSince(since))};
   }));
+  if (const Stack* base = source_.mounts->base.get()) {
+    // The base's version takes the place of one that the project no longer has.
+    std::erase_if(changes.removed, [&](const AssetInfo& asset) {
+      const AssetInfo* below = base->AssetOf(asset.key);
+      if (below != nullptr) changes.changed.push_back(*below);
+      return below != nullptr;
+    });
+    SortByPath(changes.changed);
+  }
   return changes;
 }
 

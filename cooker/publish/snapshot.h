@@ -44,7 +44,9 @@ class Snapshot : public Container, public std::enable_shared_from_this<Snapshot>
   const Source& source() const { return source_; }
   Generation generation() const { return source_.generation; }
 
-  // This root, and then what the project mounts.
+  // This root; for a mod, as a layer of its base.
+  std::shared_ptr<const Container> WithBase() const;
+  // That, and then what else the project mounts.
   VirtualPathResolver Sources() const;
 
   std::string name() const override { return source_.root; }
@@ -56,6 +58,8 @@ class Snapshot : public Container, public std::enable_shared_from_this<Snapshot>
   absl::StatusOr<Bytes> ReadDescriptor(const AssetKey& key) const override;
   absl::StatusOr<ResourceRow> ReadRow(const RowId& row) const override;
   absl::StatusOr<Bytes> ReadPayload(const RowId& row) const override;
+  absl::StatusOr<Bytes> ReadPayloadRange(const RowId& row, uint64_t offset,
+                                         uint64_t size) const override;
   absl::Status StreamPayload(const RowId& row, const ChunkSink& sink) const override;
 
   // Part of the payload of a row that ReadRow gave.

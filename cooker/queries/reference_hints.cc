@@ -14,14 +14,6 @@ constexpr size_t kMostHints = 200;
 constexpr size_t kMostInFolder = 2000;
 constexpr size_t kMostElsewhere = 50'000;
 
-std::vector<std::string> PathsFrom(const RootTable& root, const std::string& prefix, size_t limit) {
-  std::vector<std::string> paths;
-  for (const AssetRecord& asset : root.From(prefix, limit)) {
-    if (!asset.orphan && asset.path.str().starts_with(prefix)) paths.push_back(asset.path.str());
-  }
-  return paths;
-}
-
 // Empty if the diagnostic is of something else.
 std::string MissingPath(const Diagnostic& diagnostic) {
   constexpr std::string_view kLead = "no asset /";
@@ -34,7 +26,7 @@ std::string MissingPath(const Diagnostic& diagnostic) {
 
 class Hinter {
  public:
-  explicit Hinter(const RootTable& root) : root_(root) {}
+  Hinter(const RootTable& root, const Container* base) : root_(root), base_(base) {}
 
   std::string HintFor(const std::string& path) {
     const std::optional<AssetRecord> renamed =
@@ -47,11 +39,23 @@ class Hinter {
   }
 
  private:
+  std::vector<std::string> PathsFrom(const std::string& prefix, size_t limit) const {
+    std::vector<std::string> paths;
+    for (const AssetRecord& asset : root_.From(prefix, limit)) {
+      if (!asset.orphan && asset.path.str().starts_with(prefix)) paths.push_back(asset.path.str());
+    }
+    if (base_ == nullptr) return paths;
+    for (const AssetInfo& asset :
+         base_->List({.prefix = prefix, .limit = limit}).value_or(Listing{}).assets)
+      paths.push_back(asset.path.str());
+    return paths;
+  }
+
   // From the deepest folder that exists.
   std::string NearestIn(std::string folder, const std::string& path) const {
     std::vector<std::string> paths;
     for (; paths.empty() && folder.size() > 1; folder = DirName(folder))
-      paths = PathsFrom(root_, folder + "/", kMostInFolder);
+      paths = PathsFrom(folder + "/", kMostInFolder);
     // Such as the source's extension in place of the asset's.
     for (const std::string& candidate : paths) {
       if (WithoutExtension(candidate) == WithoutExtension(path)) return candidate;
@@ -61,20 +65,21 @@ class Hinter {
 
   std::string Namesake(const std::string& path) {
     if (by_file_name_.empty()) {
-      for (const std::string& other : PathsFrom(root_, "/", kMostElsewhere))
+      for (const std::string& other : PathsFrom("/", kMostElsewhere))
         by_file_name_.emplace(FoldCase(BaseName(other)), other);
     }
     return by_file_name_[FoldCase(BaseName(path))];
   }
 
   const RootTable& root_;
+  const Container* base_;
   std::map<std::string, std::string> by_file_name_;
 };
 
 }  // namespace
 
-void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics) {
-  Hinter hinter(root);
+void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics, const Container* base) {
+  Hinter hinter(root, base);
   std::map<std::string, std::string> hints;
   for (Diagnostic& diagnostic : diagnostics) {
     const std::string path = MissingPath(diagnostic);
@@ -93,7 +98,7 @@ void MarkCrossSource(const VirtualPathResolver& mounts, Diagnostics& diagnostics
     diagnostic.code = "cross-source";
     diagnostic.message = Cat(path, " is only in ", mounts.sources()[match->source].name,
                              ", and an asset can need only those of its own root; add the asset's "
-                             "source to this project");
+                             "source to this project, or give that mount base = true");
   }
 }
 

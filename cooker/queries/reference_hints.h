@@ -11,7 +11,8 @@
 namespace content {
 
 // Ends each message that ends in "no asset PATH" with the asset's new path, or the nearest match.
-void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics);
+void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics,
+                       const Container* base = nullptr);
 
 // Makes an error of each such message whose asset is in a root or pak that was cooked elsewhere.
 void MarkCrossSource(const VirtualPathResolver& mounts, Diagnostics& diagnostics);

@@ -8,6 +8,7 @@
 #include "cooker/publish/find_by_name.h"
 #include "cooker/queries/idle_config.h"
 #include "cooker/queries/reference_hints.h"
+#include "cooker/queries/replaced_copies.h"
 #include "index/file_table.h"
 #include "index/link_table.h"
 #include "index/source_table.h"
@@ -106,9 +107,10 @@ ProjectReport Report(const Project& project, Database& database, const Profile& 
         report.diagnostics.push_back(entry);
     }
   }
+  Append(report.diagnostics, FindReplacedCopies(NewestTable(database, profile), mounts));
   project.config().Regrade(report.diagnostics);
   MarkCrossSource(mounts.resolver, report.diagnostics);
-  AddReferenceHints(NewestTable(database, profile), report.diagnostics);
+  AddReferenceHints(NewestTable(database, profile), report.diagnostics, mounts.base.get());
   Append(report.diagnostics, mounts.faults);
   SortDiagnostics(report.diagnostics);
   return report;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Values {
   std::map<std::string, JsonValue> asset_parameters;
   std::vector<Slot> slots;
   LayeredJson extras;
+  std::shared_ptr<const std::string> text;  // Of a cooked parent, as if it were written.
+  std::shared_ptr<JsonDocument> document;
 };
 
 Values ValuesOfImported(Material material) {
@@ -34,6 +37,32 @@ Values ValuesOfImported(Material material) {
         {texture, {material.references.handles[texture.texture].key.ToString()}});
   material.references = {};
   values.material = std::move(material);
+  return values;
+}
+
+// A material of a mod's base may have been authored, with references in its parameters and extras.
+Values ValuesOfCooked(Material material) {
+  std::set<std::string> weak;
+  for (const uint32_t position : material.references.weak)
+    weak.insert(material.references.handles[position].key.ToString());
+  std::vector<std::string> members;
+  for (const MaterialParameter& parameter : material.parameters) {
+    if (parameter.type == ParameterType::kAsset && !parameter.text.empty())
+      members.push_back(Cat(QuoteJson(parameter.name), R"(:{"$ref":)", QuoteJson(parameter.text),
+                            R"(,"weak":)", weak.contains(parameter.text) ? "true" : "false", "}"));
+  }
+  const auto text = std::make_shared<const std::string>(
+      Cat(R"({"parameters":{)", Join(members, ","), R"(},"extras":)",
+          material.extras.empty() ? "null" : material.extras, "}"));
+  auto parsed = JsonDocument::Parse(*text);
+  material.extras.clear();
+  Values values = ValuesOfImported(std::move(material));
+  if (!parsed.ok()) return values;
+  values.text = text;
+  values.document = *std::move(parsed);
+  for (const JsonValue member : values.document->root().Find("parameters"))
+    values.asset_parameters[member.key()] = member;
+  values.extras = Given(values.document->root(), "extras");
   return values;
 }
 
@@ -194,7 +223,9 @@ class MaterialReader {
     if (!file) {
       const std::optional<Target> target =
           resolver.FindBase(reference, AssetType::kMaterialTemplate);
-      return target ? std::optional(ValuesOfImported(lookup_.ReadMaterial(*target))) : std::nullopt;
+      if (!target) return std::nullopt;
+      return (target->source.empty() ? ValuesOfCooked
+                                     : ValuesOfImported)(lookup_.ReadMaterial(*target));
     }
     if (std::count(being_read_.begin(), being_read_.end(), file->source) > 0) {
       refusal_ = Diagnostic{.code = "reference-cycle",

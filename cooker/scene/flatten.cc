@@ -130,7 +130,7 @@ class PlanBuilder {
     const Plan& plan = base != nullptr ? *base : *planner_.OfModel(*target);
     KeepClips(plan);
     plan_.base_model = base != nullptr ? base->base_model : target;
-    return base != nullptr ? base->authored : NodesOfModel(plan.scene);
+    return base != nullptr ? base->authored : NodesOfModel(plan.scene, target->source.empty());
   }
 
   const Plan* Instance(JsonValue reference, NodeDetails& details) {

@@ -73,10 +73,11 @@ std::vector<size_t> Match(const std::vector<AuthoredNode>& base, const std::vect
 
 }  // namespace
 
-std::vector<AuthoredNode> NodesOfModel(const Scene& model) {
+std::vector<AuthoredNode> NodesOfModel(const Scene& model, bool is_from_base) {
   std::vector<AuthoredNode> nodes;
   for (size_t i = 0; i < model.nodes.size(); ++i) {
     const NodeDetails& details = model.details[i];
+    if (details.instance >= 0) continue;
     const auto node = std::make_shared<ImportedNode>();
     node->morph_weights = details.morph_weights;
     if (details.skin) {
@@ -96,7 +97,7 @@ std::vector<AuthoredNode> NodesOfModel(const Scene& model) {
     node->document = *std::move(parsed);
     const JsonValue fields = node->document->root();
     // They are the mesh's own, so they should change with it.
-    fields.Find("mesh").Find("materials").MakeNull();
+    if (!is_from_base) fields.Find("mesh").Find("materials").MakeNull();
     nodes.push_back({details.guid, fields, node});
   }
   return nodes;

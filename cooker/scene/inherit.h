@@ -35,8 +35,9 @@ struct AuthoredNode {
   }
 };
 
-// An imported model's nodes as if someone had written them. Its references are keys.
-std::vector<AuthoredNode> NodesOfModel(const Scene& model);
+// An imported model's nodes as if someone had written them. Its references are keys. One of a
+// mod's base may have been a prototype, whose instances and chosen materials are kept.
+std::vector<AuthoredNode> NodesOfModel(const Scene& model, bool is_from_base);
 
 // Lays `list`, the checked list of nodes of the file whose GUID is `file`, over `base`. A node that
 // has no GUID and matches none gets one from the file's and its name. With no base this gives the

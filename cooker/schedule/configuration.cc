@@ -13,6 +13,7 @@ constexpr char kToolsProperty[] = "tools";
 constexpr char kSettingsProperty[] = "settings";
 constexpr char kCommandsProperty[] = "commands";
 constexpr char kMountsProperty[] = "mounts";
+constexpr char kBaseProperty[] = "base";
 
 // Change this whenever link would make other assets from the same results.
 constexpr int kLinkVersion = 1;
@@ -57,6 +58,15 @@ void NoteNewTools(const Project& project, Catalog& catalog, bool read_only) {
   NoteIgnoredFiles(project, catalog.database());
 }
 
+std::shared_ptr<const Mounts> MountsOf(const Project& project,
+                                       const std::shared_ptr<const Mounts>& earlier) {
+  std::vector<std::string> others;
+  for (const MountSettings& mount : project.config().mounts) {
+    if (!mount.is_base) others.push_back(mount.path);
+  }
+  return OpenMounts(project.root(), project.config().Bases(), others, earlier);
+}
+
 }  // namespace
 
 Configuration StoredConfiguration(const Project& paths, Catalog& catalog, bool read_only) {
@@ -68,7 +78,7 @@ Configuration StoredConfiguration(const Project& paths, Catalog& catalog, bool r
     if (catalog.Property(ProfileProperty(profile)).empty())
       catalog.SetProperty(ProfileProperty(profile), DescribeProfile(*project, profile));
   }
-  return {project, {}, OpenMounts(project->root(), project->config().mounts, nullptr)};
+  return {project, {}, MountsOf(*project, nullptr)};
 }
 
 bool ReloadConfig(Configuration& configuration, Catalog& catalog, Invalidator& invalidator,
@@ -113,9 +123,13 @@ void ReloadCommands(const Project& project, Catalog& catalog) {
   }
 }
 
-bool ReloadMounts(Configuration& configuration, Catalog& catalog) {
-  const Project& project = *configuration.project;
-  configuration.mounts = OpenMounts(project.root(), project.config().mounts, configuration.mounts);
+bool ReloadMounts(Configuration& configuration, Catalog& catalog, Invalidator& invalidator,
+                  Epoch epoch) {
+  configuration.mounts = MountsOf(*configuration.project, configuration.mounts);
+  if (Replace(catalog, kBaseProperty, configuration.mounts->base_stamps)) {
+    for (const Profile& profile : catalog.Profiles())
+      invalidator.MarkAllPending(profile.id, "the base changed", epoch);
+  }
   return Replace(catalog, kMountsProperty, configuration.mounts->stamps);
 }
 

@@ -27,7 +27,8 @@ Configuration StoredConfiguration(const Project& paths, Catalog& catalog, bool r
 bool ReloadConfig(Configuration& configuration, Catalog& catalog, Invalidator& invalidator,
                   Epoch epoch);
 void ReloadCommands(const Project& project, Catalog& catalog);
-bool ReloadMounts(Configuration& configuration, Catalog& catalog);
+bool ReloadMounts(Configuration& configuration, Catalog& catalog, Invalidator& invalidator,
+                  Epoch epoch);
 
 // Marks all its sources as pending if the profile's settings are not those that it was cooked with.
 void CheckProfile(const Project& project, const Profile& profile, Catalog& catalog,

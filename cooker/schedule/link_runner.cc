@@ -186,9 +186,10 @@ void LinkRunner::StartLink(Task& task) {
                                  services_.sources.epoch(), arrival};
   link_load_.Add(out.urgency);
 
-  services_.background.RunLink(out.ticket, [this, project, arrival, ticket = out.ticket] {
+  services_.background.RunLink(out.ticket, [this, project, arrival, ticket = out.ticket,
+                                            base = services_.sources.configuration().mounts->base] {
     const CatalogView view({project, services_.read_from_other_threads, profile_.id, kNewest,
-                            services_.workers, *ticket});
+                            services_.workers, *ticket, base});
     LinkResult result = Link(*arrival->facts, view);
     const std::string& source = arrival->facts->source.path;
     if (Needs* needs = std::get_if<Needs>(&result))

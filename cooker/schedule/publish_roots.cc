@@ -22,6 +22,7 @@ absl::Status WriteStages(OpenProject& open, const PublishOptions& options) {
   const bool has_sources = !open.sources().project().config().sources.empty();
   for (auto& [name, profile] : open.profiles()) {
     Publisher& publisher = *profile.publisher;
+    publisher.UseBase(*open.sources().configuration().mounts);
     // With no cook in progress, sources that have changed may not be in the queue yet.
     if (!profile.can_publish() || (!options.cooking && publisher.state().rebuilding)) {
       publisher.Postpone();

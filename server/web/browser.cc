@@ -156,8 +156,10 @@ class Visit {
                    {"problems", Some(why.diagnostics)}};
     if (!match.ok()) return AsReply(reply);
     const MountedSource& source = sources_.sources()[match->source];
-    if (match->source != 0)
-      reply.update({{"state", "mounted"}, {"reason", Cat("it is served from ", source.path)}});
+    if (match->asset.source.empty())
+      reply.update(
+          {{"state", "mounted"},
+           {"reason", Cat("it is served from ", match->source == 0 ? "the base" : source.path)}});
     ASSIGN_OR_RETURN(const AssetFacts facts, FindFacts(*source.container, match->asset));
     ASSIGN_OR_RETURN(const auto needs,
                      source.container->Closure(match->asset.key, {.direct = true}));

@@ -34,11 +34,11 @@ class DaemonTest(unittest.TestCase):
         shutil.copytree("examples/project", project)
         daemon = cls.enterClassContext(subprocess.Popen(
             ["server/contentd", "--project", project], stderr=subprocess.PIPE, text=True))
-        cls.addClassCleanup(daemon.terminate)
         next(line for line in daemon.stderr if "listening on" in line)
         reader = threading.Thread(target=daemon.stderr.read)
         reader.start()
-        cls.addClassCleanup(lambda: (daemon.terminate(), reader.join()))
+        cls.addClassCleanup(reader.join)
+        cls.addClassCleanup(daemon.terminate)
         cls.channel = cls.enterClassContext(grpc.insecure_channel(
             f"unix:{project}/content/contentd.sock", [("grpc.enable_http_proxy", 0)]))
         cls.stub = cls.services.ContentServiceStub(cls.channel)

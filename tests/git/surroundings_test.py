@@ -39,7 +39,8 @@ class FolderTest(CheckoutTest):
         (content / "last").mkdir()
         for number in range(20000):
             (content / "last" / str(number)).touch()
-        subprocess.run(["rm", "-r", *sorted(content.iterdir(), key=lambda path: path.name == "last")],
+        paths = sorted(content.iterdir(), key=lambda path: path.name == "last")
+        subprocess.run(["rm", "-r", *paths],
                        check=True)
         content.rmdir()
         self.assertEqual(self.game.ctl("cook")["digest"], digest)
@@ -76,10 +77,12 @@ class ShippingTest(CheckoutTest):
             os.utime(file.fileno(), (1, 1))
             game.start()
             game.ctl("cook")
-            for number, command in enumerate([["pack", "out.pak"], ["export", "out"], ["validate"]]):
+            commands = [["pack", "out.pak"], ["export", "out"], ["validate"]]
+            for number, command in enumerate(commands):
                 mapped[:] = b"%d" % (number + 2)
                 self.assertEqual(game.ctl(*command)["exit"], 0)
-                game.ctl("extract", "/Content/a.lua", "-o", "got", *(command[1:] and ["--from", command[1]]))
+                place = command[1:] and ["--from", command[1]]
+                game.ctl("extract", "/Content/a.lua", "-o", "got", *place)
                 self.assertEqual((game.root / "got").read_bytes(), mapped[:], command)
             game.stop()
             mapped[:] = b"9"
@@ -157,7 +160,8 @@ class MountTest(CheckoutTest):
         self.addCleanup(subprocess.run, ["umount", "--lazy", game.assets / "mounted"])
         game.write("mounted/a.lua", "1")
         game.ctl("pack", "out.pak")
-        self.assertEqual(game.ctl("resolve", "/Content/mounted/a.lua", "--from", "out.pak")["exit"], 0)
+        said = game.ctl("resolve", "/Content/mounted/a.lua", "--from", "out.pak")
+        self.assertEqual(said["exit"], 0)
         self.assertIn("guid", game.meta("mounted/a.lua"))
 
 

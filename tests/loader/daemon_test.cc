@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "client/daemon_source.h"
 #include "tests/loader/loader_suite.h"
+#include "tests/support/sources.h"
 
 namespace content {
 namespace {
@@ -26,6 +27,20 @@ absl::StatusOr<SourceId> MountDaemon(AssetLoader& loader, ExampleProject& projec
   return AddDaemon(loader, Client::ConnectToProject(project.Path(), options).value());
 }
 
+// The project's own sources become those of a base, and the project an empty mod of that.
+void BecomeAMod(const ExampleProject& project) {
+  project.Pack({"game.pak", "--compress"});
+  std::filesystem::rename(project.Path("assets"), project.Path("sources"));
+  std::filesystem::create_directories(project.Path("assets/textures"));
+  project.Write("content.toml", "[[mount]]\npath = 'game.pak'\nbase = true");
+}
+
+absl::StatusOr<SourceId> MountMod(AssetLoader& loader, ExampleProject& project) {
+  if (!Exists(project.Path("sources"))) BecomeAMod(project);
+  return MountDaemon(loader, project);
+}
+
+INSTANTIATE_TEST_SUITE_P(Mod, LoaderSuite, testing::Values(KindOfSource{"mod", 0x8000, MountMod}));
 INSTANTIATE_TEST_SUITE_P(
     Daemon, LoaderSuite,
     testing::Values(KindOfSource{"mapped", 0x8000,
@@ -65,6 +80,41 @@ TEST_F(DaemonSourceTest, OnItsMachineADaemonsPayloadsAreMappedFromItsRoot) {
   EXPECT_TRUE(Stat(MappedFrom(sound->resources[0].bytes))
                   ->IsSameFile(*Stat(Path("content/cooked/desktop/resources/buffers.data"))));
   EXPECT_FALSE(Exists(Path("cache")));
+}
+
+TEST_F(DaemonSourceTest, AModsSaveReachesTheBasesMaterialAndItsRemovalBringsTheBasesTextureBack) {
+  constexpr char kPlanks[] = "/Content/textures/Planks.tex";
+  BecomeAMod(*this);
+  Write("assets/Own.mat", Cat(R"({"shader": "lit", "textures": {"color": ")", kPlanks, R"("}})"));
+  const SourceId id = MountDaemon(loader_, *this).value();
+  EXPECT_TRUE(absl::IsInvalidArgument(loader_.AddPakLayer(id, Path("game.pak"))));
+  AssetRef material;
+  const auto texels = [&] {
+    material = loader_.LoadNow("/Content/materials/Planks.mat").value();
+    const Resource& resource = material->dependencies.at(KeyOf(kPlanks))->resources.at(0);
+    EXPECT_EQ(HashBytes64(resource.bytes.view()), resource.row.hash);
+    return resource.row.width;
+  };
+  const auto await_change = [&] {
+    reloads_.clear();
+    PollUntil(loader_, [&] { return !reloads_.empty(); });
+    EXPECT_THAT(PathsOf(reloads_[0].changed), Contains(kPlanks));
+  };
+  const uint32_t original = texels();
+  Write("assets/textures/Planks.png", MakePng(1, 12));
+  await_change();
+  EXPECT_THAT(PathsOf(reloads_[0].dependants), ElementsAre("/Content/materials/Planks.mat"));
+  EXPECT_EQ(texels(), 12);
+
+  std::filesystem::remove(Path("assets/textures/Planks.png"));
+  await_change();
+  EXPECT_EQ(texels(), original);
+
+  const ExampleProject later;
+  later.Write("assets/textures/Planks.png", MakePng(1, 20));
+  later.Pack({Path("game.pak")});
+  await_change();
+  EXPECT_EQ(texels(), 20);
 }
 
 TEST_F(DaemonSourceTest, RemotePayloadsAreKeptOnDiskWithinTheCapAndDamageThereIsAMiss) {

@@ -69,6 +69,16 @@ Finished ExampleProject::Ctl(std::vector<std::string> arguments) const {
   return RunToEnd(arguments);
 }
 
+void ExampleProject::Pack(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), "pack");
+  const Finished packed = Ctl(arguments);
+  EXPECT_EQ(packed.exit_code, 0) << packed.output;
+}
+
+std::string ExampleProject::Read(const std::string& path) const {
+  return ReadFile(Path(path)).value();
+}
+
 namespace {
 
 TEST_P(LoaderSuite, ASceneComesWithAllThatItNeedsDecoded) {
@@ -233,6 +243,38 @@ TEST_P(LoaderSuite, PathsAndKeysResolveBothWaysAndOnlyInTheirCanonicalForm) {
   EXPECT_FALSE(resolver.KeyOf("/Content/props/crate.model").ok());
   EXPECT_THAT(std::string(resolver.KeyOf("/Content/x/../props/Crate.model").status().message()),
               HasSubstr(". or .. segment"));
+}
+
+TEST_P(LoaderSuite, ARemovedSourceIsAReloadAndItsRequestsLookElsewhere) {
+  const SourceId id = Mount(project_);
+  const AssetRef crate = loader_->LoadNow(kCrate).value();
+  loader_->Poll();
+  std::vector<Reload> reloads;
+  loader_->SetReloadCallback([&](const Reload& reload) { reloads.push_back(reload); });
+  std::optional<absl::Status> yard;
+  loader_->Load(kYard, [&](const absl::StatusOr<AssetRef>& asset) { yard = asset.status(); });
+  loader_->Wait(std::chrono::minutes(1));
+  loader_->Poll({});
+
+  ASSERT_EQ(loader_->RemoveSource(id), absl::OkStatus());
+  PollUntil(*loader_, [&] { return yard.has_value() && !reloads.empty(); });
+  EXPECT_TRUE(absl::IsNotFound(*yard));
+  EXPECT_THAT(PathsOf(reloads.back().removed), testing::IsSupersetOf({kCrate, kLid}));
+  EXPECT_GT(WidthOfLid(*crate), 0);
+  EXPECT_TRUE(absl::IsNotFound(loader_->RemoveSource(id)));
+  EXPECT_EQ(Mount(project_), id + 1);
+  EXPECT_TRUE(loader_->LoadNow(kYard).ok());
+}
+
+TEST_P(LoaderSuite, APartOfAPayloadIsReadAloneAndNoneBeyondItsEnd) {
+  Mount(project_);
+  const AssetRef sound = loader_->LoadNow(kSound).value();
+  const Resource& whole = sound->resources.at(0);
+  const auto container = loader_->resolver().sources().at(0).container;
+  EXPECT_EQ(container->ReadPayloadRange(whole.key.row(), 7, 100).value().view(),
+            whole.bytes.view().substr(7, 100));
+  EXPECT_TRUE(
+      absl::IsOutOfRange(container->ReadPayloadRange(whole.key.row(), 7, whole.row.size).status()));
 }
 
 TEST_P(LoaderSuite, OnlyTheOwningThreadMounts) {

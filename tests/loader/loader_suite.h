@@ -35,6 +35,9 @@ class ExampleProject {
   void ScaleCrate(int scale) const;
   // Runs contentctl in the project's folder.
   Finished Ctl(std::vector<std::string> arguments) const;
+  // Expects it to succeed.
+  void Pack(std::vector<std::string> arguments) const;
+  std::string Read(const std::string& path) const;
 
   std::unique_ptr<Process> daemon;
 

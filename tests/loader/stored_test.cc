@@ -34,13 +34,32 @@ absl::StatusOr<SourceId> MountPak(AssetLoader& loader, ExampleProject& project) 
   return loader.AddPakFile(project.Path("game.pak"));
 }
 
+absl::StatusOr<SourceId> MountCompressed(AssetLoader& loader, ExampleProject& project) {
+  EXPECT_EQ(project.Ctl({"pack", "game.pak", "--compress"}).exit_code, 0);
+  return loader.AddPakFile(project.Path("game.pak"));
+}
+
+// Of a pak of version 1, a DLC and a patch.
+absl::StatusOr<SourceId> MountStack(AssetLoader& loader, ExampleProject& project) {
+  project.Pack({"game.pak", "--only", "/Content/textures"});
+  project.Pack({"dlc.pak", "--base", "game.pak", "--only", "/Content/props"});
+  project.Pack({"patch.pak", "--base", "game.pak", "--base", "dlc.pak"});
+  absl::StatusOr<SourceId> id = loader.AddPakFile(project.Path("game.pak"));
+  for (const char* layer : {"dlc.pak", "patch.pak"}) {
+    EXPECT_TRUE(!id.ok() || loader.AddPakLayer(*id, project.Path(layer)).ok());
+  }
+  return id;
+}
+
 INSTANTIATE_TEST_SUITE_P(Stored, LoaderSuite,
                          testing::Values(KindOfSource{"root", 0x8000, MountRoot},
-                                         KindOfSource{"pak", 0, MountPak}));
+                                         KindOfSource{"pak", 0, MountPak},
+                                         KindOfSource{"compressed", 0, MountCompressed},
+                                         KindOfSource{"stack", 0, MountStack}));
 
 class StoredTest : public testing::Test, public ExampleProject {
  protected:
-  std::string Pack(const std::string& asset) {
+  std::string PackOnly(const std::string& asset) {
     EXPECT_EQ(Ctl({"pack", "small.pak", "--only", asset}).exit_code, 0);
     return ReadFile(Path("small.pak")).value();
   }
@@ -72,7 +91,7 @@ TEST_F(StoredTest, IdsCountByKindAndARootIsOneMountByAnySpellingAcrossACook) {
 }
 
 TEST_F(StoredTest, ADamagedSourceIsRefusedWithItsPathVersionAndRuleAndTakesNoId) {
-  std::string pak = Pack(kLid);
+  std::string pak = PackOnly(kLid);
   pak[600] ^= 1;
   Write("bad.pak", pak);
   EXPECT_THAT(
@@ -87,7 +106,7 @@ TEST_F(StoredTest, ADamagedSourceIsRefusedWithItsPathVersionAndRuleAndTakesNoId)
 }
 
 TEST_F(StoredTest, APakHasThePublishedLayout) {
-  const std::string pak = Pack(kLid);
+  const std::string pak = PackOnly(kLid);
   const auto u32 = [&](size_t at) { return LoadAt<uint32_t>(pak, at); };
   const auto u64 = [&](size_t at) { return LoadAt<uint64_t>(pak, at); };
   const size_t footer = pak.size() - 256;
@@ -119,7 +138,7 @@ TEST_F(StoredTest, APakHasThePublishedLayout) {
 }
 
 TEST_F(StoredTest, EveryTruncationAndEveryChangedByteOfAPakIsRefused) {
-  const std::string pak = Pack(kLid);
+  const std::string pak = PackOnly(kLid);
   ASSERT_THAT(Faults(pak), IsEmpty());
   for (size_t at = 0; at < pak.size(); ++at) {
     EXPECT_FALSE(Faults(pak.substr(0, at)).empty()) << at;
@@ -136,7 +155,7 @@ TEST_F(StoredTest, EveryTruncationAndEveryChangedByteOfAPakIsRefused) {
 }
 
 TEST_F(StoredTest, APathWithTwoKeysIsAWarningAndTheFirstKeyWins) {
-  std::string pak = Pack(kLid);
+  std::string pak = PackOnly(kLid);
   const std::string key(KeyOf(kLid).view());
   for (size_t at = 0; (at = pak.find(key)) != std::string::npos;) pak[at] ^= 1;
   Write("other.pak", pak.replace(pak.size() - 12, 4, 4, '\0'));
@@ -153,7 +172,7 @@ TEST_F(StoredTest, APathWithTwoKeysIsAWarningAndTheFirstKeyWins) {
 }
 
 TEST_F(StoredTest, CommandsWorkOnAPakWithNoProjectAndSayWhatPulledAnAssetIn) {
-  Pack(kYard);
+  PackOnly(kYard);
   ASSERT_EQ(Ctl({"export", "out", "--only", kYard}).exit_code, 0);
   EXPECT_EQ(Ctl({"pack", "content.toml"}).exit_code, 2);
   for (const char* path : {"assets", "content", "content.toml"})

@@ -23,6 +23,12 @@ int main(int argc, char** argv) {
   while (model == NULL) content_loader_poll(loader, 100);
   content_asset* mesh = content_asset_dependency(model, mesh_key);
   content_asset_release(model);
+  if (content_loader_add_layer(loader, 0, argv[1]) != CONTENT_OK ||
+      content_loader_remove_layer(loader, 0, argv[1]) != CONTENT_OK ||
+      content_loader_remove_source(loader, 0) != CONTENT_OK ||
+      content_loader_add_layer(loader, 0, argv[1]) != CONTENT_NOT_FOUND) {
+    return 1;
+  }
   content_loader_destroy(loader);
   printf("%s has %zu bytes of vertices\n", content_asset_path(mesh),
          content_asset_resource(mesh, 0, NULL).size);

@@ -108,13 +108,7 @@ void BenchCorpus(const Bench& bench) {
   CopyInto(bench.corpus, project + "/assets");
   bench.Cook(project, true);
   const double cooked = Megabytes(project + "/content");
-  // An export holds nothing that has an error.
-  std::string excluded;
-  const Json status = Require(ParseJson(
-      RunToEnd({bench.contentctl, "--project", project, "status", "--json"}, false).output));
-  for (const Json& source : status.Find("failing")->items)
-    excluded += QuoteJson(source.string.substr(source.string.find('/'))) + ",";
-  Save(project + "/content.toml", Cat("exclude = [", excluded, "]\n"));
+  bench.ExcludeFailing(project);
   RunOrDie({bench.contentctl, "--project", project, "export", project + "/export"});
   const double exported = Megabytes(project + "/export");
   PrintRow("`content/` after a cold cook of the corpus", absl::StrFormat("%.0f MB", cooked),

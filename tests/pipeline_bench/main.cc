@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
       {"growth", content::BenchGrowth},
       {"disk", content::BenchCorpus},
       {"team", content::BenchTeam},
+      {"paks", content::BenchPaks},
       {"saves", content::BenchSaves},
       {"scale", [](const Bench& bench) { content::BenchScale(bench, false); }},
       {"flat", [](const Bench& bench) { content::BenchScale(bench, true); }},

@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "base/file_system.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -30,6 +31,15 @@ std::string Bench::Cook(const std::string& project, bool leniently) const {
   const Finished finished = RunToEnd(command);
   if (finished.exit_code > 1) Require(absl::UnknownError(finished.output));
   return finished.output;
+}
+
+void Bench::ExcludeFailing(const std::string& project) const {
+  std::string excluded;
+  const Json status = Require(
+      ParseJson(RunToEnd({contentctl, "--project", project, "status", "--json"}, false).output));
+  for (const Json& source : status.Find("failing")->items)
+    excluded += QuoteJson(source.string.substr(source.string.find('/'))) + ",";
+  Save(project + "/content.toml", Cat("exclude = [", excluded, "]\n"));
 }
 
 std::unique_ptr<Process> Bench::StartDaemon(const std::string& project) const {

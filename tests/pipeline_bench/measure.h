@@ -22,6 +22,8 @@ struct Bench {
 
   // Gives what it printed. Errors in the content are allowed only `leniently`.
   std::string Cook(const std::string& project, bool leniently = false) const;
+  // An export or a pak holds nothing that has an error.
+  void ExcludeFailing(const std::string& project) const;
   std::unique_ptr<Process> StartDaemon(const std::string& project) const;
 };
 
@@ -64,6 +66,7 @@ void BenchKits(const Bench& bench);
 void BenchGrowth(const Bench& bench);
 void BenchCorpus(const Bench& bench);
 void BenchTeam(const Bench& bench);
+void BenchPaks(const Bench& bench);
 void BenchSaves(const Bench& bench);
 void BenchLoad(const Bench& bench);
 void BenchScale(const Bench& bench, bool one_folder);

@@ -77,6 +77,9 @@ class StoredDataTest(ReleasedProject):
             if "imported" in said:
                 # The first cook after the upgrade checks every source again, and the next none.
                 now["imported"] = self.ctl(*arguments)["imported"]
+            if "freed_bytes" in said:
+                # That cook also left the release's results unused.
+                self.assertGreater(now.pop("freed_bytes"), said.pop("freed_bytes"))
             self.assertEqual(cut_to(said, now), said, line)
 
     def test_commands_that_only_read_leave_the_catalog_to_the_release(self):

@@ -123,7 +123,7 @@ TEST_P(AccessTest, EveryCallAndPageOfADaemonButHealthIsGuarded) {
   RunningServer daemon({"--project", root()});
   CtlJson(*this, {"cook"});
   ExpectGuarded(daemon, {"content.v1.ContentService", "content.internal.v1.ProjectService"},
-                {"Cook", "Move", "Clean"},
+                {"Cook", "Move", "Clean", "GetConfig"},
                 {"", "app.js", "metrics", "api/state", "api/list", "api/search", "api/asset",
                  "api/model", "api/texture", "none"});
 }

@@ -49,6 +49,10 @@ std::vector<AssetHandle> LinkAnswers::MaterialsOf(const AssetKey& mesh) {
       Deserialize<std::vector<AssetHandle>>(link_.FindAsset(mesh).value_or(AssetRecord{}).exports)
           .value_or(std::vector<AssetHandle>());
   for (AssetHandle& material : materials) {
+    if (material.key.empty() && !std::exchange(lacks_materials_, true))
+      link_.Report({Severity::kNote, "base-differs", "",
+                    "the base has a mesh of this file without its model, so the default material "
+                    "stands in where the node names none"});
     const std::optional<AssetHandle> now = finder_.Find(material.key.ToString()).handle;
     material = now && IsMaterial(now->type) ? *now : link_.StandIn(AssetType::kMaterialTemplate);
   }

@@ -31,6 +31,7 @@ class LinkAnswers {
   LinkContext& link_;
   const EvaluatedSource self_;
   ReferenceFinder finder_;
+  bool lacks_materials_ = false;
 };
 
 }  // namespace content

@@ -50,17 +50,22 @@ absl::StatusOr<ImportResult> ImportTexture(const ImportRequest& request, const S
                       .alpha_threshold = static_cast<uint8_t>(settings.Number("alpha_threshold"))});
 }
 
+std::string VariantName(const LinkContext& link, TextureUsage usage, int number = 1) {
+  return Cat(WithoutExtension(link.source().name.str()), ".", UsageName(usage),
+             number == 1 ? "" : Cat(number), ".tex");
+}
+
 // X.normal.tex, unless that is the name of a source such as X.normal.png.
 VirtualPath VariantPath(TextureUsage usage, LinkContext& link) {
   for (int number = 1;; ++number) {
-    const std::string name = Cat(WithoutExtension(link.source().name.str()), ".", UsageName(usage),
-                                 number == 1 ? "" : Cat(number), ".tex");
+    const std::string name = VariantName(link, usage, number);
     if (!link.SourceNamed(name)) return VirtualPath::Trusted(name);
   }
 }
 
 TextureUsage MainUsage(const LinkContext& link) {
   if (link.settings().Has("usage")) return link.settings().Choice<TextureUsage>("usage");
+  if (const auto replaced = link.UsageInBase(link.source().name)) return *replaced;
   const auto& usages = link.facts().usages;
   return usages.empty() ? GuessUsage(link.source().path) : usages.begin()->first;
 }
@@ -69,6 +74,12 @@ void LinkImage(LinkContext& link) {
   const TextureUsage main = MainUsage(link);
   std::map<TextureUsage, uint8_t> usages = link.facts().usages;
   usages.try_emplace(main);
+  // A mod's image replaces each texture that the base has of it.
+  for (const TextureUsage usage :
+       {TextureUsage::kColor, TextureUsage::kNormal, TextureUsage::kLinear}) {
+    if (link.UsageInBase(VirtualPath::Trusted(VariantName(link, usage))) == usage)
+      usages.try_emplace(usage);
+  }
   std::map<TextureUsage, const JobOutcome*> outcomes;
   for (const auto& [usage, alpha_threshold] : usages)
     outcomes[usage] =

@@ -1,0 +1,41 @@
+// The layers of one root or pak that a loader has mounted.
+
+#ifndef CONTENT_CLIENT_SOURCE_LAYERS_H_
+#define CONTENT_CLIENT_SOURCE_LAYERS_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/content_source.h"
+#include "container/stack.h"
+
+namespace content {
+
+class SourceLayers {
+ public:
+  // Fails if `base` is itself a layer that needs something.
+  static absl::StatusOr<SourceLayers> Of(std::shared_ptr<const StoredContainer> base);
+
+  bool Has(const std::string& path) const { return PositionOf(path) < layers_.size(); }
+  const std::vector<AssetInfo>& assets() const { return current_->assets(); }
+
+  // These change nothing if they fail.
+  absl::StatusOr<SourceChange> Add(const std::string& path, bool check_crc);
+  absl::StatusOr<SourceChange> Remove(const std::string& path);
+
+ private:
+  SourceLayers() = default;
+  size_t PositionOf(const std::string& path) const;
+  absl::StatusOr<SourceChange> Become(std::vector<Layer> layers, const StoredContainer& differing);
+
+  std::vector<Layer> layers_;
+  std::vector<std::string> places_;  // One for each; the base's is empty.
+  std::shared_ptr<const ListedContainer> current_;
+  uint64_t generation_ = 0;
+};
+
+}  // namespace content
+
+#endif  // CONTENT_CLIENT_SOURCE_LAYERS_H_
