@@ -187,6 +187,10 @@ absl::StatusOr<Bytes> File::Map() const {
                std::shared_ptr<void>(address, [size](void* start) { munmap(start, size); }));
 }
 
+void ReleaseMappedPages(std::string_view pages) {
+  madvise(const_cast<char*>(pages.data()), pages.size(), MADV_DONTNEED);
+}
+
 absl::Status File::WriteAt(uint64_t offset, std::string_view bytes) const {
   while (!bytes.empty()) {
     const int64_t count = Attempt(FileOperation::kWrite, path_, [&] {

@@ -165,6 +165,9 @@ absl::Status SyncPath(const std::string& path);
 // Makes files and folders durable: one by one when few, else by syncing their file systems.
 absl::Status SyncPaths(const std::set<std::string>& paths);
 
+// Takes whole pages of a mapped file out of this process's memory. They are read again if used.
+void ReleaseMappedPages(std::string_view pages);
+
 // The time on the clock that file timestamps come from.
 int64_t FileClockNow();
 

@@ -25,7 +25,7 @@ absl::StatusOr<Mesh> DecodeWithIndices(const Asset& asset) {
   std::vector<Bytes> payloads;
   payloads.reserve(asset.resources.size());
   for (const Resource& resource : asset.resources) payloads.push_back(resource.bytes);
-  RETURN_IF_ERROR(CheckMeshPayloads(mesh, payloads));
+  RETURN_IF_ERROR(CheckMeshPayloads(mesh, payloads, asset.first_lod));
   return mesh;
 }
 

@@ -17,7 +17,8 @@
 
 namespace content {
 
-// Names a payload at run time, and is never stored. It holds within one generation of its source.
+// Names a payload at run time, and is never stored. It holds within one generation of its source,
+// so a cache that outlasts a reload should go by the row's hash.
 struct ResourceKey {
   uint64_t value = 0;
 
@@ -35,7 +36,9 @@ struct ResourceKey {
 struct Resource {
   ResourceKey key;
   ResourceRow row;
-  Bytes bytes;  // Mapped where it can be. A copy of this keeps the mapping alive.
+  // Mapped where it can be. A copy of this keeps the mapping alive. It is shorter than the row
+  // says, or empty, where LoadOptions left larger mips or finer levels out.
+  Bytes bytes;
 };
 
 struct Asset;
@@ -51,6 +54,8 @@ struct Asset {
   std::vector<Resource> resources;  // One for each row that the descriptor lists, in order.
   std::map<AssetKey, AssetRef> dependencies;  // Weak references are not among them.
   std::any value;                             // What its decoder made.
+  uint32_t first_mip = 0;                     // Of a texture: the largest that is in memory.
+  uint32_t first_lod = 0;  // Of a mesh: the finest. A submesh with fewer levels has its last.
 
   // By default a Texture, Mesh, Material, Model, ModelNodes, Skeleton, Clip, Scene, RawAsset or
   // DataAsset.

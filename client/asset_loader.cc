@@ -1,33 +1,21 @@
 #include "client/asset_loader.h"
 
-#include <list>
-#include <map>
+#include <algorithm>
+#include <set>
 #include <thread>
-#include <utility>
 
-#include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "client/requests.h"
 #include "client/source_layers.h"
-#include "client/source_loads.h"
-#include "client/workers.h"
 #include "container/loose_root.h"
 #include "container/mount_table.h"
 
 namespace content {
 
 struct AssetLoader::State {
-  struct Request {
-    std::string name;
-    Callback callback;
-    Workers::Clock::time_point give_up_at;
-    std::shared_ptr<const void> ticket;
-    std::shared_ptr<PendingLoad> load;
-    SourceId source = 0;  // Of the load.
-    bool is_located = false;
-  };
-
-  explicit State(const LoaderOptions& given) : options(given), workers(given.workers) {}
+  explicit State(LoaderOptions given)
+      : options(std::move(given)), workers(options.workers, options.run_job) {}
 
   absl::Status CheckThread() const {
     return std::this_thread::get_id() == owner
@@ -36,22 +24,29 @@ struct AssetLoader::State {
                      "only the thread that made a loader may mount sources");
   }
 
-  SourceLoads& Add(MountedSource source) {
-    return *mounts.emplace_back(
-        std::make_unique<SourceLoads>(std::move(source), workers, decoders, options.patience));
+  SourceId Add(MountedSource source) {
+    const SourceLoads::Shared shared{workers, *dropped, decoders, options.patience};
+    return mounts.emplace_back(std::make_unique<SourceLoads>(std::move(source), shared))
+        ->source()
+        .id;
   }
 
-  absl::StatusOr<SourceId> AddFile(
-      const std::string& path, bool is_pak,
+  absl::StatusOr<SourceId> AddStored(
+      const std::string& name, bool is_pak, bool is_file,
       const std::function<absl::StatusOr<std::unique_ptr<StoredContainer>>()>& mount) {
     RETURN_IF_ERROR(CheckThread());
-    if (const std::optional<SourceId> id = table.IdOf(path)) return *id;
+    if (const std::optional<SourceId> id = table.IdOf(name)) return *id;
     ASSIGN_OR_RETURN(std::shared_ptr<const StoredContainer> container, mount());
     ASSIGN_OR_RETURN(SourceLayers alone, SourceLayers::Of(container));
-    ASSIGN_OR_RETURN(MountedSource source, table.Add(path, is_pak));
+    ASSIGN_OR_RETURN(MountedSource source, table.Add(name, is_pak, is_file));
     layers.emplace(source.id, std::move(alone));
     source.container = std::move(container);
-    return Add(std::move(source)).source().id;
+    return Add(std::move(source));
+  }
+
+  absl::StatusOr<SourceId> AddPak(const PakData& pak, bool is_file) {
+    return AddStored(pak.name(), true, is_file,
+                     [&] { return SourceLayers::Open(pak, options.check_pak_crc); });
   }
 
   SourceLoads* MountOf(SourceId id) const {
@@ -76,20 +71,14 @@ struct AssetLoader::State {
 
   // For a change that the game made itself.
   void Announce(Reload reload) {
-    ++changes;
     workers.Post([this, reload = std::move(reload)] { Report(reload); });
-    // A worker may have looked for them among the sources as they were.
-    for (const auto& [waiting, request] : requests) {
-      if (!request.is_located || request.load == nullptr) Locate(waiting);
-    }
+    requests.SearchAgain();
   }
 
   void Remove(SourceId id) {
     SourceChange change{.start_afresh = true};
     if (const auto stored = layers.extract(id)) change.removed = stored.mapped().assets();
-    for (auto& [waiting, request] : requests) {
-      if (request.source == id) request.load = nullptr;
-    }
+    requests.LetGoOf(id);
     // With that, its loads have ended. Whatever else is held of it is gone too.
     Reload reload = MountOf(id)->Apply(std::move(change));
     reload.removed.insert(reload.removed.end(), reload.changed.begin(), reload.changed.end());
@@ -99,65 +88,6 @@ struct AssetLoader::State {
     table.Remove(id);
     std::erase_if(mounts, [&](const auto& mount) { return mount->source().id == id; });
     Announce(std::move(reload));
-  }
-
-  VirtualPathResolver Resolver() const {
-    VirtualPathResolver resolver;
-    for (const auto& mount : mounts) resolver.Add(mount->source());
-    return resolver;
-  }
-
-  RequestId Ask(std::string name, Callback callback) {
-    requests[++last_request] = {std::move(name), std::move(callback),
-                                Workers::Clock::now() + options.patience};
-    Locate(last_request);
-    return last_request;
-  }
-
-  // Asking a daemon takes time, so a worker finds the source too.
-  void Locate(RequestId id) {
-    Request& request = requests[id];
-    request.ticket = std::make_shared<int>();
-    request.is_located = false;
-    workers.Run(
-        request.ticket,
-        [this, id, name = request.name, resolver = Resolver(), seen = changes]() -> Workers::Task {
-          return [this, id, seen, match = resolver.Find(name)] {
-            if (match.ok()) return Await(id, *mounts[match->source], match->asset.key);
-            if (seen != changes) return Locate(id);
-            if (!MayPass(match.status()) || Workers::Clock::now() > requests[id].give_up_at)
-              return Answer(id, match.status());
-            workers.Post(
-                [this, id, ticket = std::weak_ptr(requests[id].ticket)] {
-                  if (!ticket.expired()) Locate(id);
-                },
-                kRetryDelay);
-          };
-        });
-  }
-
-  // A game's callback is a task of its own, so that it never runs in the middle of the loader's
-  // work.
-  void Await(RequestId id, SourceLoads& mount, const AssetKey& key) {
-    const std::shared_ptr<PendingLoad> load = requests[id].load = mount.Load(key);
-    requests[id].source = mount.source().id;
-    requests[id].is_located = true;
-    const auto answer = [this, id] {
-      workers.Post([this, id, seen = changes] {
-        const auto request = requests.find(id);
-        if (request == requests.end() || !request->second.is_located) return;
-        // The reload that came between did not know of this request.
-        if (seen != changes) return Locate(id);
-        Answer(id, request->second.load->result.value_or(absl::InternalError("it is not loaded")));
-      });
-    };
-    if (load->result) return answer();
-    load->waiters.emplace_back(answer);
-  }
-
-  void Answer(RequestId id, absl::StatusOr<AssetRef> result) {
-    const Callback callback = std::move(requests.extract(id).mapped().callback);
-    if (callback) callback(std::move(result));
   }
 
   void Report(const Reload& reload) const {
@@ -171,46 +101,53 @@ struct AssetLoader::State {
     while (sources.contains(id)) {
       std::optional<SourceChange> change = sources[id]->TakeChange();
       if (!change) return;
-      ++changes;
+      requests.NoteChange();
       Report(MountOf(id)->Apply(*std::move(change)));
     }
   }
 
-  absl::StatusOr<AssetRef> Block(std::string name) {
+  absl::StatusOr<AssetRef> Block(std::string name, const LoadOptions& wanted) {
     std::optional<absl::StatusOr<AssetRef>> result;
-    Ask(std::move(name), [&](absl::StatusOr<AssetRef> asset) { result = std::move(asset); });
+    requests.Add(std::move(name), wanted,
+                 [&](absl::StatusOr<AssetRef> asset) { result = std::move(asset); });
     while (!result) {
-      if (!workers.RunOnePosted())
-        workers.WaitForPosted(Workers::Clock::now() + std::chrono::seconds(1));
+      // An engine's jobs may be waiting for this very thread.
+      if (workers.RunOnePosted() || (options.run_job && workers.RunOneHere())) continue;
+      workers.WaitForPosted(Workers::Clock::now() +
+                            std::chrono::milliseconds(options.run_job ? 1 : 1000));
     }
     return *std::move(result);
   }
 
+  // In the order in which they can be destroyed, from the last.
   const LoaderOptions options;
   const std::thread::id owner = std::this_thread::get_id();
   std::shared_ptr<const Decoders> decoders = std::make_shared<Decoders>();
   std::function<void(const Reload&)> on_reload;
-  MountTable table;
-  std::vector<std::unique_ptr<SourceLoads>> mounts;
-  std::map<SourceId, SourceLayers> layers;
-  std::map<RequestId, Request> requests;
-  RequestId last_request = 0;
-  uint64_t changes = 0;
+  const std::shared_ptr<DroppedAssets> dropped =
+      std::make_shared<DroppedAssets>(options.cache_bytes);
   Workers workers;
-  // They post to the workers, so they go first.
+  MountTable table;
+  std::map<SourceId, SourceLayers> layers;
+  Requests::Sources mounts;
+  Requests requests{mounts, workers};
   std::map<SourceId, std::unique_ptr<ContentSource>> sources;
 };
 
-AssetLoader::AssetLoader(LoaderOptions options) : state_(std::make_unique<State>(options)) {}
+AssetLoader::AssetLoader(LoaderOptions options)
+    : state_(std::make_unique<State>(std::move(options))) {}
 AssetLoader::~AssetLoader() = default;
 
 absl::StatusOr<SourceId> AssetLoader::AddPakFile(const std::string& path) {
-  return state_->AddFile(
-      path, true, [&] { return StoredContainer::MountPak(path, state_->options.check_pak_crc); });
+  return state_->AddPak(SourceLayers::WholeFile(path), true);
+}
+
+absl::StatusOr<SourceId> AssetLoader::AddPak(const PakData& pak) {
+  return state_->AddPak(pak, false);
 }
 
 absl::StatusOr<SourceId> AssetLoader::AddLooseCookedRoot(const std::string& path) {
-  return state_->AddFile(path, false, [&] { return LooseRoot::Mount(path); });
+  return state_->AddStored(path, false, true, [&] { return LooseRoot::Mount(path); });
 }
 
 absl::StatusOr<SourceId> AssetLoader::AddSource(std::unique_ptr<ContentSource> source) {
@@ -222,13 +159,17 @@ absl::StatusOr<SourceId> AssetLoader::AddSource(std::unique_ptr<ContentSource> s
   mounted.container = (state.sources[id] = std::move(source))->Start([&state, id] {
     state.workers.Post([&state, id] { state.TakeChanges(id); });
   });
-  return state.Add(std::move(mounted)).source().id;
+  return state.Add(std::move(mounted));
 }
 
 absl::Status AssetLoader::AddPakLayer(SourceId source, const std::string& path) {
+  return AddLayer(source, SourceLayers::WholeFile(path));
+}
+
+absl::Status AssetLoader::AddLayer(SourceId source, const PakData& pak) {
   ASSIGN_OR_RETURN(SourceLayers* const layers, state_->LayersOf(source));
-  if (layers->Has(path)) return absl::OkStatus();
-  ASSIGN_OR_RETURN(SourceChange change, layers->Add(path, state_->options.check_pak_crc));
+  if (layers->Has(pak.name())) return absl::OkStatus();
+  ASSIGN_OR_RETURN(SourceChange change, layers->Add(pak, state_->options.check_pak_crc));
   state_->Announce(state_->MountOf(source)->Apply(std::move(change)));
   return absl::OkStatus();
 }
@@ -246,12 +187,17 @@ absl::Status AssetLoader::RemoveSource(SourceId source) {
   return absl::OkStatus();
 }
 
-VirtualPathResolver AssetLoader::resolver() const { return state_->Resolver(); }
+VirtualPathResolver AssetLoader::resolver() const {
+  VirtualPathResolver resolver;
+  for (const auto& mount : state_->mounts) resolver.Add(mount->source());
+  return resolver;
+}
 
 void AssetLoader::SetDecoder(AssetType type, Decoder decoder) {
   auto decoders = std::make_shared<Decoders>(*state_->decoders);
   (*decoders)[type] = decoder ? std::move(decoder) : DecodeAsset;
   state_->decoders = std::move(decoders);
+  for (const auto& mount : state_->mounts) mount->ForgetDropped();
 }
 
 void AssetLoader::SetReloadCallback(std::function<void(const Reload&)> callback) {
@@ -259,12 +205,28 @@ void AssetLoader::SetReloadCallback(std::function<void(const Reload&)> callback)
 }
 
 AssetLoader::RequestId AssetLoader::Load(const AssetKey& key, Callback callback) {
-  return state_->Ask(key.ToString(), std::move(callback));
+  return Load(key, {}, std::move(callback));
 }
+
 AssetLoader::RequestId AssetLoader::Load(const std::string& path, Callback callback) {
-  return state_->Ask(path, std::move(callback));
+  return Load(path, {}, std::move(callback));
 }
-void AssetLoader::Cancel(RequestId request) { state_->requests.erase(request); }
+
+AssetLoader::RequestId AssetLoader::Load(const AssetKey& key, const LoadOptions& options,
+                                         Callback callback) {
+  return Load(key.ToString(), options, std::move(callback));
+}
+
+AssetLoader::RequestId AssetLoader::Load(const std::string& path, const LoadOptions& options,
+                                         Callback callback) {
+  return state_->requests.Add(path, options, std::move(callback));
+}
+
+void AssetLoader::SetPriority(RequestId request, int priority) {
+  state_->requests.SetPriority(request, priority);
+}
+
+void AssetLoader::Cancel(RequestId request) { state_->requests.Cancel(request); }
 
 void AssetLoader::Poll(std::chrono::microseconds budget) {
   const Workers::Clock::time_point end = Workers::Clock::now() + budget;
@@ -276,11 +238,40 @@ void AssetLoader::Wait(std::chrono::milliseconds timeout) {
   state_->workers.WaitForPosted(Workers::Clock::now() + timeout);
 }
 
-absl::StatusOr<AssetRef> AssetLoader::LoadNow(const AssetKey& key) {
-  return state_->Block(key.ToString());
+absl::StatusOr<AssetRef> AssetLoader::LoadNow(const AssetKey& key) { return LoadNow(key, {}); }
+absl::StatusOr<AssetRef> AssetLoader::LoadNow(const std::string& path) { return LoadNow(path, {}); }
+
+absl::StatusOr<AssetRef> AssetLoader::LoadNow(const AssetKey& key, const LoadOptions& options) {
+  return LoadNow(key.ToString(), options);
 }
-absl::StatusOr<AssetRef> AssetLoader::LoadNow(const std::string& path) {
-  return state_->Block(path);
+
+absl::StatusOr<AssetRef> AssetLoader::LoadNow(const std::string& path, const LoadOptions& options) {
+  return state_->Block(path, options);
+}
+
+std::vector<MemoryUse> AssetLoader::MeasureMemory() const {
+  std::map<std::pair<SourceId, AssetType>, MemoryUse> uses;
+  std::map<const char*, size_t> counted;  // The mips of one mapping may be held in several lengths.
+  const auto count = [&](const Asset& asset, bool is_cached) {
+    const std::pair name(asset.source, asset.info.type);
+    MemoryUse& use = uses.try_emplace(name, MemoryUse{name.first, name.second}).first->second;
+    uint64_t& bytes = is_cached ? use.cached_bytes : use.bytes;
+    use.asset_count += is_cached ? 0 : 1;
+    bytes += asset.descriptor.size();
+    for (const Resource& resource : asset.resources) {
+      size_t& size = counted[resource.bytes.view().data()];
+      bytes += std::max(size, resource.bytes.size()) - size;
+      size = std::max(size, resource.bytes.size());
+    }
+  };
+  for (const auto& mount : state_->mounts) {
+    for (const AssetRef& asset : mount->Held()) count(*asset, false);
+  }
+  for (const auto& asset : state_->dropped->List()) count(*asset, true);
+  std::vector<MemoryUse> list;
+  list.reserve(uses.size());
+  for (const auto& [name, use] : uses) list.push_back(use);
+  return list;
 }
 
 }  // namespace content

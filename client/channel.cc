@@ -86,8 +86,10 @@ sockaddr_un SocketAddress(const File& project) {
 absl::StatusOr<Channel> ChannelToProject(const std::string& project) {
   ASSIGN_OR_RETURN(File folder, File::Open(project, File::Mode::kFolder));
   const sockaddr_un address = SocketAddress(folder);
-  const Descriptor probe(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  if (connect(probe.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+  const Descriptor probe(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+  // One that is frozen comes to have no room for another connection.
+  if (connect(probe.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 &&
+      errno != EAGAIN) {
     if (errno == EACCES)
       return absl::PermissionDeniedError(
           Cat("only the user who started contentd can open ", JoinPath(project, kSocketPath)));

@@ -1,7 +1,7 @@
 #include "client/client.h"
 
 #include "base/status.h"
-#include "client/daemon_container.h"
+#include "client/daemon_call.h"
 #include "client/wire.h"
 
 namespace content {
@@ -12,40 +12,38 @@ void SetGeneration(GenerationId id, v1::Generation* message) {
   message->set_history(id.history);
 }
 
+v1::SubscribeRequest RequestAfter(const std::string& profile, GenerationId after) {
+  v1::SubscribeRequest request;
+  request.set_profile(profile);
+  SetGeneration(after, request.mutable_after());
+  return request;
+}
+
 class ChangeStream : public Subscription {
  public:
   ChangeStream(std::shared_ptr<Client::Connection> connection, GenerationId after)
-      : connection_(std::move(connection)) {
-    v1::SubscribeRequest request;
-    request.set_profile(connection_->options.profile);
-    SetGeneration(after, request.mutable_after());
-    stream_ = connection_->stub->Subscribe(&context_, request);
-  }
-
-  ~ChangeStream() override {
-    context_.TryCancel();
-    if (end_.ok()) stream_->Finish();
-  }
+      : connection_(std::move(connection)),
+        stream_(*connection_, &DaemonCall::Stub::PrepareAsyncSubscribe,
+                RequestAfter(connection_->options.profile, after)) {}
 
   absl::StatusOr<Change> Next() override {
     RETURN_IF_ERROR(end_);
     v1::SubscribeResponse notice;
-    if (stream_->Read(&notice))
+    if (stream_.Read(notice, true))
       return Change{{notice.generation().number(), notice.generation().history()},
                     FromWire(notice.changed()),
                     FromWire(notice.removed()),
                     notice.start_afresh()};
-    end_ = FromWire(stream_->Finish());
+    end_ = stream_.Finish();
     end_.Update(absl::UnavailableError("contentd has stopped"));
     return end_;
   }
 
-  void Cancel() override { context_.TryCancel(); }
+  void Cancel() override { stream_.Cancel(); }
 
  private:
   std::shared_ptr<Client::Connection> connection_;
-  grpc::ClientContext context_;
-  std::unique_ptr<grpc::ClientReader<v1::SubscribeResponse>> stream_;
+  DaemonStream<v1::SubscribeResponse> stream_;
   absl::Status end_;
 };
 
@@ -75,6 +73,8 @@ absl::StatusOr<std::unique_ptr<DaemonContent>> Client::Open(GenerationId generat
   SetGeneration(generation, view.mutable_generation());
   return PinGeneration(connection_, view);
 }
+
+void Client::CancelCalls() const { connection_->calls.CancelRunning(); }
 
 std::unique_ptr<Subscription> Client::Subscribe(GenerationId after) const {
   return std::make_unique<ChangeStream>(connection_, after);

@@ -7,6 +7,7 @@
 #ifndef CONTENT_CLIENT_CLIENT_H_
 #define CONTENT_CLIENT_CLIENT_H_
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -33,14 +34,17 @@ struct ClientOptions {
   std::string profile;  // Empty means the daemon's default.
   // On the daemon's machine, payloads are mapped from its root. Otherwise they come over gRPC.
   bool map_root = true;
-  // Those that do are kept on disk, by default in $XDG_CACHE_HOME/contentd/payloads. Zero keeps
-  // none.
+  // Those that do, if over 16 KiB, are kept on disk, by default in
+  // $XDG_CACHE_HOME/contentd/payloads. Zero keeps none.
   uint64_t cache_bytes = uint64_t{1} << 30;
   std::string cache_folder;
 
   // For an address. By default they come from CONTENT_TOKEN and CONTENT_CERTIFICATE.
   std::string token;
   std::string certificate;  // The server's, as a PEM file.
+  // A call fails with DeadlineExceeded once the daemon has said nothing for this long. One that
+  // waits for a cook, or for a change, takes as long as that does.
+  std::chrono::milliseconds timeout = std::chrono::seconds(30);
 };
 
 // A root or pak that the daemon's content.toml mounts.
@@ -100,6 +104,10 @@ class Client {
 
   // Every change after a generation that the caller knows.
   std::unique_ptr<Subscription> Subscribe(GenerationId after) const;
+
+  // From any thread: makes the calls in progress of this client, its copies and all that they have
+  // opened fail with Cancelled. A loader tries its own again.
+  void CancelCalls() const;
 
   struct Connection;
 

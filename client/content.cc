@@ -1,19 +1,51 @@
 #include "client/content.h"
 
-#include <bit>
 #include <string>
-#include <utility>
-#include <vector>
 
+#include "base/text.h"
+#include "base/version.h"
 #include "client/c_handles.h"
+#include "container/listing.h"
 
 namespace content {
 namespace {
 
 thread_local std::string last_error;
 
-AssetKey FromC(const content_key& key) { return std::bit_cast<AssetKey>(key); }
-content_bytes ToC(const Bytes& bytes) { return {bytes.view().data(), bytes.size()}; }
+LoadOptions OptionsOf(const content_load_options* given) {
+  const content_load_options options = Take(given);
+  return {options.priority, options.largest_mip_side, options.finest_lod, options.page_in != 0};
+}
+
+// It takes charge of releasing the bytes, whatever comes of it.
+absl::StatusOr<PakData> PakOf(const content_pak_data* given) {
+  const content_pak_data pak = Take(given);
+  const std::shared_ptr<const void> owner(pak.user, [release = pak.release](void* user) {
+    if (release != nullptr) release(user);
+  });
+  if (pak.name == nullptr) return absl::InvalidArgumentError("a pak needs a name");
+  if (pak.read != nullptr)
+    return PakData::ReadThrough(
+        pak.name, pak.length, [pak, owner](uint64_t offset, std::span<char> out) {
+          const int code = pak.read(pak.user, offset, out.data(), out.size());
+          return code == 0 ? absl::OkStatus()
+                           : absl::DataLossError(Cat("the read of ", out.size(),
+                                                     " bytes at offset ", offset, " gave ", code));
+        });
+  if (pak.memory == nullptr) return PakData::InFile(pak.name, pak.offset, pak.length);
+  return PakData::InMemory(pak.name,
+                           Bytes({static_cast<const char*>(pak.memory), pak.length}, owner));
+}
+
+int GiveKey(const absl::StatusOr<AssetKey>& found, content_key* key) {
+  *key = ToC(found.value_or(AssetKey{}));
+  return ToCode(found.status());
+}
+
+void Tell(const AssetInfo& asset, content_info_callback callback, void* user) {
+  const content_asset_info info = ToC(asset);
+  callback(user, &info);
+}
 
 }  // namespace
 
@@ -28,101 +60,210 @@ int ToCode(const absl::StatusOr<SourceId>& added, uint16_t* id) {
   return ToCode(added.status());
 }
 
+int NullArgument() { return ToCode(absl::InvalidArgumentError("a handle or a pointer is null")); }
+int PastTheLast() { return ToCode(absl::NotFoundError("the index is past the last")); }
+
+content_asset_info ToC(const AssetInfo& info) {
+  return {sizeof(content_asset_info),
+          static_cast<uint32_t>(info.type),
+          ToC(info.key),
+          info.path.str().c_str(),
+          info.size,
+          info.guid.value,
+          info.source.c_str(),
+          info.stale ? 1U : 0U};
+}
+
 }  // namespace content
 
+using content::AnyIsNull;
 using content::AssetRef;
 using content::FromC;
 using content::ToC;
 using content::ToCode;
 
+const char* content_version(void) { return content::kVersion; }
+uint32_t content_api_version(void) { return CONTENT_API_VERSION; }
 const char* content_error(void) { return content::last_error.c_str(); }
 
-content_loader* content_loader_create(void) { return new content_loader; }
+int content_key_of_path(const char* path, content_key* key) {
+  if (AnyIsNull(path, key)) return CONTENT_FAILED;
+  const absl::StatusOr<content::VirtualPath> parsed = content::VirtualPath::Parse(path);
+  *key = parsed.ok() ? ToC(content::AssetKey::Of(*parsed)) : content_key{};
+  return ToCode(parsed.status());
+}
+
+int content_key_parse(const char* text, content_key* key) {
+  if (AnyIsNull(text, key)) return CONTENT_FAILED;
+  const std::optional<content::AssetKey> parsed = content::AssetKey::Parse(text);
+  *key = ToC(parsed.value_or(content::AssetKey{}));
+  return parsed ? CONTENT_OK : ToCode(absl::InvalidArgumentError("that is no key"));
+}
+
+int content_key_print(content_key key, char text[37]) {
+  if (AnyIsNull(text)) return CONTENT_FAILED;
+  text[FromC(key).ToString().copy(text, 36)] = '\0';
+  return CONTENT_OK;
+}
+
+content_loader* content_loader_create(void) { return content_loader_create_with(nullptr); }
+
+content_loader* content_loader_create_with(const content_loader_options* options) {
+  constexpr uint32_t kMostWorkers = 256;
+  const content_loader_options given = content::Take(options);
+  content::LoaderOptions wanted{.check_pak_crc = given.skip_pak_crc == 0,
+                                .cache_bytes = given.cache_bytes};
+  if (given.workers != 0) wanted.workers = std::min(given.workers, kMostWorkers);
+  if (given.patience_ms != 0) wanted.patience = std::chrono::milliseconds(given.patience_ms);
+  if (given.run_job != nullptr) {
+    wanted.run_job = [given](std::function<void()> job) {
+      using Job = std::function<void()>;
+      given.run_job(
+          given.user, [](void* data) { (*std::unique_ptr<Job>(static_cast<Job*>(data)))(); },
+          new Job(std::move(job)));
+    };
+  }
+  return new content_loader{content::AssetLoader(std::move(wanted))};
+}
+
 void content_loader_destroy(content_loader* loader) { delete loader; }
 
 int content_loader_add_pak(content_loader* loader, const char* path, uint16_t* id) {
-  return ToCode(loader->loader.AddPakFile(path), id);
+  return AnyIsNull(loader, path) ? CONTENT_FAILED : ToCode(loader->loader.AddPakFile(path), id);
 }
+
 int content_loader_add_root(content_loader* loader, const char* path, uint16_t* id) {
-  return ToCode(loader->loader.AddLooseCookedRoot(path), id);
+  return AnyIsNull(loader, path) ? CONTENT_FAILED
+                                 : ToCode(loader->loader.AddLooseCookedRoot(path), id);
+}
+
+int content_loader_add_pak_data(content_loader* loader, const content_pak_data* pak, uint16_t* id) {
+  const absl::StatusOr<content::PakData> data = content::PakOf(pak);
+  if (AnyIsNull(loader, pak)) return CONTENT_FAILED;
+  return ToCode(data.ok() ? loader->loader.AddPak(*data) : data.status(), id);
 }
 
 int content_loader_add_layer(content_loader* loader, uint16_t id, const char* path) {
-  return ToCode(loader->loader.AddPakLayer(id, path));
+  return AnyIsNull(loader, path) ? CONTENT_FAILED : ToCode(loader->loader.AddPakLayer(id, path));
+}
+
+int content_loader_add_layer_data(content_loader* loader, uint16_t id,
+                                  const content_pak_data* pak) {
+  const absl::StatusOr<content::PakData> data = content::PakOf(pak);
+  if (AnyIsNull(loader, pak)) return CONTENT_FAILED;
+  return ToCode(data.ok() ? loader->loader.AddLayer(id, *data) : data.status());
 }
 
 int content_loader_remove_layer(content_loader* loader, uint16_t id, const char* path) {
-  return ToCode(loader->loader.RemovePakLayer(id, path));
+  return AnyIsNull(loader, path) ? CONTENT_FAILED : ToCode(loader->loader.RemovePakLayer(id, path));
 }
 
 int content_loader_remove_source(content_loader* loader, uint16_t id) {
-  return ToCode(loader->loader.RemoveSource(id));
+  return AnyIsNull(loader) ? CONTENT_FAILED : ToCode(loader->loader.RemoveSource(id));
 }
 
 int content_loader_resolve(content_loader* loader, const char* path, content_key* key) {
-  const absl::StatusOr<content::AssetKey> found = loader->loader.resolver().KeyOf(path);
-  *key = std::bit_cast<content_key>(found.value_or(content::AssetKey{}));
-  return ToCode(found.status());
+  return AnyIsNull(loader, path, key)
+             ? CONTENT_FAILED
+             : content::GiveKey(loader->loader.resolver().KeyOf(path), key);
+}
+
+int content_loader_find(content_loader* loader, content_key key, content_info_callback callback,
+                        void* user) {
+  if (AnyIsNull(loader, callback)) return CONTENT_FAILED;
+  const auto match = loader->loader.resolver().Find(FromC(key).ToString());
+  if (match.ok()) content::Tell(match->asset, callback, user);
+  return ToCode(match.status());
+}
+
+int content_loader_list(content_loader* loader, const char* prefix, int recursive,
+                        content_info_callback callback, void* user) {
+  if (AnyIsNull(loader, prefix, callback)) return CONTENT_FAILED;
+  const content::VirtualPathResolver resolver = loader->loader.resolver();
+  const absl::StatusOr<content::Listing> all =
+      content::ListEveryPage({prefix, recursive != 0},
+                             [&](const content::ListQuery& page) { return resolver.List(page); });
+  if (!all.ok()) return ToCode(all.status());
+  for (const std::string& folder : all->folders)
+    content::Tell({content::VirtualPath::Trusted(folder)}, callback, user);
+  for (const content::AssetInfo& asset : all->assets) content::Tell(asset, callback, user);
+  return CONTENT_OK;
 }
 
 uint64_t content_loader_load(content_loader* loader, content_key key,
                              content_load_callback callback, void* user) {
-  return loader->loader.Load(FromC(key), [=](const absl::StatusOr<AssetRef>& asset) {
-    callback(user, ToCode(asset.status()), asset.ok() ? new content_asset{*asset} : nullptr);
-  });
+  return content_loader_load_with(loader, key, nullptr, callback, user);
+}
+
+uint64_t content_loader_load_with(content_loader* loader, content_key key,
+                                  const content_load_options* options,
+                                  content_load_callback callback, void* user) {
+  if (AnyIsNull(loader, callback)) return 0;
+  return loader->loader.Load(
+      FromC(key), content::OptionsOf(options), [=](const absl::StatusOr<AssetRef>& asset) {
+        callback(user, ToCode(asset.status()), asset.ok() ? new content_asset{*asset} : nullptr);
+      });
+}
+
+int content_loader_set_priority(content_loader* loader, uint64_t request, int32_t priority) {
+  if (AnyIsNull(loader)) return CONTENT_FAILED;
+  loader->loader.SetPriority(request, priority);
+  return CONTENT_OK;
 }
 
 void content_loader_cancel(content_loader* loader, uint64_t request) {
-  loader->loader.Cancel(request);
+  if (!AnyIsNull(loader)) loader->loader.Cancel(request);
 }
 
 int content_loader_load_now(content_loader* loader, content_key key, content_asset** asset) {
-  const absl::StatusOr<AssetRef> loaded = loader->loader.LoadNow(FromC(key));
-  *asset = loaded.ok() ? new content_asset{*loaded} : nullptr;
+  return content_loader_load_now_with(loader, key, nullptr, asset);
+}
+
+int content_loader_load_now_with(content_loader* loader, content_key key,
+                                 const content_load_options* options, content_asset** asset) {
+  if (asset != nullptr) *asset = nullptr;
+  if (AnyIsNull(loader, asset)) return CONTENT_FAILED;
+  const absl::StatusOr<AssetRef> loaded =
+      loader->loader.LoadNow(FromC(key), content::OptionsOf(options));
+  if (loaded.ok()) *asset = new content_asset{*loaded};
   return ToCode(loaded.status());
 }
 
 void content_loader_set_reload_callback(content_loader* loader, content_reload_callback callback,
                                         void* user) {
+  if (AnyIsNull(loader)) return;
   loader->loader.SetReloadCallback([=](const content::Reload& reload) {
     std::vector<content_key> keys;
     for (const auto* list : {&reload.changed, &reload.removed, &reload.dependants}) {
-      for (const content::AssetInfo& asset : *list)
-        keys.push_back(std::bit_cast<content_key>(asset.key));
+      for (const content::AssetInfo& asset : *list) keys.push_back(ToC(asset.key));
     }
     if (callback != nullptr) callback(user, reload.generation, keys.data(), keys.size());
   });
 }
 
 void content_loader_poll(content_loader* loader, uint32_t wait_ms) {
+  content_loader_poll_for(loader, wait_ms, 2000);
+}
+
+int content_loader_poll_for(content_loader* loader, uint32_t wait_ms, uint32_t budget_us) {
+  if (AnyIsNull(loader)) return CONTENT_FAILED;
   loader->loader.Wait(std::chrono::milliseconds(wait_ms));
-  loader->loader.Poll();
+  loader->loader.Poll(std::chrono::microseconds(budget_us));
+  return CONTENT_OK;
 }
 
-const char* content_asset_path(const content_asset* asset) {
-  return asset->asset->info.path.str().c_str();
+int content_loader_measure_memory(content_loader* loader,
+                                  void (*callback)(void* user, const content_memory_use* use),
+                                  void* user) {
+  if (AnyIsNull(loader, callback)) return CONTENT_FAILED;
+  for (const content::MemoryUse& use : loader->loader.MeasureMemory()) {
+    const content_memory_use told{sizeof told,
+                                  use.source,
+                                  static_cast<uint32_t>(use.type),
+                                  static_cast<uint32_t>(use.asset_count),
+                                  use.bytes,
+                                  use.cached_bytes};
+    callback(user, &told);
+  }
+  return CONTENT_OK;
 }
-uint8_t content_asset_type(const content_asset* asset) {
-  return static_cast<uint8_t>(asset->asset->info.type);
-}
-content_bytes content_asset_descriptor(const content_asset* asset) {
-  return ToC(asset->asset->descriptor);
-}
-size_t content_asset_resource_count(const content_asset* asset) {
-  return asset->asset->resources.size();
-}
-
-content_bytes content_asset_resource(const content_asset* asset, size_t index,
-                                     uint64_t* resource_key) {
-  if (index >= asset->asset->resources.size()) return {};
-  const content::Resource& resource = asset->asset->resources[index];
-  if (resource_key != nullptr) *resource_key = resource.key.value;
-  return ToC(resource.bytes);
-}
-
-content_asset* content_asset_dependency(const content_asset* asset, content_key key) {
-  const auto found = asset->asset->dependencies.find(FromC(key));
-  return found == asset->asset->dependencies.end() ? nullptr : new content_asset{found->second};
-}
-
-void content_asset_release(content_asset* asset) { delete asset; }

@@ -1,28 +1,23 @@
 #include "client/daemon_container.h"
 
 #include "base/archive.h"
+#include "base/byte_source.h"
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "base/user_folders.h"
-#include "client/wire.h"
+#include "client/batch_reader.h"
+#include "client/daemon_call.h"
 #include "container/payload_range.h"
+#include "format/descriptor.h"
 
 namespace content {
 namespace {
 
-using namespace std::chrono_literals;
-
-// A fifth of a pin's default lease.
-constexpr auto kRenewalInterval = 60s;
-constexpr auto kHousekeepingDeadline = 2s;
-
-std::string CacheFolder(const ClientOptions& options) {
-  if (!options.cache_folder.empty()) return options.cache_folder;
-  const std::string cache = UserFolder("XDG_CACHE_HOME", ".cache");
-  return cache.empty() ? "" : JoinPath(cache, "payloads");
-}
+// A file in the cache costs more than fetching a payload of this size does.
+constexpr uint32_t kLargestUncached = 16 << 10;
+// A payload over this goes to the cache as it comes.
+constexpr uint32_t kLargestInMemory = 8 << 20;
 
 // A data file's name is random, so one that opens is the daemon's own.
 std::optional<Bytes> MapIfHere(const std::string& path) {
@@ -44,10 +39,12 @@ struct Pin {
 };
 
 // One source of one generation.
-class PinnedGeneration : public DaemonContent {
+class PinnedGeneration : public DaemonContent, public BatchReader {
  public:
   PinnedGeneration(std::shared_ptr<const Pin> pin, SourceId source)
-      : pin_(std::move(pin)), connection_(pin_->connection.get()) {
+      : BatchReader(static_cast<const Container&>(*this)),
+        pin_(std::move(pin)),
+        connection_(pin_->connection.get()) {
     view_.set_profile(connection_->options.profile);
     view_.set_source_id(source);
     *view_.mutable_generation() = pin_->response.generation();
@@ -124,10 +121,9 @@ class PinnedGeneration : public DaemonContent {
 
   absl::StatusOr<Bytes> ReadPayload(const RowId& row) const override {
     ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
-    if (const std::optional<Bytes>& data = mapped_[row.kind];
-        data && Fits(fields.offset, fields.size, data->size()))
-      return data->Slice(fields.offset, fields.size);
-    if (fields.hash != 0 && fields.size != 0) {
+    if (std::optional<Bytes> mapped = ReadAtOnce({row, fields, 0, fields.size}))
+      return *std::move(mapped);
+    if (IsWorthCaching(fields)) {
       ASSIGN_OR_RETURN(const std::optional<Bytes> kept,
                        connection_->cache.Get(fields, [&](const ChunkSink& sink) {
                          return StreamPayload(row, sink);
@@ -157,39 +153,151 @@ class PinnedGeneration : public DaemonContent {
     v1::ReadRequest request;
     ToWire(row, request.mutable_resource());
     *request.mutable_view() = view_;
-    grpc::ClientContext context;
-    const auto stream = connection_->stub->Read(&context, request);
-    absl::Status status;
-    for (v1::ReadResponse chunk; status.ok() && stream->Read(&chunk);) status = sink(chunk.data());
-    if (!status.ok()) context.TryCancel();
-    status.Update(FromWire(stream->Finish()));
-    return status;
+    DaemonStream<v1::ReadResponse> stream(*connection_, &Stub::PrepareAsyncRead, request);
+    for (v1::ReadResponse chunk; stream.Read(chunk);) RETURN_IF_ERROR(sink(chunk.data()));
+    return stream.Finish();
+  }
+
+  absl::Status ReadAssets(const std::vector<AssetKey>& keys, bool with_needs,
+                          const PartsSink& sink) const override {
+    v1::ReadAssetsRequest request;
+    *request.mutable_view() = view_;
+    request.mutable_keys()->assign(AsBytes(keys));
+    request.set_with_needs(with_needs);
+    if (!mapped_[ResourceKind::kBuffer]) request.set_largest_payload(kLargestUncached);
+    DaemonStream<v1::ReadAssetsResponse> stream(*connection_, &Stub::PrepareAsyncReadAssets,
+                                                request);
+    for (v1::ReadAssetsResponse message; stream.Read(message);) {
+      for (v1::ReadAssetsResponse::Item& item : *message.mutable_items()) {
+        ASSIGN_OR_RETURN(AssetParts parts, PartsOf(item));
+        sink(std::move(parts));
+      }
+    }
+    // The first release has neither of these calls.
+    const absl::Status status = stream.Finish();
+    return absl::IsUnimplemented(status) ? BatchReader::ReadAssets(keys, with_needs, sink) : status;
+  }
+
+  std::optional<Bytes> ReadAtOnce(const PayloadRange& range) const override {
+    const std::optional<Bytes>& data = mapped_[range.id.kind];
+    if (!data || !Fits(range.row.offset, range.row.size, data->size())) return std::nullopt;
+    return data->Slice(range.row.offset + range.offset, range.size);
+  }
+
+  absl::StatusOr<std::vector<Bytes>> ReadRanges(
+      const std::vector<PayloadRange>& ranges) const override {
+    std::vector<Bytes> payloads(ranges.size());
+    std::vector<size_t> to_fetch;
+    for (size_t i = 0; i < ranges.size(); ++i) {
+      const PayloadRange& range = ranges[i];
+      if (const auto kept =
+              IsWorthCaching(range.row) ? connection_->cache.Find(range.row) : std::nullopt) {
+        payloads[i] = kept->Slice(range.offset, range.size);
+      } else if (range.size > kLargestInMemory && range.size == range.row.size) {
+        ASSIGN_OR_RETURN(payloads[i], ReadPayload(range.id));
+      } else {
+        to_fetch.push_back(i);
+      }
+    }
+    const absl::Status status =
+        to_fetch.empty() ? absl::OkStatus() : Fetch(ranges, to_fetch, payloads);
+    if (absl::IsUnimplemented(status)) return BatchReader::ReadRanges(ranges);
+    RETURN_IF_ERROR(status);
+    return payloads;
   }
 
  private:
-  using Stub = v1::ContentService::Stub;
+  using Stub = DaemonCall::Stub;
+
+  static bool IsWorthCaching(const ResourceRow& row) {
+    return row.hash != 0 && row.size > kLargestUncached;
+  }
+
+  absl::StatusOr<AssetParts> PartsOf(v1::ReadAssetsResponse::Item& item) const {
+    const AssetKey key = AssetKey::FromBytes(item.key()).value_or(AssetKey{});
+    if (item.descriptor_bytes().empty()) return ReadParts(*this, key);
+    AssetParts parts{{VirtualPath::Trusted(std::move(*item.mutable_path())),
+                      key,
+                      static_cast<AssetType>(item.type()),
+                      item.descriptor_bytes().size(),
+                      {item.guid()},
+                      std::move(*item.mutable_source()),
+                      item.stale()},
+                     Bytes(std::move(*item.mutable_descriptor_bytes()))};
+    ASSIGN_OR_RETURN(parts.references, ReadReferences(parts.descriptor.view()));
+    const std::vector<RowId>& ids = parts.references.rows;
+    for (int i = 0; i < std::ssize(ids); ++i) {
+      ASSIGN_OR_RETURN(parts.rows.emplace_back(),
+                       DecodeRow(ids[i].kind, i < item.rows_size() ? item.rows(i) : ""));
+      if (i >= item.payloads_size()) continue;
+      std::optional<Bytes>& payload = parts.payloads.emplace_back();
+      if (item.payloads(i).size() != parts.rows[i].size) continue;
+      ASSIGN_OR_RETURN(payload, MakeBytes(item.payloads(i).size(), 1, [&](char* out) {
+                         item.payloads(i).copy(out, std::string::npos);
+                         return absl::OkStatus();
+                       }));
+    }
+    return parts;
+  }
+
+  absl::Status Fetch(const std::vector<PayloadRange>& ranges, const std::vector<size_t>& chosen,
+                     std::vector<Bytes>& payloads) const {
+    v1::ReadRangesRequest request;
+    *request.mutable_view() = view_;
+    for (const size_t i : chosen) {
+      v1::ReadRangesRequest::Range& range = *request.add_ranges();
+      ToWire(ranges[i].id, range.mutable_resource());
+      range.set_offset(ranges[i].offset);
+      range.set_length(ranges[i].size);
+    }
+    DaemonStream<v1::ReadRangesResponse> stream(*connection_, &Stub::PrepareAsyncReadRanges,
+                                                request);
+    v1::ReadRangesResponse message;
+    std::string_view left;
+    for (const size_t i : chosen) {
+      const PayloadRange& range = ranges[i];
+      ASSIGN_OR_RETURN(payloads[i],
+                       MakeBytes(range.size, PayloadAlignment(range.id.kind), [&](char* out) {
+                         for (size_t done = 0; done < range.size;) {
+                           if (left.empty() && !stream.Read(message)) {
+                             RETURN_IF_ERROR(stream.Finish());
+                             return absl::UnavailableError(
+                                 Cat("the payload of ", range.id.ToString(), " came cut off"));
+                           }
+                           if (left.empty()) left = message.data();
+                           const size_t count = left.copy(out + done, range.size - done);
+                           left.remove_prefix(count);
+                           done += count;
+                         }
+                         return absl::OkStatus();
+                       }));
+      if (range.size != range.row.size || !IsWorthCaching(range.row)) continue;
+      const auto give = [&](const ChunkSink& sink) { return sink(payloads[i].view()); };
+      ASSIGN_OR_RETURN(const std::optional<Bytes> kept, connection_->cache.Get(range.row, give));
+      if (kept) payloads[i] = *kept;
+    }
+    while (stream.Read(message)) {
+    }
+    return stream.Finish();
+  }
 
   template <class Request, class Response>
   absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                              Response*),
                                 Request& request) const {
     *request.mutable_view() = view_;
-    grpc::ClientContext context;
-    Response response;
-    RETURN_IF_ERROR(FromWire((*connection_->stub.*method)(&context, request, &response)));
-    return response;
+    return DaemonCall(*connection_).Unary(method, request);
   }
 
   // The first message, with the data of them all.
   absl::StatusOr<v1::ReadResponse> Read(v1::ReadRequest& request) const {
     *request.mutable_view() = view_;
-    grpc::ClientContext context;
-    const auto stream = connection_->stub->Read(&context, request);
+    DaemonStream<v1::ReadResponse> stream(*connection_, &Stub::PrepareAsyncRead, request);
     v1::ReadResponse whole;
-    if (stream->Read(&whole)) {
-      for (v1::ReadResponse more; stream->Read(&more);) whole.mutable_data()->append(more.data());
+    if (stream.Read(whole)) {
+      for (v1::ReadResponse more; stream.Read(more);) whole.mutable_data()->append(more.data());
     }
-    RETURN_IF_ERROR(FromWire(stream->Finish()));
+    RETURN_IF_ERROR(stream.Finish());
     return whole;
   }
 
@@ -206,63 +314,12 @@ absl::StatusOr<std::unique_ptr<DaemonContent>> PinGeneration(
   v1::PinRequest request;
   *request.mutable_view() = view;
   request.mutable_view()->set_profile(connection->options.profile);
-  grpc::ClientContext context;
-  v1::PinResponse response;
-  RETURN_IF_ERROR(FromWire(connection->stub->Pin(&context, request, &response)));
+  ASSIGN_OR_RETURN(v1::PinResponse response,
+                   view.wait() == v1::WAIT_UNSPECIFIED
+                       ? DaemonCall(*connection).Unary(&DaemonCall::Stub::Pin, request)
+                       : DaemonCall(*connection).PinAfterCook(request));
   return std::make_unique<PinnedGeneration>(
       std::make_shared<const Pin>(std::move(connection), std::move(response)), kFirstLooseSource);
-}
-
-Client::Connection::Connection(Channel reached, ClientOptions wanted)
-    : channel(std::move(reached)),
-      options(std::move(wanted)),
-      stub(v1::ContentService::NewStub(channel.grpc)),
-      cache(CacheFolder(options), CacheFolder(options).empty() ? 0 : options.cache_bytes) {}
-
-Client::Connection::~Connection() {
-  {
-    const std::lock_guard lock(mutex_);
-    closed_ = true;
-  }
-  closing_.notify_all();
-  if (renewer_.joinable()) renewer_.join();
-}
-
-void Client::Connection::Hold(uint64_t pin) {
-  const std::lock_guard lock(mutex_);
-  pins_.insert(pin);
-  if (!renewer_.joinable()) renewer_ = std::thread(&Connection::RenewPins, this);
-}
-
-// A failure here or in renewing needs no answer: the pin expires, and a later read says so.
-void Client::Connection::Release(uint64_t pin) {
-  {
-    const std::lock_guard lock(mutex_);
-    pins_.erase(pin);
-  }
-  grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + kHousekeepingDeadline);
-  v1::UnpinRequest request;
-  request.set_pin(pin);
-  v1::UnpinResponse response;
-  stub->Unpin(&context, request, &response);
-}
-
-void Client::Connection::RenewPins() {
-  std::unique_lock lock(mutex_);
-  while (!closing_.wait_for(lock, kRenewalInterval, [&] { return closed_; })) {
-    const std::set<uint64_t> pins = pins_;
-    lock.unlock();
-    for (const uint64_t pin : pins) {
-      grpc::ClientContext context;
-      context.set_deadline(std::chrono::system_clock::now() + kHousekeepingDeadline);
-      v1::PinRequest request;
-      request.set_pin(pin);
-      v1::PinResponse response;
-      stub->Pin(&context, request, &response);
-    }
-    lock.lock();
-  }
 }
 
 }  // namespace content

@@ -10,6 +10,7 @@
 #include <string>
 #include <thread>
 
+#include "client/call_limits.h"
 #include "client/channel.h"
 #include "client/client.h"
 #include "client/payload_cache.h"
@@ -29,14 +30,17 @@ struct Client::Connection {
   const ClientOptions options;
   const std::unique_ptr<v1::ContentService::Stub> stub;
   PayloadCache cache;
+  CallLimits calls;
 
  private:
   void RenewPins();
 
+  CallLimits renewals_;
   std::mutex mutex_;  // Guards the rest.
   std::condition_variable closing_;
   bool closed_ = false;
   std::set<uint64_t> pins_;
+  std::chrono::steady_clock::time_point no_unpin_before_;
   std::thread renewer_;
 };
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "client/call_limits.h"
 
 namespace content {
 namespace {
@@ -46,8 +47,8 @@ class DaemonSource : public ContentSource {
     {
       const std::lock_guard lock(mutex_);
       stop_ = true;
-      if (subscription_ != nullptr) subscription_->Cancel();
     }
+    limits_.CancelAll();
     stopping_.notify_all();
     if (thread_.joinable()) thread_.join();
   }
@@ -70,15 +71,13 @@ class DaemonSource : public ContentSource {
 
  private:
   void Follow() {
-    std::unique_lock lock(mutex_);
-    do {
-      subscription_ = client_.Subscribe(known_);
-      lock.unlock();
-      while (Receive().ok()) {
+    limits_.ApplyToThisThread();
+    while (true) {
+      for (const auto subscription = client_.Subscribe(known_); Receive(*subscription).ok();) {
       }
-      lock.lock();
-      subscription_ = nullptr;
-    } while (!stopping_.wait_for(lock, kReconnectDelay, [&] { return stop_; }));
+      std::unique_lock lock(mutex_);
+      if (stopping_.wait_for(lock, kReconnectDelay, [&] { return stop_; })) return;
+    }
   }
 
   // A mount follows the generations too, so that it keeps no old one pinned.
@@ -98,8 +97,8 @@ class DaemonSource : public ContentSource {
     return {};
   }
 
-  absl::Status Receive() {
-    ASSIGN_OR_RETURN(Change change, subscription_->Next());
+  absl::Status Receive(Subscription& subscription) {
+    ASSIGN_OR_RETURN(Change change, subscription.Next());
     absl::StatusOr<std::unique_ptr<DaemonContent>> content = client_.Open(change.generation);
     // A generation that is gone already has a later one, whose notice takes this one along.
     if (!absl::IsFailedPrecondition(content.status())) RETURN_IF_ERROR(content.status());
@@ -125,10 +124,10 @@ class DaemonSource : public ContentSource {
   std::function<void()> wake_;
   SourceChange unopened_;
 
-  std::mutex mutex_;  // Guards the rest. Only the thread changes `subscription_`.
+  CallLimits limits_;
+  std::mutex mutex_;  // Guards the rest.
   std::condition_variable stopping_;
   bool stop_ = false;
-  std::unique_ptr<Subscription> subscription_;
   std::deque<SourceChange> queue_;
   std::thread thread_;
 };

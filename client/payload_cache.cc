@@ -28,15 +28,20 @@ std::optional<Bytes> MapIfRight(const std::string& path, const ResourceRow& row)
 
 }  // namespace
 
+std::string PayloadCache::PathOf(const ResourceRow& row) const {
+  return JoinPath(folder_,
+                  Cat(absl::Hex(row.hash, absl::kZeroPad16), "-", row.size, kPayloadExtension));
+}
+
+std::optional<Bytes> PayloadCache::Find(const ResourceRow& row) const {
+  std::optional<Bytes> kept = capacity_ == 0 ? std::nullopt : MapIfRight(PathOf(row), row);
+  if (kept) Touch(PathOf(row)).IgnoreError();
+  return kept;
+}
+
 absl::StatusOr<std::optional<Bytes>> PayloadCache::Get(
     const ResourceRow& row, const std::function<absl::Status(const ChunkSink&)>& fetch) {
-  const std::string path = JoinPath(
-      folder_, Cat(absl::Hex(row.hash, absl::kZeroPad16), "-", row.size, kPayloadExtension));
-  if (capacity_ == 0) return std::nullopt;
-  if (std::optional<Bytes> kept = MapIfRight(path, row)) {
-    Touch(path).IgnoreError();
-    return kept;
-  }
+  if (std::optional<Bytes> kept = Find(row)) return kept;
   if (AlignUp(row.size, kDiskBlock) > capacity_ || !MakeFolders(folder_).ok()) return std::nullopt;
   MakeRoom(AlignUp(row.size, kDiskBlock));
   // One that a crash leaves behind is collected like any other.
@@ -50,7 +55,7 @@ absl::StatusOr<std::optional<Bytes>> PayloadCache::Get(
     return written = file->WriteAt(std::exchange(size, size + chunk.size()), chunk);
   });
   std::optional<Bytes> bytes = fetched.ok() ? MapIfRight(temporary, row) : std::nullopt;
-  if (!bytes || !Rename(temporary, path, RenameMode::kReplace).ok())
+  if (!bytes || !Rename(temporary, PathOf(row), RenameMode::kReplace).ok())
     RemoveFile(temporary).IgnoreError();
   if (written.ok()) RETURN_IF_ERROR(fetched);
   return bytes;

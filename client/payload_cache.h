@@ -21,11 +21,14 @@ class PayloadCache {
   PayloadCache(std::string folder, uint64_t capacity)
       : folder_(std::move(folder)), capacity_(capacity) {}
 
-  // The payload, mapped. Nothing if it is not here and cannot be kept here.
+  // The payload, mapped, if it is here.
+  std::optional<Bytes> Find(const ResourceRow& row) const;
+  // Nothing if it is not here and cannot be kept here.
   absl::StatusOr<std::optional<Bytes>> Get(
       const ResourceRow& row, const std::function<absl::Status(const ChunkSink&)>& fetch);
 
  private:
+  std::string PathOf(const ResourceRow& row) const;
   void MakeRoom(uint64_t size);
 
   const std::string folder_;

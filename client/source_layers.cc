@@ -28,13 +28,27 @@ size_t SourceLayers::PositionOf(const std::string& path) const {
          places_.begin();
 }
 
-absl::StatusOr<SourceChange> SourceLayers::Add(const std::string& path, bool check_crc) {
-  ASSIGN_OR_RETURN(const std::shared_ptr<const StoredContainer> pak,
-                   StoredContainer::MountPak(path, check_crc));
+PakData SourceLayers::WholeFile(const std::string& path) {
+  PakData pak;
+  pak.name_ = pak.path_ = path;
+  return pak;
+}
+
+absl::StatusOr<std::unique_ptr<StoredContainer>> SourceLayers::Open(const PakData& pak,
+                                                                    bool check_crc) {
+  ByteSource file = pak.read_ ? ByteSource(pak.size_.value_or(0), pak.read_) : pak.bytes_;
+  if (!pak.path_.empty()) {
+    ASSIGN_OR_RETURN(file, ByteSource::Map(pak.path_, pak.offset_, pak.size_));
+  }
+  return StoredContainer::MountPak(pak.name_, file, check_crc);
+}
+
+absl::StatusOr<SourceChange> SourceLayers::Add(const PakData& data, bool check_crc) {
+  ASSIGN_OR_RETURN(const std::shared_ptr<const StoredContainer> pak, Open(data, check_crc));
   std::vector<Layer> layers = layers_;
   AddLayer(pak, layers);
   ASSIGN_OR_RETURN(SourceChange change, Become(std::move(layers), *pak));
-  places_.push_back(PlaceOf(path));
+  places_.push_back(PlaceOf(data.name()));
   return change;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/content_source.h"
+#include "client/pak_data.h"
 #include "container/stack.h"
 
 namespace content {
@@ -18,11 +19,14 @@ class SourceLayers {
   // Fails if `base` is itself a layer that needs something.
   static absl::StatusOr<SourceLayers> Of(std::shared_ptr<const StoredContainer> base);
 
+  static PakData WholeFile(const std::string& path);
+  static absl::StatusOr<std::unique_ptr<StoredContainer>> Open(const PakData& pak, bool check_crc);
+
   bool Has(const std::string& path) const { return PositionOf(path) < layers_.size(); }
   const std::vector<AssetInfo>& assets() const { return current_->assets(); }
 
   // These change nothing if they fail.
-  absl::StatusOr<SourceChange> Add(const std::string& path, bool check_crc);
+  absl::StatusOr<SourceChange> Add(const PakData& data, bool check_crc);
   absl::StatusOr<SourceChange> Remove(const std::string& path);
 
  private:

@@ -1,68 +1,23 @@
 #include "client/source_loads.h"
 
 #include <algorithm>
-#include <utility>
+#include <set>
 
-#include "base/status.h"
 #include "base/text.h"
-#include "format/descriptor.h"
+#include "container/listed_container.h"
 #include "format/mesh.h"
-#include "format/unknown_types.h"
+#include "format/model.h"
+#include "format/scene.h"
 
 namespace content {
 namespace {
-
-struct Decoded {
-  std::shared_ptr<Asset> asset;
-  std::vector<AssetKey> needs;
-};
-
-bool CanDecode(AssetType type, const Decoders& decoders) {
-  return IsKnownType(type) || decoders.contains(type);
-}
-
-absl::StatusOr<Decoded> ReadAndDecode(const MountedSource& source, const AssetKey& key,
-                                      const Decoders& decoders) {
-  const Container& container = *source.container;
-  Decoded decoded{std::make_shared<Asset>(Asset{.source = source.id})};
-  Asset& asset = *decoded.asset;
-  ASSIGN_OR_RETURN(asset.info, container.Find(key));
-  const auto refuse = [&](const absl::Status& why) {
-    return absl::InvalidArgumentError(
-        Cat(asset.info.path.str(), " in ", source.path, ": ", std::string(why.message())));
-  };
-  if (!CanDecode(asset.info.type, decoders)) return refuse(UnknownType(asset.info.type));
-  ASSIGN_OR_RETURN(asset.descriptor, container.ReadDescriptor(key));
-  ASSIGN_OR_RETURN(const References references, ReadReferences(asset.descriptor.view()));
-  for (const RowId& id : references.rows) {
-    Resource& resource = asset.resources.emplace_back(Resource{ResourceKey::Of(source.id, id)});
-    ASSIGN_OR_RETURN(resource.row, container.ReadRow(id));
-    ASSIGN_OR_RETURN(resource.bytes, container.ReadPayload(id));
-  }
-  std::vector<AssetHandle> handles = references.handles;
-  for (const uint32_t position : references.weak) handles[position] = {};
-  for (const AssetHandle& handle : handles) {
-    if (!handle.key.empty() && CanDecode(handle.type, decoders))
-      decoded.needs.push_back(handle.key);
-  }
-  if (asset.info.type == AssetType::kModel)
-    decoded.needs.push_back(AssetKey::Of(CompanionPath(asset.info.path)));
-  const auto own = decoders.find(asset.info.type);
-  absl::StatusOr<std::any> value =
-      own == decoders.end() ? DecodeAsset(asset, decoded.needs) : own->second(asset, decoded.needs);
-  if (!value.ok()) return refuse(value.status());
-  asset.value = *std::move(value);
-  std::sort(decoded.needs.begin(), decoded.needs.end());
-  decoded.needs.erase(std::unique(decoded.needs.begin(), decoded.needs.end()), decoded.needs.end());
-  return decoded;
-}
 
 // Whether `from` waits for `load`, at any depth.
 bool Reaches(const PendingLoad& from, const PendingLoad& load, std::set<const PendingLoad*>& seen) {
   if (&from == &load) return true;
   return seen.insert(&from).second &&
          std::any_of(from.needs.begin(), from.needs.end(),
-                     [&](const auto& need) { return Reaches(*need, load, seen); });
+                     [&](const auto& need) { return Reaches(*need.load(), load, seen); });
 }
 
 // A game indexes materials by submesh.
@@ -88,59 +43,109 @@ absl::Status CheckSlots(const Asset& asset) {
 
 }  // namespace
 
-bool MayPass(const absl::Status& status) {
-  return absl::IsUnavailable(status) || absl::IsFailedPrecondition(status) ||
-         absl::IsCancelled(status);
+SourceLoads::SourceLoads(MountedSource source, const Shared& shared)
+    : source_(std::move(source)),
+      shared_(shared),
+      place_(std::make_shared<std::string>(source_.path)) {
+  UseContainer();
 }
 
-std::shared_ptr<PendingLoad> SourceLoads::Load(const AssetKey& key) {
-  if (pending_.size() + published_.size() >= sweep_at_) Held();
-  if (std::shared_ptr<PendingLoad> shared = pending_[key].lock()) return shared;
-  auto load = std::make_shared<PendingLoad>(
-      PendingLoad{.key = key, .give_up_at = Workers::Clock::now() + patience_});
-  if (AssetRef asset = current_[key].lock()) {
-    load->result = std::move(asset);
-  } else {
-    pending_[key] = load;
-    Read(load);
+void SourceLoads::UseContainer() {
+  for_workers_ = std::make_shared<const MountedSource>(source_);
+  if (fetcher_ != nullptr) {
+    fetcher_->Use(source_.container);
+  } else if (dynamic_cast<const ListedContainer*>(source_.container.get()) == nullptr) {
+    fetcher_ = std::make_unique<Fetcher>(source_.container, shared_.patience);
   }
-  return load;
 }
 
-void SourceLoads::Read(const std::shared_ptr<PendingLoad>& load) {
+void SourceLoads::Find(const WorkTicket& ticket, const std::string& name,
+                       const Fetcher::Found& found) {
+  if (fetcher_ == nullptr) {
+    const auto assets = source_.container->Resolve({name});
+    if (!assets.ok()) return found(assets.status());
+    const std::optional<AssetInfo>& asset = assets->at(0);
+    return found(asset ? std::optional(asset->key) : std::nullopt);
+  }
+  const AssetKey key = AssetKey::Parse(name).value_or(AssetKey::Of(VirtualPath::Trusted(name)));
+  if (const auto held = current_.find(key); held != current_.end() && !held->second.expired())
+    return found(std::optional(key));
+  fetcher_->Find(ticket, name, [&workers = shared_.workers, ticket, found](auto answer) {
+    workers.Post(ticket, [found, answer = std::move(answer)] { found(answer); });
+  });
+}
+
+Want SourceLoads::Load(const AssetKey& key, Detail detail, int priority, bool is_dependency) {
+  if (pending_.size() + published_.size() >= sweep_at_) Held();
+  const auto found = current_.find(key);
+  const AssetRef held = found == current_.end() ? nullptr : found->second.lock();
+  if (held != nullptr && LoadedAsset::Of(*held).with_needs.Covers(detail))
+    return {std::make_shared<PendingLoad>(
+                PendingLoad{.key = key, .priority = Priority(priority), .result = held}),
+            priority};
+  for (auto [other, end] = pending_.equal_range(key); other != end; ++other) {
+    std::shared_ptr<PendingLoad> load = other->second.lock();
+    if (load != nullptr && load->detail.Covers(detail)) return {std::move(load), priority};
+  }
+  const auto load =
+      std::make_shared<PendingLoad>(PendingLoad{key, detail, Priority(priority), is_dependency});
+  Want want(load, priority);
+  pending_.emplace(key, load);
+  const std::shared_ptr<LoadedAsset> dropped = shared_.dropped.Take(source_.id, key);
+  if (dropped != nullptr && dropped->own.Covers(detail)) {
+    // Later, as if it had been read, since its needs may lead back to whoever asks.
+    load->ticket = std::make_shared<int>();
+    shared_.workers.Post(
+        {load->ticket, load->priority},
+        [this, weak = std::weak_ptr(load), dropped] { AfterRead(weak.lock(), dropped); });
+  } else {
+    Read(load, held != nullptr      ? held->resources
+               : dropped != nullptr ? dropped->resources
+                                    : std::vector<Resource>());
+  }
+  return want;
+}
+
+void SourceLoads::Read(const std::shared_ptr<PendingLoad>& load, std::vector<Resource> earlier) {
   load->ticket = std::make_shared<int>();
-  const std::weak_ptr<PendingLoad> weak = load;
-  workers_.Run(
-      load->ticket,
-      [this, weak, key = load->key, source = source_, decoders = decoders_]() -> Workers::Task {
-        return [this, weak, decoded = ReadAndDecode(source, key, *decoders)] {
-          const std::shared_ptr<PendingLoad> read = weak.lock();
-          if (decoded.ok()) {
-            read->decoded = decoded->asset;
-            read->needed_keys = decoded->needs;
-            return LoadNeeds(read);
-          }
-          if (!MayPass(decoded.status()) || Workers::Clock::now() > read->give_up_at)
-            return Finish(read, decoded.status());
-          workers_.Post(
-              [this, weak, ticket = std::weak_ptr(read->ticket)] {
-                if (!ticket.expired()) Read(weak.lock());
-              },
-              kRetryDelay);
-        };
-      });
+  const WorkTicket ticket{load->ticket, load->priority};
+  ReadOrder order{load->key, source_.id, load->detail, std::move(earlier), shared_.decoders};
+  const auto then = [this, weak = std::weak_ptr(load)](Decoded decoded) -> Workers::Task {
+    return [this, weak, decoded = std::move(decoded)] { AfterRead(weak.lock(), decoded); };
+  };
+  if (fetcher_ == nullptr)
+    return shared_.workers.Run(ticket,
+                               [then, source = for_workers_, order = std::move(order)]() mutable {
+                                 return then(ReadAndDecode(*source, std::move(order)));
+                               });
+  // What is asked for by name is often loaded again with most of its needs still in memory.
+  fetcher_->Fetch(ticket, std::move(order), load->is_dependency,
+                  [this, ticket, then](absl::StatusOr<AssetReading> reading) {
+                    if (!reading.ok()) return shared_.workers.Post(ticket, then(reading.status()));
+                    shared_.workers.Run(
+                        ticket, [then, place = place_, reading = *std::move(reading)]() mutable {
+                          return then(std::move(reading).Decode(*place));
+                        });
+                  });
+}
+
+void SourceLoads::AfterRead(const std::shared_ptr<PendingLoad>& load, const Decoded& decoded) {
+  if (!decoded.ok()) return Finish(load, decoded.status());
+  load->decoded = *decoded;
+  LoadNeeds(load);
 }
 
 void SourceLoads::LoadNeeds(const std::shared_ptr<PendingLoad>& load) {
   // What it held stays alive until it has asked again.
-  const std::vector<std::shared_ptr<PendingLoad>> earlier = std::exchange(load->needs, {});
+  const std::vector<Want> earlier = std::exchange(load->needs, {});
   load->ticket = std::make_shared<int>();
   load->missing = 0;
-  for (const AssetKey& key : load->needed_keys) {
-    std::shared_ptr<PendingLoad> need = Load(key);
+  for (const AssetKey& key : load->decoded->needs) {
+    Want want = Load(key, load->detail, load->priority.get(), true);
+    const std::shared_ptr<PendingLoad> need = want.load();
     // A circle is an error in the content. It is cut here, so that it can be loaded and freed.
     if (std::set<const PendingLoad*> seen; Reaches(*need, *load, seen)) continue;
-    load->needs.push_back(need);
+    load->needs.push_back(std::move(want));
     if (need->result) continue;
     ++load->missing;
     need->waiters.emplace_back(
@@ -152,24 +157,34 @@ void SourceLoads::LoadNeeds(const std::shared_ptr<PendingLoad>& load) {
 }
 
 void SourceLoads::Publish(const std::shared_ptr<PendingLoad>& load) {
-  Asset& asset = *load->decoded;
-  for (const std::shared_ptr<PendingLoad>& need : load->needs) {
+  LoadedAsset& asset = *load->decoded;
+  asset.with_needs = asset.own;
+  asset.current_as_of = changes_;
+  for (const Want& want : load->needs) {
+    const PendingLoad& need = *want.load();
     const absl::StatusOr<AssetRef> result =
-        need->result.value_or(absl::InternalError("it is not loaded"));
+        need.result.value_or(absl::InternalError("it is not loaded"));
     if (!result.ok())
       return Finish(
           load, absl::Status(result.status().code(), Cat(std::string(result.status().message()),
                                                          ", needed by ", asset.info.path.str())));
-    asset.dependencies[need->key] = *result;
+    asset.dependencies.emplace_hint(asset.dependencies.end(), need.key, *result);
+    asset.with_needs = asset.with_needs.Both(LoadedAsset::Of(**result).with_needs);
   }
   if (const absl::Status status = CheckSlots(asset); !status.ok()) return Finish(load, status);
-  published_.push_back(current_[load->key] = load->decoded);
-  Finish(load, AssetRef(load->decoded));
+
+  // Another load of it may have ended first, with as much.
+  std::weak_ptr<const Asset>& current = current_[load->key];
+  AssetRef handle = current.lock();
+  if (handle == nullptr || !LoadedAsset::Of(*handle).with_needs.Covers(load->detail))
+    published_.push_back(current = handle = shared_.dropped.Lend(std::move(load->decoded)));
+  Finish(load, std::move(handle));
 }
 
 void SourceLoads::Finish(const std::shared_ptr<PendingLoad>& load,
                          absl::StatusOr<AssetRef> result) {
-  pending_.erase(load->key);
+  for (auto [entry, end] = pending_.equal_range(load->key); entry != end;)
+    entry = entry->second.lock() == load ? pending_.erase(entry) : std::next(entry);
   load->result = std::move(result);
   load->ticket = load->decoded = nullptr;
   load->needs.clear();
@@ -191,39 +206,57 @@ std::vector<AssetRef> SourceLoads::Held() {
   return held;
 }
 
+void SourceLoads::ForgetDropped() {
+  changes_ = shared_.dropped.NoteChange(source_.id, [](const AssetKey& /*key*/) { return true; });
+}
+
 Reload SourceLoads::Apply(SourceChange change) {
   // Letting a generation go may be a call to its daemon.
-  workers_.Run(
-      decoders_,
-      [old = std::exchange(source_.container, std::move(change.container))]() -> Workers::Task {
-        return [] {};
-      });
+  std::shared_ptr<const Container> old =
+      std::exchange(source_.container, std::move(change.container));
+  if (source_.container != nullptr) UseContainer();
+  shared_.workers.Run({shared_.decoders, Priority()},
+                      [old = std::move(old)]() -> Workers::Task { return [] {}; });
+
   Reload reload{source_.id, change.generation, std::move(change.changed),
                 std::move(change.removed)};
   std::set<AssetKey> changed;
   for (const auto* list : {&reload.changed, &reload.removed}) {
     for (const AssetInfo& asset : *list) changed.insert(asset.key);
   }
+  const auto has_changed = [&](const AssetKey& key) {
+    return change.start_afresh || changed.contains(key);
+  };
+  const std::vector<AssetRef> held = Held();
+  const uint64_t before =
+      std::exchange(changes_, shared_.dropped.NoteChange(source_.id, has_changed));
+
   std::set<const Asset*> outdated;
   std::set<AssetKey> listed = changed;
-  for (const AssetRef& asset : Held()) {
+  for (const AssetRef& asset : held) {
     const bool needs_outdated =
         std::any_of(asset->dependencies.begin(), asset->dependencies.end(),
                     [&](const auto& need) { return outdated.contains(need.second.get()); });
-    if (!change.start_afresh && !needs_outdated && !changed.contains(asset->info.key)) continue;
+    std::atomic<uint64_t>& current_as_of = LoadedAsset::Of(*asset).current_as_of;
+    if (!has_changed(asset->info.key) && current_as_of == before) current_as_of = changes_;
+    if (!needs_outdated && !has_changed(asset->info.key)) continue;
     outdated.insert(asset.get());
     if (current_[asset->info.key].lock() == asset) current_.erase(asset->info.key);
     if (listed.insert(asset->info.key).second)
       (change.start_afresh ? reload.changed : reload.dependants).push_back(asset->info);
   }
   SortByPath(reload.dependants);
+  RestartPending(has_changed);
+  return reload;
+}
 
+void SourceLoads::RestartPending(const std::function<bool(const AssetKey&)>& has_changed) {
   // First every load lets go of what it was waiting for, so that none can finish with an old part.
   std::vector<std::shared_ptr<PendingLoad>> waiting;
   std::vector<std::shared_ptr<PendingLoad>> kept;
   for (const auto& [key, weak] : pending_) kept.push_back(weak.lock());
   for (const std::shared_ptr<PendingLoad>& load : kept) {
-    if (change.start_afresh || changed.contains(load->key)) {
+    if (has_changed(load->key)) {
       load->decoded = nullptr;
       load->needs.clear();
       Read(load);
@@ -233,7 +266,6 @@ Reload SourceLoads::Apply(SourceChange change) {
     }
   }
   for (const std::shared_ptr<PendingLoad>& load : waiting) LoadNeeds(load);
-  return reload;
 }
 
 }  // namespace content

@@ -3,68 +3,68 @@
 #ifndef CONTENT_CLIENT_SOURCE_LOADS_H_
 #define CONTENT_CLIENT_SOURCE_LOADS_H_
 
-#include <functional>
+#include <chrono>
 #include <map>
 #include <memory>
-#include <optional>
-#include <set>
+#include <string>
 #include <vector>
 
 #include "client/asset_loader.h"
+#include "client/dropped_assets.h"
+#include "client/fetcher.h"
+#include "client/pending_load.h"
 #include "client/workers.h"
 
 namespace content {
 
-// One asset on its way. It goes on for as long as a request, or another such load, holds it.
-struct PendingLoad {
-  AssetKey key;
-  std::shared_ptr<const void>
-      ticket;  // The read that is wanted; a new one takes the last one's place.
-  std::shared_ptr<Asset> decoded;
-  std::vector<AssetKey> needed_keys;
-  std::vector<std::shared_ptr<PendingLoad>> needs;
-  size_t missing = 0;
-  std::vector<std::function<void()>> waiters;
-  std::optional<absl::StatusOr<AssetRef>> result;
-  Workers::Clock::time_point give_up_at;
-};
-
-using Decoders = std::map<AssetType, Decoder>;
-
-// Whether a failure is that of a daemon which is away, or has moved on.
-bool MayPass(const absl::Status& status);
-inline constexpr std::chrono::milliseconds kRetryDelay(50);
-
 class SourceLoads {
  public:
-  SourceLoads(MountedSource source, Workers& workers,
-              const std::shared_ptr<const Decoders>& decoders, std::chrono::milliseconds patience)
-      : source_(std::move(source)), workers_(workers), decoders_(decoders), patience_(patience) {}
+  struct Shared {
+    Workers& workers;
+    DroppedAssets& dropped;
+    const std::shared_ptr<const Decoders>& decoders;
+    std::chrono::milliseconds patience;
+  };
+
+  SourceLoads(MountedSource source, const Shared& shared);
 
   const MountedSource& source() const { return source_; }
 
+  // Calls `found` at once if it can tell, and otherwise from a later Poll().
+  void Find(const WorkTicket& ticket, const std::string& name, const Fetcher::Found& found);
+
   // It has its result already if the asset is in memory.
-  std::shared_ptr<PendingLoad> Load(const AssetKey& key);
+  Want Load(const AssetKey& key, Detail detail, int priority, bool is_dependency = false);
 
   // Moves to a new generation. Nothing that is published after this has a part from before it.
   Reload Apply(SourceChange change);
+  // Has whatever is dropped from now on be read again.
+  void ForgetDropped();
+
+  // Outdated ones too; dependencies come first.
+  std::vector<AssetRef> Held();
 
  private:
-  void Read(const std::shared_ptr<PendingLoad>& load);
+  using Decoded = absl::StatusOr<std::shared_ptr<LoadedAsset>>;
+
+  void UseContainer();
+  void Read(const std::shared_ptr<PendingLoad>& load, std::vector<Resource> earlier = {});
+  void AfterRead(const std::shared_ptr<PendingLoad>& load, const Decoded& decoded);
   void LoadNeeds(const std::shared_ptr<PendingLoad>& load);
   void Publish(const std::shared_ptr<PendingLoad>& load);
   void Finish(const std::shared_ptr<PendingLoad>& load, absl::StatusOr<AssetRef> result);
-  std::vector<AssetRef> Held();
+  void RestartPending(const std::function<bool(const AssetKey&)>& has_changed);
 
   MountedSource source_;
-  Workers& workers_;
-  const std::shared_ptr<const Decoders>& decoders_;
-  std::chrono::milliseconds patience_;
-  std::map<AssetKey, std::weak_ptr<PendingLoad>> pending_;
+  const Shared shared_;
+  const std::shared_ptr<const std::string> place_;  // Its path, which a worker may hold for longer.
+  std::multimap<AssetKey, std::weak_ptr<PendingLoad>> pending_;
   std::map<AssetKey, std::weak_ptr<const Asset>> current_;
-  std::vector<std::weak_ptr<const Asset>>
-      published_;  // Outdated ones too; dependencies come first.
+  std::vector<std::weak_ptr<const Asset>> published_;
   size_t sweep_at_ = 0;
+  uint64_t changes_ = 0;
+  std::shared_ptr<const MountedSource> for_workers_;
+  std::unique_ptr<Fetcher> fetcher_;  // Once it has had a container whose reads may wait.
 };
 
 }  // namespace content

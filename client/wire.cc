@@ -49,6 +49,14 @@ AssetInfo FromWire(const v1::Asset& message) {
           message.stale()};
 }
 
+absl::StatusOr<RowId> FromWire(const v1::ResourceId& message) {
+  if (message.kind() == v1::RESOURCE_KIND_BUFFER)
+    return RowId{ResourceKind::kBuffer, message.row()};
+  if (message.kind() == v1::RESOURCE_KIND_TEXTURE)
+    return RowId{ResourceKind::kTexture, message.row()};
+  return absl::InvalidArgumentError("a resource needs its kind");
+}
+
 Diagnostic FromWire(const v1::Diagnostic& message) {
   Severity severity = Severity::kError;
   if (message.severity() == v1::SEVERITY_NOTE) severity = Severity::kNote;

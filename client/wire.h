@@ -33,6 +33,7 @@ void ToWire(const std::vector<T>& values, Repeated<Message>* messages) {
 }
 
 AssetInfo FromWire(const v1::Asset& message);
+absl::StatusOr<RowId> FromWire(const v1::ResourceId& message);
 Diagnostic FromWire(const v1::Diagnostic& message);
 inline std::string FromWire(const std::string& text) { return text; }
 absl::Status FromWire(const grpc::Status& status);

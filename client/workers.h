@@ -1,17 +1,17 @@
-// The loader's threads, and the way back from them to its own.
+// The loader's threads, or an engine's jobs, and the way back from them to its own thread.
 
 #ifndef CONTENT_CLIENT_WORKERS_H_
 #define CONTENT_CLIENT_WORKERS_H_
 
 #include <chrono>
 #include <condition_variable>
-#include <deque>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <thread>
 #include <vector>
+
+#include "client/priority_queue.h"
 
 namespace content {
 
@@ -20,29 +20,27 @@ class Workers {
   using Clock = std::chrono::steady_clock;
   using Task = std::function<void()>;
 
-  explicit Workers(size_t count);
+  // With `run_job` it starts no thread.
+  explicit Workers(size_t count, std::function<void(Task)> run_job = nullptr);
+  // Waits for the work that has started. Jobs that an engine runs later do nothing.
   ~Workers();
 
-  // Runs `work` on a worker, and later what it returns on the owning thread. Neither is run once
-  // `wanted` has expired, and a worker never keeps that alive.
-  void Run(std::weak_ptr<const void> wanted, std::function<Task()> work);
+  // These three are for any thread. This runs `work` on a worker, and posts what it returns.
+  void Run(WorkTicket ticket, std::function<Task()> work);
+  void Post(WorkTicket ticket, Task task);
+  // Ahead of all that has a ticket.
+  void Post(Task task);
 
-  // From any thread.
-  void Post(Task task, Clock::duration delay = {});
-
-  // For the owning thread. Returns whether there was a task that was due.
+  // For the owning thread. These two return whether there was anything to do.
   bool RunOnePosted();
+  bool RunOneHere();
   void WaitForPosted(Clock::time_point deadline);
 
  private:
-  void Work();
+  struct Shared;
 
-  std::mutex mutex_;  // Guards all but the threads.
-  std::condition_variable has_work_;
-  std::condition_variable has_posted_;
-  bool stop_ = false;
-  std::deque<std::pair<std::weak_ptr<const void>, std::function<Task()>>> queue_;
-  std::multimap<Clock::time_point, Task> posted_;
+  const std::shared_ptr<Shared> shared_;
+  const std::function<void(Task)> run_job_;
   std::vector<std::thread> threads_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <new>
 
 #include "base/status.h"
 #include "base/text.h"
@@ -16,38 +15,25 @@ namespace {
 
 constexpr size_t kMostRecentBytes = 8 << 20;
 
-// Uninitialised. Null if there is no memory for it.
-std::shared_ptr<char> Allocate(size_t size, size_t alignment) {
-  const std::align_val_t aligned{std::max(alignment, alignof(std::max_align_t))};
-  return {static_cast<char*>(operator new(size, aligned, std::nothrow)),
-          [aligned](char* memory) { operator delete(memory, aligned); }};
-}
-
-absl::Status NoMemory(size_t size) {
-  return absl::ResourceExhaustedError(Cat("there is no memory for ", size, " bytes"));
-}
-
 }  // namespace
 
 struct BlockPak::ExpandedBlock {
   uint32_t block = 0;
-  std::once_flag once;
-  absl::Status status;
-  std::shared_ptr<char> bytes;
+  std::mutex mutex;
+  absl::StatusOr<Bytes> bytes;
 };
 
-std::unique_ptr<BlockPak> BlockPak::FromBytes(std::string name, const Bytes& bytes,
+std::unique_ptr<BlockPak> BlockPak::FromBytes(std::string name, const ByteSource& file,
                                               Diagnostics& faults) {
   std::unique_ptr<BlockPak> pak(new BlockPak);
   pak->name_ = std::move(name);
-  std::string_view body;
-  absl::StatusOr<PakDirectory> decoded = DecodeBlockPak(bytes.view(), body);
+  pak->file_ = file;
+  absl::StatusOr<PakDirectory> decoded = DecodeBlockPak(file, pak->body_size_);
   if (!decoded.ok()) {
     faults.push_back(pak->Locate(ToDiagnostic(decoded.status())));
     return pak;
   }
   PakDirectory& directory = pak->directory_ = *std::move(decoded);
-  pak->body_ = bytes.Slice(0, body.size());
   pak->checked_ = std::vector<std::atomic<bool>>(directory.blocks.size());
   pak->SetLayer(std::move(directory.layer));
   for (const ResourceKind kind : kResourceKinds)
@@ -80,23 +66,34 @@ absl::StatusOr<std::vector<BlockPak::Piece>> BlockPak::PiecesAt(const PakPlace& 
   return pieces;
 }
 
-absl::Status BlockPak::Check(uint32_t block) const {
-  if (checked_[block]) return absl::OkStatus();
-  if (const absl::Status status = CheckBlock(directory_.blocks[block], body_.view()); !status.ok())
-    return ContentError("pak-block", Cat("in ", name_, ", ", ToDiagnostic(status).message));
-  checked_[block] = true;
-  return absl::OkStatus();
+absl::StatusOr<Bytes> BlockPak::Stored(uint32_t block) const {
+  const PakBlock& record = directory_.blocks[block];
+  if (checked_[block]) return file_.Read(record.offset, record.stored_size);
+  absl::StatusOr<Bytes> stored = ReadBlock(record, file_, body_size_);
+  if (IsContentError(stored.status()))
+    return ContentError("pak-block",
+                        Cat("in ", name_, ", ", ToDiagnostic(stored.status()).message));
+  checked_[block] = stored.ok() && file_.is_in_place();
+  return stored;
 }
 
-std::optional<Bytes> BlockPak::Mapped(const std::vector<Piece>& pieces, size_t alignment) const {
-  const uint64_t start = directory_.blocks[pieces[0].block].offset + pieces[0].offset;
-  uint64_t end = start;
+bool BlockPak::LiesInPlace(const std::vector<Piece>& pieces) const {
+  uint64_t end = directory_.blocks[pieces[0].block].offset + pieces[0].offset;
   for (const Piece& piece : pieces) {
     const PakBlock& block = directory_.blocks[piece.block];
-    if (block.is_compressed() || block.offset + piece.offset != end) return std::nullopt;
+    if (block.is_compressed() || block.offset + piece.offset != end) return false;
     end += piece.size;
   }
-  return start % alignment == 0 ? std::optional(body_.Slice(start, end - start)) : std::nullopt;
+  return file_.is_in_place();
+}
+
+absl::StatusOr<Bytes> BlockPak::ReadInPlace(const std::vector<Piece>& pieces, uint64_t size,
+                                            size_t alignment) const {
+  std::vector<Bytes> checked;  // Held, so that their pages stay.
+  for (const Piece& piece : pieces) {
+    ASSIGN_OR_RETURN(checked.emplace_back(), Stored(piece.block));
+  }
+  return file_.Read(directory_.blocks[pieces[0].block].offset + pieces[0].offset, size, alignment);
 }
 
 std::shared_ptr<BlockPak::ExpandedBlock> BlockPak::Recent(uint32_t block) const {
@@ -114,38 +111,44 @@ std::shared_ptr<BlockPak::ExpandedBlock> BlockPak::Recent(uint32_t block) const 
   return recent_.front();
 }
 
-absl::Status BlockPak::Copy(const Piece& piece, char* out) const {
-  const PakBlock& block = directory_.blocks[piece.block];
-  if (piece.size == block.size) return ExpandBlock(block, body_.view(), out);
-  if (!block.is_compressed()) {
-    body_.view().copy(out, piece.size, block.offset + piece.offset);
-    return absl::OkStatus();
-  }
-  const std::shared_ptr<ExpandedBlock> whole = Recent(piece.block);
-  std::call_once(whole->once, [&] {
-    whole->bytes = Allocate(block.size, 1);
-    whole->status = whole->bytes == nullptr ? NoMemory(block.size)
-                                            : ExpandBlock(block, body_.view(), whole->bytes.get());
-  });
-  RETURN_IF_ERROR(whole->status);
-  std::memcpy(out, whole->bytes.get() + piece.offset, piece.size);
-  return absl::OkStatus();
+absl::StatusOr<Bytes> BlockPak::Expanded(uint32_t block) const {
+  const PakBlock& record = directory_.blocks[block];
+  if (record.size > kLargestBlock || (!record.is_compressed() && file_.is_in_place()))
+    return Stored(block);
+  const std::shared_ptr<ExpandedBlock> whole = Recent(block);
+  const std::lock_guard lock(whole->mutex);
+  if (whole->bytes.ok()) return whole->bytes;
+  ASSIGN_OR_RETURN(const Bytes stored, Stored(block));
+  const auto expand = [&](char* out) { return ExpandBlock(record, stored.view(), out); };
+  return whole->bytes = record.is_compressed() ? MakeBytes(record.size, 1, expand) : stored;
 }
 
 absl::StatusOr<Bytes> BlockPak::Read(const PakPlace& place, uint64_t skip, uint64_t size,
                                      size_t alignment) const {
   ASSIGN_OR_RETURN(const std::vector<Piece> pieces, PiecesAt(place, skip, size));
   if (pieces.empty()) return Bytes();
+  if (LiesInPlace(pieces)) return ReadInPlace(pieces, size, skip == 0 ? alignment : 1);
+  const auto expands_directly = [&](const Piece& piece) {
+    return piece.size == directory_.blocks[piece.block].size;
+  };
   // First, so that no memory is taken on the word of a damaged block.
-  for (const Piece& piece : pieces) RETURN_IF_ERROR(Check(piece.block));
-  if (std::optional<Bytes> mapped = Mapped(pieces, skip == 0 ? alignment : 1))
-    return *std::move(mapped);
-  const std::shared_ptr<char> memory = Allocate(size, alignment);
-  if (memory == nullptr) return NoMemory(size);
-  char* out = memory.get();
-  for (const Piece& piece : pieces)
-    RETURN_IF_ERROR(Copy(piece, std::exchange(out, out + piece.size)));
-  return Bytes({memory.get(), size}, memory);
+  std::vector<Bytes> blocks;
+  for (const Piece& piece : pieces) {
+    ASSIGN_OR_RETURN(blocks.emplace_back(),
+                     expands_directly(piece) ? Stored(piece.block) : Expanded(piece.block));
+  }
+  return MakeBytes(size, alignment, [&](char* out) {
+    for (size_t i = 0; i < pieces.size(); out += pieces[i++].size) {
+      const PakBlock& record = directory_.blocks[pieces[i].block];
+      const Bytes bytes = std::move(blocks[i]);
+      if (expands_directly(pieces[i]) && record.is_compressed()) {
+        RETURN_IF_ERROR(ExpandBlock(record, bytes.view(), out));
+      } else {
+        bytes.view().copy(out, pieces[i].size, pieces[i].offset);
+      }
+    }
+    return absl::OkStatus();
+  });
 }
 
 absl::StatusOr<Bytes> BlockPak::ReadDescriptor(const AssetKey& key) const {
@@ -167,12 +170,24 @@ absl::StatusOr<Bytes> BlockPak::ReadPayloadRange(const RowId& row, uint64_t offs
                                                  uint64_t size) const {
   ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
   RETURN_IF_ERROR(CheckRange(row, offset, size, fields.size));
+  if (size == fields.size) return ReadPayload(row);
   return Read(directory_.payloads[row.kind][row.index], offset, size, PayloadAlignment(row.kind));
 }
 
 absl::StatusOr<Bytes> BlockPak::ReadPayload(const RowId& row) const {
   ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
-  return Read(directory_.payloads[row.kind][row.index], 0, fields.size, PayloadAlignment(row.kind));
+  std::unique_lock lock(mutex_);
+  std::shared_ptr<const Bytes> payload = held_[row].lock();
+  if (payload == nullptr) {
+    lock.unlock();
+    ASSIGN_OR_RETURN(Bytes read, Read(directory_.payloads[row.kind][row.index], 0, fields.size,
+                                      PayloadAlignment(row.kind)));
+    lock.lock();
+    // Another thread may have been quicker.
+    if ((payload = held_[row].lock()) == nullptr)
+      held_[row] = payload = std::make_shared<const Bytes>(std::move(read));
+  }
+  return Bytes(payload->view(), payload);
 }
 
 absl::Status BlockPak::StreamPayload(const RowId& row, const ChunkSink& sink) const {
@@ -187,10 +202,11 @@ absl::Status BlockPak::StreamPayload(const RowId& row, const ChunkSink& sink) co
 }
 
 absl::Status BlockPak::CheckTheRest() const {
-  for (uint32_t block = 0; block < directory_.blocks.size(); ++block) RETURN_IF_ERROR(Check(block));
+  for (uint32_t block = 0; block < directory_.blocks.size(); ++block)
+    RETURN_IF_ERROR(Stored(block).status());
   Hasher unused;
-  for (const PakRange& range : UnusedRanges(directory_.blocks, body_.size()))
-    unused.Add(body_.view().substr(range.offset, range.size));
+  for (const PakRange& range : UnusedRanges(directory_.blocks, body_size_))
+    RETURN_IF_ERROR(file_.Stream(range.offset, range.size, unused.Sink()));
   if (unused.Finish64() != directory_.unused_hash)
     return ContentError("pak-block", "the unused room between its blocks has been changed");
   ASSIGN_OR_RETURN(const Hash128 digest, ContentDigest(*this));

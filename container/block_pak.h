@@ -1,11 +1,12 @@
-// A pak of version 2, mapped. Each block is checked when it is first read. What is stored as it is
-// comes as a part of the mapping, and anything else as a copy of its own.
+// A pak of version 2. Each block is checked as it is read. What is stored as it is comes in place,
+// and anything else as a copy of its own.
 
 #ifndef CONTENT_CONTAINER_BLOCK_PAK_H_
 #define CONTENT_CONTAINER_BLOCK_PAK_H_
 
 #include <atomic>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -19,7 +20,7 @@ namespace content {
 class BlockPak : public StoredContainer {
  public:
   // After a fault it has no assets.
-  static std::unique_ptr<BlockPak> FromBytes(std::string name, const Bytes& bytes,
+  static std::unique_ptr<BlockPak> FromBytes(std::string name, const ByteSource& file,
                                              Diagnostics& faults);
 
   std::string name() const override { return name_; }
@@ -50,20 +51,25 @@ class BlockPak : public StoredContainer {
   struct ExpandedBlock;
 
   BlockPak() = default;
-  absl::Status Check(uint32_t block) const;
-  std::optional<Bytes> Mapped(const std::vector<Piece>& pieces, size_t alignment) const;
-  absl::Status Copy(const Piece& piece, char* out) const;
+  absl::StatusOr<Bytes> Stored(uint32_t block) const;
+  absl::StatusOr<Bytes> Expanded(uint32_t block) const;
+  bool LiesInPlace(const std::vector<Piece>& pieces) const;
+  absl::StatusOr<Bytes> ReadInPlace(const std::vector<Piece>& pieces, uint64_t size,
+                                    size_t alignment) const;
   std::shared_ptr<ExpandedBlock> Recent(uint32_t block) const;
 
   std::string name_;
-  Bytes body_;
+  ByteSource file_;
+  uint64_t body_size_ = 0;
   PakDirectory directory_;  // Without its layer's record and its tables.
   mutable std::vector<std::atomic<bool>> checked_;
 
+  mutable std::mutex mutex_;  // Guards the rest.
   // Blocks of which a part was read, since the rest is likely to be next. The newest is first.
-  mutable std::mutex mutex_;  // Guards the next two.
   mutable std::list<std::shared_ptr<ExpandedBlock>> recent_;
   mutable size_t recent_bytes_ = 0;
+  // So that assets which share a payload share its memory.
+  mutable std::map<RowId, std::weak_ptr<const Bytes>> held_;
 };
 
 }  // namespace content

@@ -116,7 +116,7 @@ class BlockWriter {
       const uint64_t offset = std::exchange(block.offset, block.padding);
       const uint32_t size = std::min(block.stored_size, kLargestBlock) + block.padding;
       ASSIGN_OR_RETURN(const std::string bytes, file_.ReadAt(offset - block.padding, size));
-      if (!CheckBlock(block, bytes).ok())
+      if (!ReadBlock(block, Bytes(bytes, nullptr), bytes.size()).ok())
         return ContentError("pak-block",
                             Cat(options_.like, ": the block at offset ", offset, " is damaged"));
     }
@@ -199,9 +199,8 @@ class BlockWriter {
 
 absl::StatusOr<std::unique_ptr<BlockPak>> OpenEarlier(const std::string& path) {
   if (path.empty()) return nullptr;
-  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
-  ASSIGN_OR_RETURN(const Bytes bytes, file.Map());
-  if (!IsBlockPak(bytes.view()))
+  ASSIGN_OR_RETURN(const ByteSource bytes, ByteSource::Map(path, 0, std::nullopt));
+  if (!IsBlockPak(bytes))
     return absl::InvalidArgumentError(
         Cat(path, " is no compressed pak, so it has no blocks for another to keep"));
   Diagnostics faults;

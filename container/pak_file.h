@@ -1,4 +1,4 @@
-// A pak of version 1, mapped. What it hands out keeps the mapping alive.
+// A pak of version 1.
 
 #ifndef CONTENT_CONTAINER_PAK_FILE_H_
 #define CONTENT_CONTAINER_PAK_FILE_H_
@@ -16,11 +16,14 @@ class PakFile : public StoredContainer {
   // Checking the CRC reads the whole file.
   enum class Checks : uint8_t { kAll, kAllButCrc };
 
-  static std::unique_ptr<PakFile> FromBytes(std::string name, const Bytes& bytes, Checks checks,
+  static std::unique_ptr<PakFile> FromBytes(std::string name, const ByteSource& file, Checks checks,
                                             Diagnostics& faults);
 
   std::string name() const override { return name_; }
   absl::StatusOr<Bytes> ReadDescriptor(const AssetKey& key) const override;
+  absl::StatusOr<Bytes> ReadPayload(const RowId& row) const override;
+  absl::StatusOr<Bytes> ReadPayloadRange(const RowId& row, uint64_t offset,
+                                         uint64_t size) const override;
   std::string DescriptorFile(const AssetInfo& asset) const override { return asset.path.str(); }
   Diagnostic Locate(Diagnostic fault) const override;
 
@@ -28,7 +31,7 @@ class PakFile : public StoredContainer {
   PakFile() = default;
 
   std::string name_;
-  Bytes bytes_;
+  ByteSource file_;
   PakLayout layout_;  // Its entries are in path order.
 };
 

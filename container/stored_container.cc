@@ -15,23 +15,20 @@
 namespace content {
 namespace {
 
-absl::StatusOr<std::unique_ptr<StoredContainer>> ExaminePak(const std::string& path,
-                                                            PakFile::Checks checks,
-                                                            Diagnostics& faults) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
-  ASSIGN_OR_RETURN(const Bytes bytes, file.Map());
-  if (IsBlockPak(bytes.view())) return BlockPak::FromBytes(path, bytes, faults);
-  return PakFile::FromBytes(path, bytes, checks, faults);
+std::unique_ptr<StoredContainer> ExaminePak(const std::string& name, const ByteSource& file,
+                                            PakFile::Checks checks, Diagnostics& faults) {
+  if (IsBlockPak(file)) return BlockPak::FromBytes(name, file, faults);
+  return PakFile::FromBytes(name, file, checks, faults);
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<StoredContainer>> StoredContainer::MountPak(const std::string& path,
+absl::StatusOr<std::unique_ptr<StoredContainer>> StoredContainer::MountPak(const std::string& name,
+                                                                           const ByteSource& file,
                                                                            bool check_crc) {
   Diagnostics faults;
-  ASSIGN_OR_RETURN(
-      std::unique_ptr<StoredContainer> pak,
-      ExaminePak(path, check_crc ? PakFile::Checks::kAll : PakFile::Checks::kAllButCrc, faults));
+  std::unique_ptr<StoredContainer> pak = ExaminePak(
+      name, file, check_crc ? PakFile::Checks::kAll : PakFile::Checks::kAllButCrc, faults);
   RETURN_IF_ERROR(FirstFault(faults));
   return pak;
 }
@@ -47,8 +44,11 @@ absl::StatusOr<std::unique_ptr<StoredContainer>> StoredContainer::Examine(const 
                                                                           Diagnostics& faults) {
   ASSIGN_OR_RETURN(const FileStat stat, Stat(path));
   if (stat.kind == FileKind::kFolder) return LooseRoot::Examine(path, faults);
-  if (stat.kind == FileKind::kRegular) return ExaminePak(path, PakFile::Checks::kAll, faults);
-  return absl::InvalidArgumentError(Cat(path, " is neither a loose root nor a pak"));
+  if (stat.kind != FileKind::kRegular)
+    return absl::InvalidArgumentError(Cat(path, " is neither a loose root nor a pak"));
+  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
+  ASSIGN_OR_RETURN(const Bytes mapped, file.Map());
+  return ExaminePak(path, mapped, PakFile::Checks::kAll, faults);
 }
 
 absl::Status FirstFault(const Diagnostics& faults) {
@@ -71,15 +71,18 @@ absl::StatusOr<ResourceRow> StoredContainer::ReadRow(const RowId& row) const {
 
 absl::StatusOr<Bytes> StoredContainer::ReadPayload(const RowId& row) const {
   ASSIGN_OR_RETURN(const ResourceRow fields, ReadRow(row));
-  const Table& table = tables_[row.kind];
+  const Bytes& data = tables_[row.kind].data;
   if (fields == ResourceRow{}) return Bytes();
-  if (fields.offset < table.data_offset ||
-      !Fits(fields.offset - table.data_offset, fields.size, table.data.size())) {
-    return ContentError(
-        "row-range", Cat("its ", fields.size, " bytes at offset ", fields.offset,
-                         " lie outside the ", table.data.size(), " bytes of ", DataPath(row.kind)));
-  }
-  return table.data.Slice(fields.offset - table.data_offset, fields.size);
+  RETURN_IF_ERROR(CheckRowLiesIn(fields, {0, data.size()}));
+  return data.Slice(fields.offset, fields.size);
+}
+
+absl::Status StoredContainer::CheckRowLiesIn(const ResourceRow& row, const PakRange& region) {
+  if (row.offset >= region.offset && Fits(row.offset - region.offset, row.size, region.size))
+    return absl::OkStatus();
+  return ContentError("row-range",
+                      Cat("its ", row.size, " bytes at offset ", row.offset, " lie outside the ",
+                          region.size, " bytes of ", DataPath(row.kind)));
 }
 
 }  // namespace content

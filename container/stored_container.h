@@ -19,7 +19,8 @@ class StoredContainer : public ListedContainer {
   // fails with a ContentError for the first broken rule.
   static absl::StatusOr<std::unique_ptr<StoredContainer>> Mount(const std::string& path);
   // Only a pak of version 1 has a CRC, and checking it reads the whole file.
-  static absl::StatusOr<std::unique_ptr<StoredContainer>> MountPak(const std::string& path,
+  static absl::StatusOr<std::unique_ptr<StoredContainer>> MountPak(const std::string& name,
+                                                                   const ByteSource& file,
                                                                    bool check_crc);
 
   // Adds every broken rule to `faults`, and opens whatever is sound.
@@ -43,10 +44,10 @@ class StoredContainer : public ListedContainer {
  protected:
   struct Table {
     Bytes rows;
-    Bytes data;
-    uint64_t data_offset = 0;  // What a row's offset is for the first byte of `data`.
+    Bytes data;  // Only for a loose root.
   };
 
+  static absl::Status CheckRowLiesIn(const ResourceRow& row, const PakRange& region);
   void SetTable(ResourceKind kind, Table table) { tables_[kind] = std::move(table); }
   void SetLayer(LayerRecord layer) { layer_ = std::move(layer); }
 

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "container/digest.h"
+#include "container/missing_asset.h"
 #include "format/descriptor.h"
 
 namespace content {
@@ -70,19 +71,7 @@ absl::StatusOr<VirtualPathResolver::Match> VirtualPathResolver::Find(std::string
                                                                      Diagnostics* warnings) const {
   ASSIGN_OR_RETURN(const auto matches, Resolve({std::string(name)}));
   const std::optional<Match>& match = matches[0];
-  if (!match) {
-    std::vector<std::string> searched;
-    searched.reserve(sources_.size());
-    for (const MountedSource& source : sources_)
-      searched.push_back(Cat(source.path, " (id ", source.id, ")"));
-    const absl::StatusOr<VirtualPath> path = VirtualPath::Parse(name);
-    if (name.starts_with('/') && !path.ok())
-      return absl::NotFoundError(ToDiagnostic(path.status()).message);
-    return absl::NotFoundError(
-        Cat("no asset ", Printable(name),
-            path.ok() ? Cat(" (", AssetKey::Of(*path).ToString(), ")") : "", "; searched ",
-            searched.empty() ? "nothing, as nothing is mounted" : Join(searched, ", then ")));
-  }
+  if (!match) return MissingAsset(name, sources_);
   for (size_t later = match->source + 1; warnings != nullptr && later < sources_.size(); ++later) {
     const absl::StatusOr<AssetInfo> other =
         sources_[later].container->Find(match->asset.path.str());

@@ -38,7 +38,9 @@ class Session {
   bool has_daemon() const { return server_ == nullptr; }
   // Empty for a daemon named with --server.
   const std::string& project() const { return project_; }
-  Client client() const { return {channel_, {.profile = profile_, .cache_bytes = 0}}; }
+  Client client() const {
+    return {channel_, {.profile = profile_, .cache_bytes = 0, .timeout = std::chrono::minutes(10)}};
+  }
 
   // A name that is a file's path, from the working directory or the project, becomes relative to
   // the project. With `must_be_path`, so does any other.

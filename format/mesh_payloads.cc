@@ -148,15 +148,22 @@ absl::StatusOr<std::vector<MeshletTriangles>> ReadMeshlets(const Submesh& submes
 }
 
 absl::Status CheckMeshPayloads(const Mesh& mesh, std::span<const Bytes> payloads) {
+  return CheckMeshPayloads(mesh, payloads, 0);
+}
+
+absl::Status CheckMeshPayloads(const Mesh& mesh, std::span<const Bytes> payloads,
+                               size_t first_level) {
   for (const Submesh& submesh : mesh.submeshes) {
     const auto check_size = [&](const VertexBuffer& buffer) {
       return Elements(payloads, buffer.row, submesh.vertex_count, buffer.stride).status();
     };
     RETURN_IF_ERROR(check_size(submesh.vertices));
     for (const VertexBuffer& target : submesh.targets) RETURN_IF_ERROR(check_size(target));
-    for (size_t level = 0; level <= submesh.lods.size(); ++level)
+    const size_t first = std::min(first_level, submesh.lods.size());
+    for (size_t level = first; level <= submesh.lods.size(); ++level)
       RETURN_IF_ERROR(LevelBytes(submesh, level, payloads).status());
-    RETURN_IF_ERROR(VisitMeshlets(submesh, payloads, [](const MeshletTriangles&) {}));
+    if (first == 0)
+      RETURN_IF_ERROR(VisitMeshlets(submesh, payloads, [](const MeshletTriangles&) {}));
   }
   return absl::OkStatus();
 }

@@ -35,6 +35,9 @@ absl::StatusOr<std::vector<MeshletTriangles>> ReadMeshlets(const Submesh& submes
 
 // Whether a GPU can draw every level and meshlet without reading outside a buffer.
 absl::Status CheckMeshPayloads(const Mesh& mesh, std::span<const Bytes> payloads);
+// The same from one level on, or a submesh's last. Meshlets belong to level 0.
+absl::Status CheckMeshPayloads(const Mesh& mesh, std::span<const Bytes> payloads,
+                               size_t first_level);
 
 }  // namespace content
 

@@ -133,26 +133,23 @@ bool IsWorthCompressing(std::string_view bytes, uint32_t stride) {
          (stride > 1 && Gains(TryFilters(bytes, stride).size, bytes.size()));
 }
 
-absl::Status CheckBlock(const PakBlock& block, std::string_view pak) {
+absl::StatusOr<Bytes> ReadBlock(const PakBlock& block, const ByteSource& pak, uint64_t body_size) {
   if (block.size > kLargestBlock || block.stored_size > block.size || !IsValid(block.filter))
     return Damaged(block, "claims a size or a filter that no block has");
-  if (block.offset < block.padding || !Fits(block.offset, block.stored_size, pak.size()))
+  if (block.offset < block.padding || !Fits(block.offset, block.stored_size, body_size))
     return Damaged(block, "lies outside the file");
-  const std::string_view stored = pak.substr(block.offset, block.stored_size);
-  const std::string_view padding = pak.substr(block.offset - block.padding, block.padding);
+  ASSIGN_OR_RETURN(const Bytes padded,
+                   pak.Read(block.offset - block.padding, block.padding + block.stored_size));
+  const std::string_view stored = padded.view().substr(block.padding);
+  const std::string_view padding = padded.view().substr(0, block.padding);
   if (HashBytes64(stored) != block.hash || padding.find_first_not_of('\0') != std::string::npos)
     return Damaged(block, "is damaged: it does not have the hash that the directory records");
   if (block.is_compressed() && ZSTD_getFrameContentSize(stored.data(), stored.size()) != block.size)
     return Damaged(block, "does not hold the size that it claims");
-  return absl::OkStatus();
+  return padded.Slice(block.padding, block.stored_size);
 }
 
-absl::Status ExpandBlock(const PakBlock& block, std::string_view pak, char* out) {
-  const std::string_view stored = pak.substr(block.offset, block.stored_size);
-  if (!block.is_compressed()) {
-    stored.copy(out, stored.size());
-    return absl::OkStatus();
-  }
+absl::Status ExpandBlock(const PakBlock& block, std::string_view stored, char* out) {
   thread_local std::vector<char> lanes;
   const bool is_filtered = block.filter.stride != 0;
   if (is_filtered && lanes.size() < block.size) lanes.resize(block.size);

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/status.h"
+#include "base/byte_source.h"
 
 namespace content {
 
@@ -49,10 +49,11 @@ PackedBlock StoreBlock(std::string_view bytes);
 // A quick estimate for a sample.
 bool IsWorthCompressing(std::string_view bytes, uint32_t stride);
 
-// Checks that the record is within the limits and within `pak`, and that its bytes have its hash.
-absl::Status CheckBlock(const PakBlock& block, std::string_view pak);
-// For a block that has passed that. `out` has room for its size.
-absl::Status ExpandBlock(const PakBlock& block, std::string_view pak, char* out);
+// Checks that the record is within the limits and the first `body_size` bytes of the pak, and that
+// its stored bytes, which this gives, have its hash.
+absl::StatusOr<Bytes> ReadBlock(const PakBlock& block, const ByteSource& pak, uint64_t body_size);
+// `stored` is what that gave for a compressed block. `out` has room for its size.
+absl::Status ExpandBlock(const PakBlock& block, std::string_view stored, char* out);
 
 // One zstd frame. Expanding fails unless that makes exactly `size` bytes.
 std::string Compress(std::string_view bytes);

@@ -54,8 +54,10 @@ absl::Status CheckDirectory(const PakDirectory& directory, uint64_t body_size) {
 
 }  // namespace
 
-bool IsBlockPak(std::string_view bytes) {
-  return bytes.starts_with(Cat(kPakMagic, Serialize(kBlockPakVersion)));
+bool IsBlockPak(const ByteSource& file) {
+  const std::string start = Cat(kPakMagic, Serialize(kBlockPakVersion));
+  return file.size() >= start.size() &&
+         file.Read(0, start.size()).value_or(Bytes()).view() == start;
 }
 
 std::string EncodeBlockPakHeader() {
@@ -70,24 +72,26 @@ std::string EncodeBlockPakEnd(const PakDirectory& directory) {
   return Cat(end, Serialize(HashBytes64(end)), kPakEndMagic);
 }
 
-absl::StatusOr<PakDirectory> DecodeBlockPak(std::string_view bytes, std::string_view& body) {
-  if (!bytes.starts_with(EncodeBlockPakHeader()))
+absl::StatusOr<PakDirectory> DecodeBlockPak(const ByteSource& file, uint64_t& body_size) {
+  ASSIGN_OR_RETURN(const Bytes header, file.Read(0, std::min(file.size(), kPakHeaderSize)));
+  if (header.view() != EncodeBlockPakHeader())
     return ContentError("pak-header", "the file does not start with a 64-byte OXPAK header");
-  if (bytes.size() < kPakHeaderSize + kFooterSize || !bytes.ends_with(kPakEndMagic))
+  const uint64_t end = file.size() - std::min<uint64_t>(file.size() - kPakHeaderSize, kFooterSize);
+  ASSIGN_OR_RETURN(const Bytes footer, file.Read(end, file.size() - end));
+  if (footer.size() < kFooterSize || !footer.view().ends_with(kPakEndMagic))
     return ContentError("pak-footer",
                         "the file does not end with an OXPAKEND footer; it may be cut off");
-  const size_t footer = bytes.size() - kFooterSize;
-  const auto stored_size = LoadAt<uint32_t>(bytes, footer);
-  const auto size = LoadAt<uint32_t>(bytes, footer + 4);
-  if (stored_size > footer - kPakHeaderSize ||
-      HashBytes64(bytes.substr(footer - stored_size, stored_size + size_t{8})) !=
-          LoadAt<uint64_t>(bytes, footer + 8))
-    return ContentError(
-        "pak-directory",
-        "the directory is damaged: it does not have the hash that the footer records");
-  body = bytes.substr(0, footer - stored_size);
+  const auto stored_size = LoadAt<uint32_t>(footer.view(), 0);
+  const auto size = LoadAt<uint32_t>(footer.view(), 4);
+  const absl::Status damaged =
+      ContentError("pak-directory",
+                   "the directory is damaged: it does not have the hash that the footer records");
+  if (stored_size > end - kPakHeaderSize) return damaged;
+  body_size = end - stored_size;
+  ASSIGN_OR_RETURN(const Bytes hashed, file.Read(body_size, stored_size + uint64_t{8}));
+  if (HashBytes64(hashed.view()) != LoadAt<uint64_t>(footer.view(), 8)) return damaged;
 
-  std::string_view plain = bytes.substr(body.size(), stored_size);
+  std::string_view plain = hashed.view().substr(0, stored_size);
   std::string expanded;
   if (size != stored_size) {
     if (size <= stored_size * kMostShrinkage) expanded.resize(size);
@@ -97,7 +101,7 @@ absl::StatusOr<PakDirectory> DecodeBlockPak(std::string_view bytes, std::string_
   }
   std::optional<PakDirectory> directory = Deserialize<PakDirectory>(plain);
   if (!directory) return ContentError("pak-directory", "the directory does not decode");
-  RETURN_IF_ERROR(CheckDirectory(*directory, body.size() - kPakHeaderSize));
+  RETURN_IF_ERROR(CheckDirectory(*directory, body_size - kPakHeaderSize));
   return *std::move(directory);
 }
 

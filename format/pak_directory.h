@@ -72,14 +72,14 @@ struct PakDirectory {
   void Fields(auto& f) { f(digest, layer, assets, tables, payloads, blocks, unused_hash); }
 };
 
-bool IsBlockPak(std::string_view bytes);
+bool IsBlockPak(const ByteSource& file);
 std::string EncodeBlockPakHeader();
 // The directory and the footer, which follow the last block.
 std::string EncodeBlockPakEnd(const PakDirectory& directory);
 
 // Safe on any input, and reads no block. Blocks and places are checked when they are read. Sets
-// `body` to the bytes before the directory.
-absl::StatusOr<PakDirectory> DecodeBlockPak(std::string_view bytes, std::string_view& body);
+// `body_size` to where the directory starts.
+absl::StatusOr<PakDirectory> DecodeBlockPak(const ByteSource& file, uint64_t& body_size);
 
 // What lies between the header and `end` and is in no block or padding, in order.
 std::vector<PakRange> UnusedRanges(std::vector<PakBlock> blocks, uint64_t end);

@@ -62,12 +62,12 @@ PakRange RangeOf(const StoredTable& table) {
   return {table.offset, uint64_t{table.count} * table.row_size};
 }
 
-bool LiesInBody(const PakRange& range, std::string_view bytes) {
+bool LiesInBody(const PakRange& range, uint64_t file_size) {
   return (range.size == 0 || range.offset >= kPakHeaderSize) &&
-         Fits(range.offset, range.size, bytes.size() - kPakFooterSize);
+         Fits(range.offset, range.size, file_size - kPakFooterSize);
 }
 
-absl::Status CheckFooter(const Footer& footer, std::string_view bytes) {
+absl::Status CheckFooter(const Footer& footer, uint64_t file_size) {
   std::vector<PakRange> sections = {footer.directory, footer.browse};
   for (const ResourceKind kind : kResourceKinds) {
     if (footer.tables[kind].count != 0 && footer.tables[kind].row_size != RowSize(kind))
@@ -82,7 +82,7 @@ absl::Status CheckFooter(const Footer& footer, std::string_view bytes) {
             [](const PakRange& a, const PakRange& b) { return a.offset < b.offset; });
   uint64_t end = 0;
   for (const PakRange& section : sections) {
-    if (!LiesInBody(section, bytes) || (section.size != 0 && section.offset < end))
+    if (!LiesInBody(section, file_size) || (section.size != 0 && section.offset < end))
       return ContentError("pak-layout", "a section lies outside the file, or overlaps another");
     end = std::max(end, section.size == 0 ? 0 : section.offset + section.size);
   }
@@ -119,9 +119,10 @@ absl::StatusOr<std::map<AssetKey, VirtualPath>> ReadBrowseIndex(std::string_view
   return paths;
 }
 
-absl::StatusOr<PakEntry> ReadDirectoryEntry(std::string_view bytes, uint64_t at) {
+absl::StatusOr<PakEntry> ReadDirectoryEntry(std::string_view bytes, uint64_t at,
+                                            uint64_t file_size) {
   const DirectoryEntry stored =
-      Deserialize<DirectoryEntry>(bytes.substr(at, kDirectoryEntrySize)).value_or(DirectoryEntry{});
+      Deserialize<DirectoryEntry>(bytes.substr(0, kDirectoryEntrySize)).value_or(DirectoryEntry{});
   const PakEntry entry{stored.key,
                        {},
                        static_cast<AssetType>(stored.type - kPakTypeBias),
@@ -129,25 +130,28 @@ absl::StatusOr<PakEntry> ReadDirectoryEntry(std::string_view bytes, uint64_t at)
   if (stored.key.empty() || !IsTypeNumber(entry.type))
     return ContentError("index-entry", Cat("the entry at offset ", at,
                                            " has no key, or the unknown asset type ", stored.type));
-  if (stored.own_offset != at || !LiesInBody(entry.descriptor, bytes))
+  if (stored.own_offset != at || !LiesInBody(entry.descriptor, file_size))
     return ContentError("pak-layout",
                         Cat("the entry of ", stored.key.ToString(),
                             " has the wrong offset, or its descriptor lies outside the file"));
   return entry;
 }
 
-absl::Status ReadFrame(std::string_view bytes, PakLayout& layout, Footer& footer) {
-  if (bytes.size() < kPakHeaderSize || !bytes.starts_with(kPakMagic))
+absl::Status ReadFrame(const ByteSource& file, PakLayout& layout, Footer& footer) {
+  ASSIGN_OR_RETURN(const Bytes header, file.Read(0, std::min(file.size(), kPakHeaderSize)));
+  if (header.size() < kPakHeaderSize || !header.view().starts_with(kPakMagic))
     return ContentError("pak-header", "the file does not start with a 64-byte OXPAK header");
-  layout.version = LoadAt<uint16_t>(bytes, kPakMagic.size());
+  layout.version = LoadAt<uint16_t>(header.view(), kPakMagic.size());
   if (layout.version != kPakVersion)
     return ContentError("pak-version", "this reader knows only pak versions 1 and 2");
-  if (bytes.size() < kPakHeaderSize + kPakFooterSize || !bytes.ends_with(kPakEndMagic))
+  const uint64_t footer_size = std::min(file.size() - kPakHeaderSize, kPakFooterSize);
+  ASSIGN_OR_RETURN(const Bytes end, file.Read(file.size() - footer_size, footer_size));
+  if (end.size() < kPakFooterSize || !end.view().ends_with(kPakEndMagic))
     return ContentError("pak-footer",
                         "the file does not end with an OXPAKEND footer; it may be cut off");
-  ByteReader(bytes.substr(bytes.size() - kPakFooterSize))(footer);
+  ByteReader(end.view())(footer);
   layout.crc = footer.crc;
-  return CheckFooter(footer, bytes);
+  return CheckFooter(footer, file.size());
 }
 
 }  // namespace
@@ -188,24 +192,27 @@ std::string EncodePakTail(const PakLayout& layout, uint64_t size) {
   return writer.Take();
 }
 
-PakLayout DecodePak(std::string_view bytes, Diagnostics& faults) {
+PakLayout DecodePak(const ByteSource& file, Diagnostics& faults) {
   const auto passes = [&](const absl::Status& status) {
     if (!status.ok()) faults.push_back(ToDiagnostic(status));
     return status.ok();
   };
   PakLayout layout;
   Footer footer;
-  if (!passes(ReadFrame(bytes, layout, footer))) return layout;
+  if (!passes(ReadFrame(file, layout, footer))) return layout;
+  const absl::StatusOr<Bytes> browse = file.Read(footer.browse.offset, footer.browse.size);
+  const absl::StatusOr<Bytes> directory = file.Read(footer.directory.offset, footer.directory.size);
+  if (!passes(browse.status()) || !passes(directory.status())) return layout;
   layout.regions = footer.regions;
   for (const ResourceKind kind : kResourceKinds) layout.tables[kind] = RangeOf(footer.tables[kind]);
-  absl::StatusOr<std::map<AssetKey, VirtualPath>> browsed =
-      ReadBrowseIndex(bytes.substr(footer.browse.offset, footer.browse.size));
+  absl::StatusOr<std::map<AssetKey, VirtualPath>> browsed = ReadBrowseIndex(browse->view());
   std::map<AssetKey, VirtualPath> paths =
       passes(browsed.status()) ? *std::move(browsed) : std::map<AssetKey, VirtualPath>();
   std::set<AssetKey> keys;
   for (uint64_t i = 0; i < footer.asset_count; ++i) {
     absl::StatusOr<PakEntry> entry =
-        ReadDirectoryEntry(bytes, footer.directory.offset + i * kDirectoryEntrySize);
+        ReadDirectoryEntry(directory->view().substr(i * kDirectoryEntrySize),
+                           footer.directory.offset + i * kDirectoryEntrySize, file.size());
     if (entry.ok() && !keys.insert(entry->key).second)
       entry = ContentError("index-duplicate",
                            Cat("the key ", entry->key.ToString(), " is listed twice"));

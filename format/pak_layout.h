@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/byte_source.h"
 #include "base/diagnostic.h"
 #include "format/blob.h"
 
@@ -47,8 +48,8 @@ std::string EncodePakHeader();
 std::string EncodePakTail(const PakLayout& layout, uint64_t size);
 
 // Adds every fault found to `faults`, and returns what has none. Every range returned lies within
-// `bytes`. Safe on any input.
-PakLayout DecodePak(std::string_view bytes, Diagnostics& faults);
+// the file. Safe on any input.
+PakLayout DecodePak(const ByteSource& file, Diagnostics& faults);
 
 }  // namespace content
 

@@ -7,6 +7,7 @@
 #include "client/wire.h"
 #include "content/v1/content.grpc.pb.h"
 #include "format/descriptor.h"
+#include "server/batch_reads.h"
 #include "server/reply_pages.h"
 #include "server/scene_message.h"
 #include "server/services.h"
@@ -207,6 +208,14 @@ class ContentService final : public v1::ContentService::Service {
                            grpc::ServerWriter<v1::ReadClosureResponse>* stream) override {
     return ToWire(Answer(*context, *request, *stream));
   }
+  grpc::Status ReadAssets(Context* context, const v1::ReadAssetsRequest* request,
+                          grpc::ServerWriter<v1::ReadAssetsResponse>* stream) override {
+    return ToWire(AnswerBatch(*context, *request, *stream, SendAssets));
+  }
+  grpc::Status ReadRanges(Context* context, const v1::ReadRangesRequest* request,
+                          grpc::ServerWriter<v1::ReadRangesResponse>* stream) override {
+    return ToWire(AnswerBatch(*context, *request, *stream, SendRanges));
+  }
   grpc::Status FlattenScene(Context* context, const v1::FlattenSceneRequest* request,
                             v1::FlattenSceneResponse* response) override {
     return ToWire(Answer(*context, *request, *response));
@@ -352,9 +361,7 @@ class ContentService final : public v1::ContentService::Service {
           .SendDescriptor(found.asset, descriptor, request.offset(), length);
     }
     const MountedSource& source = scope.resolver.sources()[0];
-    const RowId id{
-        kind == v1::RESOURCE_KIND_BUFFER ? ResourceKind::kBuffer : ResourceKind::kTexture,
-        request.resource().row()};
+    ASSIGN_OR_RETURN(const RowId id, FromWire(request.resource()));
     ASSIGN_OR_RETURN(const ResourceRow row, source.container->ReadRow(id));
     return ChunkWriter(*scope.snapshot, source, leases_, context, stream)
         .SendPayload(id, row, request.offset(), length);
@@ -383,6 +390,20 @@ class ContentService final : public v1::ContentService::Service {
       RETURN_IF_ERROR(writer.SendPayload(id, row, 0, skipped ? 0 : row.size));
     }
     return absl::OkStatus();
+  }
+
+  template <class Response>
+  absl::Status AnswerBatch(Context& context, const auto& request,
+                           grpc::ServerWriter<Response>& stream, const auto& send_all) {
+    ASSIGN_OR_RETURN(const Scope scope, ScopeFor(context, request.view()));
+    return send_all(*scope.resolver.sources()[0].container, request, [&](Response& message) {
+      Name(*scope.snapshot, message.mutable_generation());
+      Count(Counter::kBytesSent, message.ByteSizeLong());
+      return leases_.WriteOrCancel([&] { return stream.Write(message); },
+                                   [&] { context.TryCancel(); })
+                 ? absl::OkStatus()
+                 : absl::CancelledError("the client has gone");
+    });
   }
 
   absl::Status Answer(Context& context, const v1::FlattenSceneRequest& request,

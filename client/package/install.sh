@@ -1,13 +1,14 @@
 #!/bin/bash
 # Usage: install PREFIX
-# Puts the client's headers, libraries, CMake package and pkg-config files under an absolute PREFIX.
+# Puts the client's headers, libraries, CMake package and pkg-config files, the gRPC API and the JSON
+# Schemas under an absolute PREFIX.
 
 set -euo pipefail
 prefix=$1
 
 # These, and what they include, are public.
 readonly HEADERS=(
-  client/{asset_loader,content,daemon_source,load_model}.h
+  client/{asset_loader,content_views,daemon_source,load_model}.h
   format/{animation,game_data,material,mesh*,scene,texture}.h
 )
 
@@ -20,3 +21,5 @@ done
 install -D -m 644 -t "$prefix/lib" client/package/libcontent-{client,runtime}.a client/libcontent.so
 install -D -m 644 -t "$prefix/lib/pkgconfig" client/package/*.pc
 install -D -m 644 -t "$prefix/lib/cmake/content" client/package/content-config.cmake
+install -D -m 644 -t "$prefix/share/content/proto/content/v1" proto/content/v1/content.proto
+install -D -m 644 -t "$prefix/share/content/schemas" schemas/*.schema.json

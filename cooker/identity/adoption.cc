@@ -39,7 +39,8 @@ class Adoption {
  private:
   void TryEach(const std::function<Past(const SourceRecord&)>& find_past) {
     for (size_t i = 0; i < arrivals_.size(); ++i) {
-      const Past past = origins_[i].empty() ? find_past(arrivals_[i]) : std::nullopt;
+      const bool is_open = origins_[i].empty() && !not_moved_.contains(arrivals_[i].path);
+      const Past past = is_open ? find_past(arrivals_[i]) : std::nullopt;
       if (!past) continue;
       origins_[i] = past->path;
       adopters_[MetaPath(past->path)] = arrivals_[i].path;
@@ -65,7 +66,10 @@ class Adoption {
     SourceRecord past = meta->identity.guid == arrival.identity.guid
                             ? arrival
                             : SourceRecord{.path = arrival.path, .identity = meta->identity};
-    return IsFree(past) ? Past(std::move(past)) : std::nullopt;
+    if (IsFree(past)) return past;
+    // It has been here all along, and its GUIDs have gone on with a copy.
+    not_moved_.insert(arrival.path);
+    return std::nullopt;
   }
 
   Past ByContent(const SourceRecord& arrival, bool same_name) {
@@ -133,6 +137,7 @@ class Adoption {
   IdentityPass& pass_;
   std::vector<SourceRecord>& arrivals_;
   std::vector<std::string> origins_;
+  std::set<std::string> not_moved_;
   std::map<std::string, std::string> adopters_;
 };
 

@@ -6,6 +6,7 @@
 #include "container/payload_range.h"
 #include "cooker/publish/find_by_name.h"
 #include "cooker/publish/mod_content.h"
+#include "format/descriptor.h"
 
 namespace content {
 namespace {
@@ -81,6 +82,24 @@ absl::StatusOr<Bytes> Snapshot::ReadDescriptor(const AssetKey& key) const {
     return absl::NotFoundError(
         Cat("no asset ", key.ToString(), " in generation ", generation().number));
   return Bytes(*std::move(bytes));
+}
+
+absl::StatusOr<std::vector<AssetParts>> Snapshot::ReadAssets(std::span<const AssetKey> keys) const {
+  std::vector<AssetParts> assets;
+  RETURN_IF_ERROR(Read([&](const RootTable& table) {
+    for (const AssetKey& key : keys) {
+      std::optional<AssetRecord> asset = table.Find(key);
+      std::optional<std::string> descriptor = asset ? table.Descriptor(*asset) : std::nullopt;
+      if (!asset || !descriptor) continue;
+      References references = ReadReferences(*descriptor).value_or(References{});
+      AssetParts& parts = assets.emplace_back(AssetParts{
+          InfoOf(*std::move(asset)), Bytes(*std::move(descriptor)), std::move(references)});
+      for (const RowId& id : parts.references.rows)
+        parts.rows.push_back(id.index == 0 ? RowZero(id.kind).row
+                                           : table.FindRow(id).value_or(RowRecord{}).row);
+    }
+  }));
+  return assets;
 }
 
 absl::StatusOr<ResourceRow> Snapshot::ReadRow(const RowId& row) const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/file_system.h"
+#include "container/asset_parts.h"
 #include "container/container.h"
 #include "cooker/publish/key_table.h"
 #include "cooker/publish/mounts.h"
@@ -61,6 +62,9 @@ class Snapshot : public Container, public std::enable_shared_from_this<Snapshot>
   absl::StatusOr<Bytes> ReadPayloadRange(const RowId& row, uint64_t offset,
                                          uint64_t size) const override;
   absl::Status StreamPayload(const RowId& row, const ChunkSink& sink) const override;
+
+  // Those that it has, in order, all through one connection to the catalog.
+  absl::StatusOr<std::vector<AssetParts>> ReadAssets(std::span<const AssetKey> keys) const;
 
   // Part of the payload of a row that ReadRow gave.
   absl::Status ReadRange(const ResourceRow& row, uint64_t offset, uint64_t size,

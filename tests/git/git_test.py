@@ -246,6 +246,15 @@ class CommittedSourceTest(RepositoryTest):
                 self.assertEqual(self.game.guids()["/Content/props/Crate.model"],
                                  self.crate["guid"])
 
+    def test_a_committed_file_that_is_restored_inherits_from_no_twin(self):
+        self.export("Twin.gltf", Box=1, Lid=2)
+        twin = self.game.meta("Twin.gltf")["guid"]
+        self.game.commit()
+        self.move(CRATE, "Moved.gltf")
+        self.remove("Twin.gltf")
+        self.game.git("checkout", f"assets/{CRATE}")
+        self.assertNotIn(twin, self.game.guids().values())
+
     def test_a_committed_file_of_another_format_does_not(self):
         self.export("props/Crate.glb", Box=3)
         self.game.commit()

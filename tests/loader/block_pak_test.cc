@@ -24,6 +24,14 @@ std::string Noise(size_t size, unsigned seed, unsigned values = 256) {
   return bytes;
 }
 
+// Sets `body` to what lies before the directory.
+absl::StatusOr<PakDirectory> DirectoryOf(const std::string& pak, std::string_view& body) {
+  uint64_t size = 0;
+  absl::StatusOr<PakDirectory> directory = DecodeBlockPak(Bytes(pak), size);
+  body = std::string_view(pak).substr(0, size);
+  return directory;
+}
+
 std::unique_ptr<BlockPak> Open(const Bytes& bytes) {
   Diagnostics faults;
   auto pak = BlockPak::FromBytes("a.pak", bytes, faults);
@@ -76,7 +84,7 @@ TEST(PakBlockTest, EveryShapeOfRecordsComesBackAndAFilterIsTakenWhereItGains) {
     ramp.resize(40'001);
     const PackedBlock packed = CompressBlock(ramp, stride);
     std::string back(ramp.size(), 0);
-    ASSERT_TRUE(CheckBlock(packed.record, packed.bytes).ok());
+    ASSERT_TRUE(ReadBlock(packed.record, Bytes(packed.bytes), packed.bytes.size()).ok());
     ASSERT_TRUE(ExpandBlock(packed.record, packed.bytes, back.data()).ok());
     EXPECT_TRUE(back == ramp) << stride;
     EXPECT_EQ(packed.record.filter.stride, stride);
@@ -122,7 +130,7 @@ TEST_F(BlockPakTest, EveryTruncationAndEveryFlippedByteIsRefusedByTheTimeItIsRea
 TEST_F(BlockPakTest, ASizeThatIsOnlyClaimedIsRefusedBeforeMemoryIsTaken) {
   const std::string pak = Packed({"--only", kLid});
   std::string_view body;
-  const PakDirectory sound = DecodeBlockPak(pak, body).value();
+  const PakDirectory sound = DirectoryOf(pak, body).value();
   for (const uint32_t size : {kLargestBlock, UINT32_MAX}) {
     PakDirectory lying = sound;
     lying.assets[0].size = lying.blocks[lying.assets[0].descriptor.block].size = size;
@@ -131,11 +139,10 @@ TEST_F(BlockPakTest, ASizeThatIsOnlyClaimedIsRefusedBeforeMemoryIsTaken) {
     EXPECT_THAT(std::string(status.message()), HasSubstr("claims"));
   }
   std::string end = pak.substr(body.size(), pak.size() - body.size() - 20) + Serialize(UINT32_MAX);
-  EXPECT_THAT(
-      std::string(DecodeBlockPak(Cat(body, end, Serialize(HashBytes64(end)), "OXPAKEND"), body)
-                      .status()
-                      .message()),
-      HasSubstr("claims"));
+  EXPECT_THAT(std::string(DirectoryOf(Cat(body, end, Serialize(HashBytes64(end)), "OXPAKEND"), body)
+                              .status()
+                              .message()),
+              HasSubstr("claims"));
 }
 
 TEST_F(BlockPakTest, AMipIsReadWithoutTheOthersAndMountingReadsNoBlock) {
@@ -217,7 +224,7 @@ TEST_F(BlockPakTest, LikeKeepsWhatDidNotChangeAndFillsFreedRoom) {
   ASSERT_TRUE(IsValid(shrunk));
 
   std::string_view body;
-  const PakDirectory directory = DecodeBlockPak(shrunk, body).value();
+  const PakDirectory directory = DirectoryOf(shrunk, body).value();
   std::string damaged = shrunk;
   damaged[UnusedRanges(directory.blocks, body.size()).at(0).offset] ^= 1;
   EXPECT_TRUE(ReadsWhole(damaged));

@@ -1,6 +1,8 @@
 #include <csignal>
 
 #include <fstream>
+#include <future>
+#include <random>
 #include "base/file_system.h"
 #include "base/text.h"
 #include "client/daemon_source.h"
@@ -18,6 +20,7 @@ void StartDaemon(ExampleProject& project) {
   project.daemon = std::make_unique<Process>(
       std::vector<std::string>{"server/contentd", "--project", project.Path()});
   EXPECT_TRUE(project.daemon->ReadLineWith("listening on").has_value());
+  project.daemon->IgnoreRest();
 }
 
 absl::StatusOr<SourceId> MountDaemon(AssetLoader& loader, ExampleProject& project,
@@ -118,14 +121,90 @@ TEST_F(DaemonSourceTest, AModsSaveReachesTheBasesMaterialAndItsRemovalBringsTheB
 }
 
 TEST_F(DaemonSourceTest, RemotePayloadsAreKeptOnDiskWithinTheCapAndDamageThereIsAMiss) {
-  MountDaemon(loader_, *this, {.map_root = false, .cache_bytes = 3 * 4096}).value();
-  EXPECT_TRUE(loader_.LoadNow(kYard).ok());
+  for (const char* name : {"audio/Creak.wav", "a.wav", "b.wav", "c.wav"})
+    Write(Cat("assets/", name), name + std::string(20'000, 0));
+  MountDaemon(loader_, *this, {.map_root = false, .cache_bytes = 3 * 5 * 4096}).value();
+  for (const char* path : {kYard, "/Content/a.wav", "/Content/b.wav", "/Content/c.wav"})
+    EXPECT_TRUE(loader_.LoadNow(path).ok());
   EXPECT_LE(ListFolder(Path("cache"))->size(), 3);
   const std::string bytes(loader_.LoadNow(kSound).value()->resources[0].bytes.view());
   const std::string kept = MappedFrom(loader_.LoadNow(kSound).value()->resources[0].bytes);
   ASSERT_TRUE(kept.starts_with(Path("cache/"))) << kept;
   ASSERT_TRUE(WriteFile(kept, std::string(bytes.size(), 'x')).ok());
   EXPECT_EQ(loader_.LoadNow(kSound).value()->resources[0].bytes.view(), bytes);
+}
+
+TEST_F(DaemonSourceTest, LargeAndManyPayloadsAndALargeDescriptorComeWholeOverTheWire) {
+  std::string references;
+  for (int i = 0; i < 40; ++i) {
+    Write(Cat("assets/", i, ".lua"), Cat(i, std::string(i == 0 ? 9 << 20 : 7001 * i, 'x'), i));
+    references += Cat(R"({"$ref": "/Content/)", i, R"(.lua"},)");
+  }
+  Write("assets/data/All.json", Cat("[", references, "\"", std::string(300'000, 'y'), "\"]"));
+  for (const uint64_t cache_bytes : {0, 1 << 30, 1 << 30}) {
+    AssetLoader loader;
+    MountDaemon(loader, *this, {.map_root = false, .cache_bytes = cache_bytes}).value();
+    const AssetRef all = loader.LoadNow("/Content/data/All.json").value();
+    ASSERT_EQ(all->dependencies.size(), 40);
+    for (const auto& [key, script] : all->dependencies)
+      EXPECT_TRUE(script->resources[0].bytes.view() == Read(script->info.source));
+  }
+}
+
+TEST_F(DaemonSourceTest, AFrozenDaemonFailsItsOwnLoadsInTimeAndHoldsUpNoOther) {
+  Pack({"sound.pak", "--only", kSound});
+  AssetLoader loader({.workers = 1, .patience = std::chrono::milliseconds(300)});
+  loader.AddPakFile(Path("sound.pak")).value();
+  MountDaemon(loader, *this).value();
+  const Client client =
+      Client::ConnectToProject(Path(), {.timeout = std::chrono::hours(1)}).value();
+  kill(daemon->pid(), SIGSTOP);
+  std::vector<absl::StatusCode> codes;
+  for (int i = 0; i < 5000; ++i)
+    loader.Load(kCrate, [&](const absl::StatusOr<AssetRef>& asset) {
+      codes.push_back(asset.status().code());
+    });
+  EXPECT_TRUE(loader.LoadNow(kSound).ok());
+  PollUntil(loader, [&] { return codes.size() == 5000; });
+  EXPECT_THAT(codes, testing::Each(absl::StatusCode::kDeadlineExceeded));
+
+  EXPECT_TRUE(absl::IsDeadlineExceeded(
+      MountDaemon(loader_, *this, {.timeout = std::chrono::milliseconds(50)}).status()));
+  auto opening =
+      std::async(std::launch::async, [&] { return client.Open(Client::Wait::kForSaves).status(); });
+  while (opening.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready)
+    client.CancelCalls();
+  EXPECT_FALSE(opening.get().ok());
+  kill(daemon->pid(), SIGCONT);
+  EXPECT_TRUE(loader.LoadNow(kCrate).ok());
+}
+
+// A hang ends in the test's timeout, since no call here has a shorter one than an hour.
+TEST_F(DaemonSourceTest, LoadersGoAndTheDaemonStopsAndDiesAtRandomMomentsAndNothingHangs) {
+  const char* seed = std::getenv("CONTENT_SEED");
+  std::mt19937 random(seed == nullptr ? 1 : std::stoi(seed));
+  const auto chance = [&](unsigned in) { return random() % in == 0; };
+  int loaded = 0;
+  for (int round = 0; round < 1000; ++round) {
+    auto loader = std::make_unique<AssetLoader>(LoaderOptions{.patience = std::chrono::hours(1)});
+    const SourceId id =
+        MountDaemon(*loader, *this, {.map_root = chance(2), .timeout = std::chrono::hours(1)})
+            .value();
+    for (auto steps = random() % 12; steps > 0; --steps) {
+      if (chance(3))
+        loader->Load(chance(2) ? kYard : kCrate, [&](const auto& asset) { loaded += asset.ok(); });
+      if (chance(30)) Write("assets/audio/Creak.wav", Cat(round));
+      if (chance(60)) loader->RemoveSource(id).IgnoreError();
+      if (daemon != nullptr && chance(25)) kill(daemon->pid(), chance(3) ? SIGCONT : SIGSTOP);
+      if (daemon != nullptr && chance(40)) std::exchange(daemon, nullptr)->Stop(SIGKILL);
+      if (daemon == nullptr && chance(3)) StartDaemon(*this);
+      loader->Wait(std::chrono::milliseconds(random() % 3));
+      loader->Poll();
+    }
+    loader.reset();
+    if (daemon != nullptr) kill(daemon->pid(), SIGCONT);
+  }
+  EXPECT_GT(loaded, 0);
 }
 
 TEST_F(DaemonSourceTest, EachGenerationGivesOneReloadAndOldHandlesStayAsTheyWere) {

@@ -13,6 +13,7 @@
 #include "format/material.h"
 #include "format/mesh.h"
 #include "format/texture.h"
+#include "tests/support/sources.h"
 
 namespace content {
 
@@ -275,6 +276,56 @@ TEST_P(LoaderSuite, APartOfAPayloadIsReadAloneAndNoneBeyondItsEnd) {
             whole.bytes.view().substr(7, 100));
   EXPECT_TRUE(
       absl::IsOutOfRange(container->ReadPayloadRange(whole.key.row(), 7, whole.row.size).status()));
+}
+
+TEST_P(LoaderSuite, SmallMipsComeFirstAndALaterRequestAddsTheRest) {
+  constexpr char kMaterial[] = "/Content/materials/Planks.mat";
+  project_.Write("assets/textures/Planks.png", MakePng(1, 256));
+  Mount(project_);
+  const auto planks = [](const AssetRef& material) {
+    return material->dependencies.begin()->second;
+  };
+  const AssetRef far = loader_->LoadNow(kMaterial, {.largest_mip_side = 70}).value();
+  const Mip& largest = planks(far)->As<Texture>()->mips.at(2);
+  EXPECT_EQ(planks(far)->first_mip, 2);
+  EXPECT_EQ(planks(far)->resources[0].bytes.size(), largest.offset + largest.size);
+  EXPECT_EQ(loader_->LoadNow(kMaterial, {.largest_mip_side = 8, .finest_lod = 1}).value(), far);
+
+  const AssetRef near = loader_->LoadNow(kMaterial, {.page_in = true}).value();
+  const Resource& whole = planks(near)->resources[0];
+  EXPECT_EQ(planks(near)->first_mip, 0);
+  EXPECT_EQ(HashBytes64(whole.bytes.view()), whole.row.hash);
+  EXPECT_EQ(reinterpret_cast<uintptr_t>(whole.bytes.view().data()) % 16, 0);
+  EXPECT_EQ(planks(far)->first_mip, 2);
+  EXPECT_EQ(loader_->LoadNow(kMaterial, {.largest_mip_side = 8}).value(), near);
+}
+
+TEST_P(LoaderSuite, FinerLevelsAndTheirMeshletsAreLeftOutUntilTheyAreAskedFor) {
+  std::string grid;
+  for (int i = 0; i < 400; ++i) grid += Cat("v ", i % 20, " 0 ", i / 20, "\n");
+  for (int i = 1; i < 380; ++i)
+    grid += i % 20 == 0 ? "" : Cat("f ", i, " ", i + 20, " ", i + 21, " ", i + 1, "\n");
+  project_.Write("assets/Ground.obj", "o Grid\n" + grid);
+  project_.Write("assets/Ground.obj.meta", R"({"settings": {"lods": 2, "meshlets": true}})");
+  Mount(project_);
+  const auto held = [&](uint32_t level) {
+    const AssetRef mesh =
+        loader_->LoadNow("/Content/Ground.parts/Grid.mesh", {.finest_lod = level}).value();
+    const Submesh& submesh = mesh->As<Mesh>()->submeshes.at(0);
+    std::string rows = Cat(mesh->first_lod, " ");
+    for (const uint32_t row :
+         {submesh.vertices.row, submesh.lods.at(1).index_row, submesh.lods[0].index_row,
+          submesh.index_row, submesh.meshlets.value_or(MeshletBuffers{}).row})
+      rows += HashBytes64(mesh->resources[row].bytes.view()) == mesh->resources[row].row.hash ? "+"
+                                                                                              : "-";
+    return std::pair(rows, mesh);
+  };
+  const auto coarse = held(9);
+  EXPECT_EQ(coarse.first, "2 ++---");
+  EXPECT_EQ(held(1).first, "1 +++--");
+  EXPECT_EQ(held(0).first, "0 +++++");
+  EXPECT_EQ(held(0).second->resources[0].bytes.view().data(),
+            coarse.second->resources[0].bytes.view().data());
 }
 
 TEST_P(LoaderSuite, OnlyTheOwningThreadMounts) {

@@ -39,6 +39,31 @@ absl::StatusOr<SourceId> MountCompressed(AssetLoader& loader, ExampleProject& pr
   return loader.AddPakFile(project.Path("game.pak"));
 }
 
+absl::StatusOr<SourceId> MountFromMemory(AssetLoader& loader, ExampleProject& project) {
+  project.Pack({"game.pak"});
+  return loader.AddPak(PakData::InMemory(project.Path("memory"), Bytes(project.Read("game.pak"))));
+}
+
+// At an odd offset, so that no payload is aligned.
+absl::StatusOr<SourceId> MountFromArchive(AssetLoader& loader, ExampleProject& project) {
+  project.Pack({"game.pak"});
+  const std::string pak = project.Read("game.pak");
+  project.Write("new.apk", "before!" + pak + "after");
+  std::filesystem::rename(project.Path("new.apk"), project.Path("game.apk"));
+  return loader.AddPak(PakData::InFile(project.Path("game.apk"), 7, pak.size()));
+}
+
+template <bool kIsCompressed>
+absl::StatusOr<SourceId> MountThroughReads(AssetLoader& loader, ExampleProject& project) {
+  project.Pack({"game.pak", kIsCompressed ? "--compress" : "--no-compress"});
+  const std::string pak = project.Read("game.pak");
+  return loader.AddPak(PakData::ReadThrough(
+      project.Path("reads"), pak.size(), [pak](uint64_t offset, std::span<char> out) {
+        EXPECT_EQ(pak.copy(out.data(), out.size(), offset), out.size());
+        return absl::OkStatus();
+      }));
+}
+
 // Of a pak of version 1, a DLC and a patch.
 absl::StatusOr<SourceId> MountStack(AssetLoader& loader, ExampleProject& project) {
   project.Pack({"game.pak", "--only", "/Content/textures"});
@@ -51,11 +76,15 @@ absl::StatusOr<SourceId> MountStack(AssetLoader& loader, ExampleProject& project
   return id;
 }
 
-INSTANTIATE_TEST_SUITE_P(Stored, LoaderSuite,
-                         testing::Values(KindOfSource{"root", 0x8000, MountRoot},
-                                         KindOfSource{"pak", 0, MountPak},
-                                         KindOfSource{"compressed", 0, MountCompressed},
-                                         KindOfSource{"stack", 0, MountStack}));
+INSTANTIATE_TEST_SUITE_P(
+    Stored, LoaderSuite,
+    testing::Values(KindOfSource{"root", 0x8000, MountRoot}, KindOfSource{"pak", 0, MountPak},
+                    KindOfSource{"compressed", 0, MountCompressed},
+                    KindOfSource{"stack", 0, MountStack},
+                    KindOfSource{"memory", 0, MountFromMemory},
+                    KindOfSource{"archive", 0, MountFromArchive},
+                    KindOfSource{"reads", 0, MountThroughReads<false>},
+                    KindOfSource{"compressed reads", 0, MountThroughReads<true>}));
 
 class StoredTest : public testing::Test, public ExampleProject {
  protected:

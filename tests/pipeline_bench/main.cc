@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
       {"disk", content::BenchCorpus},
       {"team", content::BenchTeam},
       {"paks", content::BenchPaks},
+      {"loader", content::BenchLoader},
       {"saves", content::BenchSaves},
       {"scale", [](const Bench& bench) { content::BenchScale(bench, false); }},
       {"flat", [](const Bench& bench) { content::BenchScale(bench, true); }},

@@ -67,6 +67,7 @@ void BenchGrowth(const Bench& bench);
 void BenchCorpus(const Bench& bench);
 void BenchTeam(const Bench& bench);
 void BenchPaks(const Bench& bench);
+void BenchLoader(const Bench& bench);
 void BenchSaves(const Bench& bench);
 void BenchLoad(const Bench& bench);
 void BenchScale(const Bench& bench, bool one_folder);

@@ -1,0 +1,377 @@
+#include "client/content_views.h"
+
+#include "base/text.h"
+#include "client/c_handles.h"
+#include "format/animation.h"
+#include "format/game_data.h"
+#include "format/material.h"
+#include "format/mesh.h"
+#include "format/texture.h"
+#include "format/unknown_types.h"
+
+namespace content {
+namespace {
+
+uint32_t Number(auto value) { return static_cast<uint32_t>(value); }
+
+template <size_t N>
+void CopyTo(float (&to)[N], const std::array<float, N>& from) {
+  std::copy(from.begin(), from.end(), to);
+}
+
+void CopyTransform(const Transform& transform, auto& to) {
+  CopyTo(to.translation, transform.translation);
+  CopyTo(to.rotation, transform.rotation);
+  CopyTo(to.scale, transform.scale);
+}
+
+template <class T>
+const T* ValueOf(const content_asset& handle) {
+  return handle.asset->As<T>();
+}
+
+template <>
+const Scene* ValueOf<Scene>(const content_asset& handle) {
+  if (const auto* scene = handle.asset->As<Scene>()) return scene;
+  std::call_once(handle.has_nodes, [&] {
+    if (const auto* companion = handle.asset->As<ModelNodes>()) {
+      handle.nodes = Scene{.references = companion->references,
+                           .nodes = std::vector<ModelNode>(companion->nodes.size()),
+                           .details = companion->nodes};
+    } else if (absl::StatusOr<Scene> joined = NodesOf(*handle.asset); joined.ok()) {
+      handle.nodes = *std::move(joined);
+    }
+  });
+  return handle.nodes ? &*handle.nodes : nullptr;
+}
+
+// Gives what `view` returns for the asset's value.
+template <class T>
+int With(const content_asset* handle, const auto& view) {
+  if (AnyIsNull(handle)) return CONTENT_FAILED;
+  if (const T* value = ValueOf<T>(*handle)) return view(*value);
+  const AssetInfo& info = handle->asset->info;
+  return ToCode(absl::InvalidArgumentError(
+      Cat(info.path.str(), " is a ", TypeLabel(info.type), ", which has no such view")));
+}
+
+int At(const auto& list, size_t index, const auto& view) {
+  return index < list.size() ? view(list[index]) : PastTheLast();
+}
+
+int WithSubmesh(const content_asset* handle, size_t index, const auto& view) {
+  return With<Mesh>(handle, [&](const Mesh& mesh) { return At(mesh.submeshes, index, view); });
+}
+
+int WithBuffer(const content_asset* handle, size_t submesh, size_t buffer, const auto& view) {
+  return WithSubmesh(handle, submesh, [&](const Submesh& found) {
+    return buffer == 0 ? view(found.vertices) : At(found.targets, buffer - 1, view);
+  });
+}
+
+int WithDetails(const content_asset* handle, size_t node, const auto& view) {
+  return With<Scene>(handle, [&](const Scene& scene) { return At(scene.details, node, view); });
+}
+
+content_key KeyAt(const References& references, uint32_t position) {
+  return position == kNoReference ? content_key{} : ToC(references.handles[position].key);
+}
+
+const std::vector<AssetKey>& ClipsOf(const content_asset& handle, const Scene& scene) {
+  std::call_once(handle.has_clips, [&] {
+    for (const AssetHandle& named : scene.references.handles) {
+      if (named.type == AssetType::kClip) handle.clips.push_back(named.key);
+    }
+  });
+  return handle.clips;
+}
+
+content_node NodeOf(const Scene& scene, size_t index) {
+  const ModelNode& place = scene.nodes[index];
+  const NodeDetails& details = scene.details[index];
+  content_node node{.parent = place.parent,
+                    .name = details.name.c_str(),
+                    .extras = details.extras.c_str(),
+                    .guid = details.guid.value,
+                    .instance = details.instance,
+                    .prototype = KeyAt(scene.references, details.prototype),
+                    .casts_shadows = Number(details.casts_shadows),
+                    .has_camera = Number(details.camera.has_value()),
+                    .has_light = Number(details.light.has_value()),
+                    .morph_weights = details.morph_weights.data(),
+                    .morph_weight_count = Number(details.morph_weights.size())};
+  CopyTransform(place.transform, node);
+  if (place.mesh_reference >= 0) {
+    node.mesh = KeyAt(scene.references, scene.meshes[place.mesh_reference].mesh);
+    node.material_count = Number(scene.meshes[place.mesh_reference].materials.size());
+  }
+  if (details.skin) {
+    node.skeleton = KeyAt(scene.references, details.skin->skeleton);
+    node.joint_count = Number(details.skin->nodes.size());
+    node.joint_nodes = details.skin->nodes.data();
+  }
+  return node;
+}
+
+// For those that do not begin with their size.
+template <class T>
+int Put(const T& value, T* out) {
+  if (AnyIsNull(out)) return CONTENT_FAILED;
+  *out = value;
+  return CONTENT_OK;
+}
+
+}  // namespace
+
+extern "C" {
+
+const char* content_type_name(uint32_t type) {
+  return type > UINT8_MAX || !IsKnownType(static_cast<AssetType>(type))
+             ? ""
+             : AssetTypeName(static_cast<AssetType>(type)).data();
+}
+
+const char* content_format_name(uint32_t format) {
+  return format > UINT8_MAX ? "" : TextureFormatName(static_cast<TextureFormat>(format)).data();
+}
+
+int content_get_texture(const content_asset* asset, content_texture* out) {
+  return With<Texture>(asset, [&](const Texture& texture) {
+    return Give({0, texture.width, texture.height, Number(texture.format), Number(texture.usage),
+                 Number(texture.mips.size()), asset->asset->first_mip, BlockSide(texture.format)},
+                out);
+  });
+}
+
+int content_get_mip(const content_asset* asset, size_t level, content_mip* out) {
+  return With<Texture>(asset, [&](const Texture& texture) {
+    return At(texture.mips, level, [&](const Mip& mip) {
+      content_mip view{0, mip.width, mip.height, Number(MipSize(texture.format, mip.width, 1))};
+      if (level >= asset->asset->first_mip)
+        view.bytes = ToC(asset->asset->resources[0].bytes.view().substr(mip.offset, mip.size));
+      return Give(view, out);
+    });
+  });
+}
+
+int content_get_mesh(const content_asset* asset, content_mesh* out) {
+  return With<Mesh>(asset, [&](const Mesh& mesh) {
+    content_mesh view{0, Number(mesh.submeshes.size()), Number(mesh.targets.size())};
+    CopyTo(view.min, mesh.bounds.min);
+    CopyTo(view.max, mesh.bounds.max);
+    return Give(view, out);
+  });
+}
+
+int content_get_submesh(const content_asset* asset, size_t submesh, content_submesh* out) {
+  return WithSubmesh(asset, submesh, [&](const Submesh& found) {
+    const MeshletBuffers meshlets = found.meshlets.value_or(MeshletBuffers{});
+    content_submesh view{.topology = Number(found.topology),
+                         .index_size = found.index_size,
+                         .vertex_count = found.vertex_count,
+                         .lod_count = Number(found.lods.size() + 1),
+                         .first_lod = std::min(asset->asset->first_lod, Number(found.lods.size())),
+                         .meshlet_count = meshlets.count,
+                         .meshlet_resource = meshlets.row,
+                         .meshlet_vertex_resource = meshlets.vertex_row,
+                         .meshlet_triangle_resource = meshlets.triangle_row,
+                         .meshlets_are_cullable = Number(meshlets.cullable)};
+    CopyTo(view.min, found.bounds.min);
+    CopyTo(view.max, found.bounds.max);
+    return Give(view, out);
+  });
+}
+
+int content_get_lod(const content_asset* asset, size_t submesh, size_t level, content_lod* out) {
+  const auto give = [&](const Lod& lod) {
+    return Give({0, lod.index_count, lod.index_row, lod.error}, out);
+  };
+  return WithSubmesh(asset, submesh, [&](const Submesh& found) {
+    return level == 0 ? give({found.index_count, found.index_row})
+                      : At(found.lods, level - 1, give);
+  });
+}
+
+int content_get_vertex_buffer(const content_asset* asset, size_t submesh, size_t buffer,
+                              content_vertex_buffer* out) {
+  return WithBuffer(asset, submesh, buffer, [&](const VertexBuffer& found) {
+    return Give({0, found.row, found.stride, Number(found.attributes.size())}, out);
+  });
+}
+
+int content_get_attribute(const content_asset* asset, size_t submesh, size_t buffer, size_t index,
+                          content_attribute* out) {
+  return WithBuffer(asset, submesh, buffer, [&](const VertexBuffer& found) {
+    return At(found.attributes, index, [&](const VertexAttribute& attribute) {
+      const Quantisation quantisation = attribute.quantisation.value_or(Quantisation{});
+      content_attribute view{0,
+                             Number(attribute.semantic),
+                             attribute.set,
+                             Number(attribute.type),
+                             attribute.components,
+                             attribute.offset,
+                             Number(attribute.quantisation.has_value())};
+      CopyTo(view.value_offset, quantisation.offset);
+      CopyTo(view.value_scale, quantisation.scale);
+      view.error = quantisation.error;
+      return Give(view, out);
+    });
+  });
+}
+
+int content_get_morph_target(const content_asset* asset, size_t index, content_morph_target* out) {
+  return With<Mesh>(asset, [&](const Mesh& mesh) {
+    return At(mesh.targets, index, [&](const MorphTarget& target) {
+      return Give({0, target.weight, target.name.c_str()}, out);
+    });
+  });
+}
+
+int content_get_material(const content_asset* asset, content_material* out) {
+  return With<Material>(asset, [&](const Material& material) {
+    return Give({0, Number(material.alpha_mode), material.shader.c_str(), material.extras.c_str(),
+                 KeyAt(material.references, material.is_instance ? 0 : kNoReference),
+                 material.alpha_cutoff, Number(material.double_sided),
+                 Number(material.parameters.size()), Number(material.textures.size())},
+                out);
+  });
+}
+
+int content_get_parameter(const content_asset* asset, size_t index, content_parameter* out) {
+  return With<Material>(asset, [&](const Material& material) {
+    return At(material.parameters, index, [&](const MaterialParameter& parameter) {
+      const std::optional<AssetKey> key =
+          parameter.type == ParameterType::kAsset ? AssetKey::Parse(parameter.text) : std::nullopt;
+      return Give({0, Number(parameter.type), parameter.name.c_str(), parameter.text.c_str(),
+                   ToC(key.value_or(AssetKey{})), parameter.numbers.data(),
+                   Number(parameter.numbers.size())},
+                  out);
+    });
+  });
+}
+
+int content_get_binding(const content_asset* asset, size_t index, content_binding* out) {
+  return With<Material>(asset, [&](const Material& material) {
+    return At(material.textures, index, [&](const MaterialTexture& slot) {
+      const Sampler& sampler = slot.sampler;
+      content_binding view{0,
+                           slot.uv_set,
+                           slot.name.c_str(),
+                           KeyAt(material.references, slot.texture),
+                           Number(sampler.wrap_u),
+                           Number(sampler.wrap_v),
+                           Number(sampler.magnify),
+                           Number(sampler.minify),
+                           Number(sampler.mip)};
+      CopyTo(view.offset, slot.transform.offset);
+      view.rotation = slot.transform.rotation;
+      CopyTo(view.scale, slot.transform.scale);
+      return Give(view, out);
+    });
+  });
+}
+
+int content_get_scene(const content_asset* asset, content_scene* out) {
+  return With<Scene>(asset, [&](const Scene& scene) {
+    return Give({0, Number(scene.nodes.size()), scene.environment.c_str(),
+                 Number(ClipsOf(*asset, scene).size())},
+                out);
+  });
+}
+
+int content_get_scene_clip(const content_asset* asset, size_t index, content_key* out) {
+  return With<Scene>(asset, [&](const Scene& scene) {
+    return At(ClipsOf(*asset, scene), index,
+              [&](const AssetKey& key) { return Put(ToC(key), out); });
+  });
+}
+
+int content_get_node(const content_asset* asset, size_t node, content_node* out) {
+  return With<Scene>(asset, [&](const Scene& scene) {
+    return node < scene.nodes.size() ? Give(NodeOf(scene, node), out) : PastTheLast();
+  });
+}
+
+int content_get_node_material(const content_asset* asset, size_t node, size_t submesh,
+                              content_key* out) {
+  return With<Scene>(asset, [&](const Scene& scene) {
+    if (node >= scene.nodes.size() || scene.nodes[node].mesh_reference < 0) return PastTheLast();
+    return At(scene.meshes[scene.nodes[node].mesh_reference].materials, submesh,
+              [&](uint32_t position) { return Put(KeyAt(scene.references, position), out); });
+  });
+}
+
+int content_get_camera(const content_asset* asset, size_t node, content_camera* out) {
+  return WithDetails(asset, node, [&](const NodeDetails& details) {
+    if (!details.camera) return ToCode(absl::NotFoundError("the node has no camera"));
+    const Camera& camera = *details.camera;
+    return Give({0, Number(camera.projection), camera.fov_y, camera.half_height, camera.aspect,
+                 camera.z_near, camera.z_far},
+                out);
+  });
+}
+
+int content_get_light(const content_asset* asset, size_t node, content_light* out) {
+  return WithDetails(asset, node, [&](const NodeDetails& details) {
+    if (!details.light) return ToCode(absl::NotFoundError("the node has no light"));
+    const Light& light = *details.light;
+    content_light view{0,
+                       Number(light.kind),
+                       {},
+                       light.intensity,
+                       light.range,
+                       light.inner_angle,
+                       light.outer_angle};
+    CopyTo(view.color, light.color);
+    return Give(view, out);
+  });
+}
+
+int content_get_skeleton(const content_asset* asset, content_skeleton* out) {
+  return With<Skeleton>(asset, [&](const Skeleton& skeleton) {
+    return Give({0, Number(skeleton.joints.size())}, out);
+  });
+}
+
+int content_get_joint(const content_asset* asset, size_t index, content_joint* out) {
+  return With<Skeleton>(asset, [&](const Skeleton& skeleton) {
+    return At(skeleton.joints, index, [&](const Joint& joint) {
+      content_joint view{0, joint.parent, joint.name.c_str(), joint.node.value};
+      CopyTransform(joint.rest, view);
+      CopyTo(view.inverse_bind, joint.inverse_bind);
+      return Give(view, out);
+    });
+  });
+}
+
+int content_get_clip(const content_asset* asset, content_clip* out) {
+  return With<Clip>(asset, [&](const Clip& clip) {
+    return Give({0, Number(clip.channels.size()), clip.name.c_str(), clip.duration}, out);
+  });
+}
+
+int content_get_channel(const content_asset* asset, size_t index, content_channel* out) {
+  return With<Clip>(asset, [&](const Clip& clip) {
+    const auto* floats =
+        reinterpret_cast<const float*>(asset->asset->resources[0].bytes.view().data());
+    return At(clip.channels, index, [&](const ClipChannel& channel) {
+      return Give({0, Number(channel.property), channel.node_name.c_str(), channel.node.value,
+                   Number(channel.interpolation), channel.components, channel.key_count,
+                   floats + channel.times_at, floats + channel.values_at},
+                  out);
+    });
+  });
+}
+
+int content_get_raw(const content_asset* asset, content_bytes* out) {
+  return With<RawAsset>(asset, [&](const RawAsset& /*raw*/) {
+    return Put(ToC(asset->asset->resources[0].bytes.view()), out);
+  });
+}
+
+int content_get_data(const content_asset* asset, content_bytes* out) {
+  return With<DataAsset>(asset, [&](const DataAsset& data) { return Put(ToC(data.json), out); });
+}
+
+}  // extern "C"
+}  // namespace content

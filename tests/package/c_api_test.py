@@ -1,0 +1,95 @@
+#!/usr/bin/python3
+"""The installed C API, from C and from Python."""
+
+import ctypes
+import json
+import re
+import shutil
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+CONTENTCTL = Path("contentctl/contentctl").absolute()
+
+
+def run(*command):
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def parsed(text):
+    return json.loads(text, parse_float=lambda digits: struct.unpack(
+        "f", struct.pack("f", float(digits)))[0])
+
+
+class CApiTest(unittest.TestCase):
+    maxDiff = None
+
+    @classmethod
+    def setUpClass(cls):
+        cls.scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.prefix, cls.project = cls.scratch / "prefix", cls.scratch / "game"
+        cls.library = cls.prefix / "lib/libcontent.so"
+        run("client/package/install", cls.prefix)
+        shutil.copytree("examples/project", cls.project, copy_function=shutil.copyfile)
+        # For a skeleton, a clip, levels and meshlets.
+        shutil.copy("tests/released/6474293/project/assets/rigs/Arm.dae", cls.project / "assets")
+        with open(cls.project / "content.toml", "a") as config:
+            config.write("[profile.mobile]\nsettings = { lods = 2, meshlets = true }\n")
+        cls.pak = cls.scratch / "game.pak"
+        cls.ctl("pack", cls.pak, "--compress", "--profile", "mobile")
+        for name, source in [("inspect", "examples/inspect.c"),
+                             ("engine", "tests/package/engine.c")]:
+            run("gcc", "-std=c99", "-Wall", "-Werror", source, "-o", cls.scratch / name,
+                f"-I{cls.prefix}/include", cls.library, f"-Wl,-rpath,{cls.library.parent}")
+
+    @classmethod
+    def ctl(cls, *arguments):
+        return parsed(run(CONTENTCTL, "--project", cls.project, "--json", *arguments))
+
+    def assert_inspects_alike(self, place, *flags):
+        printed = [parsed(line) for line in run(self.scratch / "inspect", place).splitlines()]
+        listed = self.ctl("ls", "--recursive", *flags)["assets"]
+        self.assertEqual(len({asset["type"] for asset in listed}), 11)
+        self.assertEqual(printed, [self.ctl("inspect", asset["path"], *flags) for asset in listed])
+
+    def test_a_c_program_prints_every_field_that_inspect_does(self):
+        self.assert_inspects_alike(self.pak, "--from", self.pak)
+        with subprocess.Popen(["server/contentd", "--project", self.project],
+                              stderr=subprocess.PIPE, text=True) as daemon:
+            try:
+                next(line for line in daemon.stderr if "listening on" in line)
+                self.assert_inspects_alike(self.project)
+            finally:
+                daemon.terminate()
+
+    def test_an_engine_brings_its_own_reads_and_jobs(self):
+        self.assertEqual(run(self.scratch / "engine", self.pak), "all is well\n")
+
+    def test_the_python_example_lists_what_to_draw(self):
+        said = run("examples/load.py", self.library, self.pak, "/Content/props/Crate.model")
+        self.assertRegex(said, r"Lid: 36 indices, in buffer [0-9a-f]{16}")
+
+    def test_no_call_crashes_on_null_and_each_says_so(self):
+        api = ctypes.CDLL(self.library)
+        api.content_error.restype = ctypes.c_char_p
+        headers = "".join(path.read_text() for path in self.prefix.glob("include/*/client/content*"))
+        calls = re.findall(r"^(\S.*?) (content_\w+)\(\s*(?:const )?content_(?:loader|asset)\*",
+                           headers, re.M)
+        self.assertGreater(len(calls), 50)
+        for result, name in calls:
+            api.content_key_parse(b"", ctypes.create_string_buffer(16))
+            code = getattr(api, name)(*[ctypes.c_void_p()] * 6)
+            if not name.endswith(("_destroy", "_release")):
+                self.assertIn(b"null", api.content_error(), name)
+                self.assertTrue(result != "int" or code == 2, name)
+
+    def test_the_install_has_the_api_and_the_schemas(self):
+        share = self.prefix / "share/content"
+        run("protoc", f"-I{share}/proto", "-o/dev/null", "content/v1/content.proto")
+        self.assertIn("$schema", json.loads((share / "schemas/scene.schema.json").read_text()))
+
+
+if __name__ == "__main__":
+    unittest.main()
