@@ -6,6 +6,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
+#include "client/mounted_by_source.h"
 #include "client/requests.h"
 #include "client/source_layers.h"
 #include "container/loose_root.h"
@@ -183,7 +184,12 @@ absl::Status AssetLoader::RemovePakLayer(SourceId source, const std::string& pat
 
 absl::Status AssetLoader::RemoveSource(SourceId source) {
   RETURN_IF_ERROR(state_->CheckMounted(source));
-  state_->Remove(source);
+  std::vector<SourceId> going = {source};
+  for (const auto& [id, other] : state_->sources) {
+    const auto* mount = dynamic_cast<const MountedBySource*>(other.get());
+    if (mount != nullptr && mount->mounted_by == source) going.push_back(id);
+  }
+  for (const SourceId id : going) state_->Remove(id);
   return absl::OkStatus();
 }
 
@@ -197,7 +203,7 @@ void AssetLoader::SetDecoder(AssetType type, Decoder decoder) {
   auto decoders = std::make_shared<Decoders>(*state_->decoders);
   (*decoders)[type] = decoder ? std::move(decoder) : DecodeAsset;
   state_->decoders = std::move(decoders);
-  for (const auto& mount : state_->mounts) mount->ForgetDropped();
+  for (const auto& mount : state_->mounts) mount->UseNewDecoders();
 }
 
 void AssetLoader::SetReloadCallback(std::function<void(const Reload&)> callback) {

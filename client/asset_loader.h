@@ -31,7 +31,7 @@ struct LoaderOptions {
   // That reads the whole of a pak of version 1 as it is mounted. One of version 2 has no CRC, and
   // each of its blocks is always checked as it is read.
   bool check_pak_crc = true;
-  // How long a load waits for a daemon that is away.
+  // How long a load waits for a daemon that is away, or silent; for silence, at least five seconds.
   std::chrono::milliseconds patience = std::chrono::seconds(30);
   // Assets whose last handles have gone are kept for a later load, up to this many bytes.
   uint64_t cache_bytes = 0;
@@ -97,7 +97,7 @@ class AssetLoader {
   absl::Status AddLayer(SourceId source, const PakData& pak);
   // By its path or name. Refused while a layer above needs it.
   absl::Status RemovePakLayer(SourceId source, const std::string& path);
-  // With its layers. Requests that wait for it look in the other sources.
+  // With its layers, or a daemon's mounts. Requests that wait for it look in the other sources.
   absl::Status RemoveSource(SourceId source);
 
   // Lists the sources, and resolves and browses their paths. With a daemon its calls wait for an

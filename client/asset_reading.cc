@@ -5,6 +5,7 @@
 #include "base/byte_source.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "container/listed_container.h"
 #include "format/mesh.h"
 #include "format/texture.h"
 #include "format/unknown_types.h"
@@ -69,6 +70,15 @@ void PageIn(std::string_view bytes) {
   const volatile char* data = bytes.data();
   for (size_t at = 0; at < bytes.size(); at += kSmallestPage) static_cast<void>(+data[at]);
   if (!bytes.empty()) static_cast<void>(+data[bytes.size() - 1]);
+}
+
+// Neighbours in a pak share a block, which is then expanded once.
+void SortAsStored(const ListedContainer& container, std::vector<AssetKey>& keys) {
+  std::vector<std::pair<const AssetInfo*, AssetKey>> placed;
+  placed.reserve(keys.size());
+  for (const AssetKey& key : keys) placed.emplace_back(container.AssetOf(key), key);
+  std::sort(placed.begin(), placed.end());
+  for (size_t i = 0; i < keys.size(); ++i) keys[i] = placed[i].second;
 }
 
 }  // namespace
@@ -173,7 +183,10 @@ absl::StatusOr<std::shared_ptr<LoadedAsset>> ReadAndDecode(const MountedSource& 
     ASSIGN_OR_RETURN(Bytes bytes, ReadRange(*source.container, reading.missing()[i]));
     reading.Supply(i, std::move(bytes));
   }
-  return std::move(reading).Decode(source.path);
+  ASSIGN_OR_RETURN(std::shared_ptr<LoadedAsset> asset, std::move(reading).Decode(source.path));
+  if (const auto* listed = dynamic_cast<const ListedContainer*>(source.container.get()))
+    SortAsStored(*listed, asset->needs);
+  return asset;
 }
 
 }  // namespace content

@@ -27,7 +27,7 @@ struct Detail {
 
 // Every Asset that a loader gives is one of these.
 struct LoadedAsset : Asset {
-  std::vector<AssetKey> needs;  // In order, each once.
+  std::vector<AssetKey> needs;  // Each once, in the order in which to read them.
   Detail own;
   Detail with_needs;
   // The last of its source's changes that it is known to have outlived.

@@ -70,7 +70,7 @@ int content_loader_add_pak(content_loader* loader, const char* path, uint16_t* i
 int content_loader_add_root(content_loader* loader, const char* path, uint16_t* id);
 
 // A pak of `length` bytes: through `read` if there is one, or else at `memory`, or else at `offset`
-// in the file that `name` is the path of.
+// in the file that `name` is the path of. As a layer, that last is removed as "PATH@OFFSET".
 typedef struct {
   uint32_t size;
   const char* name;

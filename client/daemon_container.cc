@@ -193,8 +193,12 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
       if (const auto kept =
               IsWorthCaching(range.row) ? connection_->cache.Find(range.row) : std::nullopt) {
         payloads[i] = kept->Slice(range.offset, range.size);
-      } else if (range.size > kLargestInMemory && range.size == range.row.size) {
-        ASSIGN_OR_RETURN(payloads[i], ReadPayload(range.id));
+      } else if (range.offset + range.size == range.row.size &&
+                 (range.size > kLargestInMemory ||
+                  (range.offset > 0 && IsWorthCaching(range.row)))) {
+        // With its largest mip a texture comes whole, so that the cache has it.
+        ASSIGN_OR_RETURN(const Bytes whole, ReadPayload(range.id));
+        payloads[i] = whole.Slice(range.offset, range.size);
       } else {
         to_fetch.push_back(i);
       }
@@ -209,8 +213,8 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
  private:
   using Stub = DaemonCall::Stub;
 
-  static bool IsWorthCaching(const ResourceRow& row) {
-    return row.hash != 0 && row.size > kLargestUncached;
+  bool IsWorthCaching(const ResourceRow& row) const {
+    return row.hash != 0 && row.size > kLargestUncached && connection_->options.cache_bytes != 0;
   }
 
   absl::StatusOr<AssetParts> PartsOf(v1::ReadAssetsResponse::Item& item) const {

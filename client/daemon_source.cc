@@ -11,6 +11,7 @@
 
 #include "base/status.h"
 #include "client/call_limits.h"
+#include "client/mounted_by_source.h"
 
 namespace content {
 namespace {
@@ -35,10 +36,12 @@ void Merge(SourceChange& into, SourceChange later) {
 }
 
 // Follows one of a daemon's sources, on a thread of its own.
-class DaemonSource : public ContentSource {
+class DaemonSource : public ContentSource, public MountedBySource {
  public:
-  DaemonSource(Client client, GenerationId generation, DaemonMount first)
-      : client_(std::move(client)),
+  DaemonSource(Client client, GenerationId generation, DaemonMount first,
+               std::optional<SourceId> daemon)
+      : MountedBySource{daemon},
+        client_(std::move(client)),
         known_(generation),
         first_(std::move(first.source)),
         version_(first.version) {}
@@ -136,11 +139,12 @@ class DaemonSource : public ContentSource {
 
 absl::StatusOr<SourceId> AddDaemon(AssetLoader& loader, const Client& client, Client::Wait wait) {
   ASSIGN_OR_RETURN(const std::shared_ptr<DaemonContent> content, client.Open(wait));
-  const auto add = [&](const DaemonMount& mount) {
-    return loader.AddSource(std::make_unique<DaemonSource>(client, content->generation(), mount));
+  const auto add = [&](const DaemonMount& mount, std::optional<SourceId> daemon = std::nullopt) {
+    return loader.AddSource(
+        std::make_unique<DaemonSource>(client, content->generation(), mount, daemon));
   };
   ASSIGN_OR_RETURN(const SourceId id, add({{kFirstLooseSource, "", content->name(), content}}));
-  for (const DaemonMount& mount : content->mounts()) RETURN_IF_ERROR(add(mount).status());
+  for (const DaemonMount& mount : content->mounts()) RETURN_IF_ERROR(add(mount, id).status());
   return id;
 }
 

@@ -10,7 +10,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// An urgent job waits for at most one batch.
+// An urgent job waits for the call in progress. With less urgent ones, it goes in a batch an eighth
+// of this size.
 constexpr size_t kMostJobs = 2048;
 constexpr size_t kMostPayloadBytes = 8 << 20;
 constexpr size_t kMostBytesAhead = 64 << 20;
@@ -96,20 +97,30 @@ std::optional<Fetcher::Stage> Fetcher::Take(Batch& batch,
   Stage best = kName;
   for (const Stage stage : {kDescriptor, kPayloads})
     best = urgency(stage) > urgency(best) ? stage : best;
-  PriorityQueue<Job>& queue = queues_[best];
-  size_t bytes = 0;
-  do {
-    const Job& job = batch.emplace_back(queue.Pop()).work;
-    if (job.goes_alone) break;
-    if (!job.reading) continue;
-    for (const PayloadRange& range : job.reading->missing()) bytes += range.size;
-  } while (!queue.empty() && !queue.Top().work.goes_alone && batch.size() < kMostJobs &&
-           bytes < kMostPayloadBytes);
+  TakeBatch(queues_[best], batch);
   return best;
 }
 
+void Fetcher::TakeBatch(PriorityQueue<Job>& queue, Batch& batch) {
+  const int highest = queue.Top().ticket.priority.get();
+  size_t bytes = 0;
+  while (!queue.empty()) {
+    const Job& next = queue.Top().work;
+    const bool is_less_urgent = queue.Top().ticket.priority.get() < highest;
+    const size_t share = is_less_urgent ? 8 : 1;
+    if (next.reading) {
+      for (const PayloadRange& range : next.reading->missing()) bytes += range.size;
+    }
+    if (!batch.empty() && (next.goes_alone || batch[0].work.goes_alone ||
+                           batch.size() >= kMostJobs / share || bytes > kMostPayloadBytes / share))
+      return;
+    batch.emplace_back(queue.Pop()).work.with_needs &= !is_less_urgent;
+  }
+}
+
 Fetcher::Clock::time_point Fetcher::LastMoment(const Job& job) const {
-  return std::max(job.since, away_since_.value_or(Clock::now())) + patience_;
+  return job.failing_since.value_or(std::max(job.since, away_since_.value_or(Clock::now()))) +
+         patience_;
 }
 
 void Fetcher::Run() {
@@ -126,7 +137,7 @@ void Fetcher::Run() {
     Clock::time_point last = Clock::time_point::max();
     for (const Entry& entry : batch) last = std::min(last, LastMoment(entry.work));
     limits_.set_timeout(std::max(std::chrono::ceil<std::chrono::milliseconds>(last - started),
-                                 away_since_ ? 100ms : 1000ms));
+                                 away_since_ ? 100ms : 5000ms));
 
     const BatchReader one_by_one(*container);
     const auto* own = dynamic_cast<const BatchReader*>(container.get());
@@ -144,23 +155,53 @@ void Fetcher::Run() {
 
 void Fetcher::AfterFailure(Stage stage, const absl::Status& status, Clock::time_point started,
                            Batch& batch) {
-  const bool may_pass = MayPass(status);
-  if (may_pass && !away_since_)
-    away_since_ = absl::IsDeadlineExceeded(status)
-                      ? std::max(started, Clock::now() - limits_.timeout())
-                      : Clock::now();
+  if (!MayPass(status)) {
+    for (Entry& entry : batch) {
+      if (std::exchange(entry.work.goes_alone, true)) {
+        Fail(entry.work, status);
+      } else {
+        Push(stage, std::move(entry));
+      }
+    }
+    return;
+  }
+  const bool others_succeed = !away_since_;
+  const Clock::time_point since = away_since_.value_or(
+      absl::IsDeadlineExceeded(status) ? std::max(started, Clock::now() - limits_.timeout())
+                                       : Clock::now());
+  away_since_ = since;
   for (Entry& entry : batch) {
     Job& job = entry.work;
-    if (may_pass ? Clock::now() < LastMoment(job) : !std::exchange(job.goes_alone, true)) {
-      Push(stage, std::move(entry));
-    } else if (stage == kName) {
-      job.found(status);
-    } else {
-      job.fetched(status);
+    job.goes_alone |= others_succeed && job.failing_since;
+    job.failing_since = job.failing_since.value_or(std::max(job.since, since));
+    Push(stage, std::move(entry));
+  }
+  GiveUpOverdue(status);
+  std::unique_lock lock(mutex_);
+  wake_.wait_for(lock, 50ms, [&] { return stop_; });
+}
+
+// In every queue, since the most urgent jobs may keep the others from ever being tried.
+void Fetcher::GiveUpOverdue(const absl::Status& status) {
+  Batch overdue;
+  {
+    const std::lock_guard lock(mutex_);
+    for (PriorityQueue<Job>& queue : queues_) {
+      for (PriorityQueue<Job> all = std::exchange(queue, {}); !all.empty();) {
+        if (LastMoment(all.Top().work) <= Clock::now()) {
+          overdue.push_back(all.Pop());
+        } else {
+          queue.Push(all.Pop());
+        }
+      }
     }
   }
-  std::unique_lock lock(mutex_);
-  if (may_pass) wake_.wait_for(lock, 50ms, [&] { return stop_; });
+  for (Entry& entry : overdue) Fail(entry.work, status);
+}
+
+void Fetcher::Fail(Job& job, const absl::Status& status) {
+  if (job.found) return job.found(status);
+  job.fetched(status);
 }
 
 absl::Status Fetcher::FindNames(const Container& container, Batch& batch) {
@@ -225,6 +266,7 @@ void Fetcher::Begin(const BatchReader& reader, Entry entry, AssetParts parts) {
     if (!bytes) {
       job.reading = std::move(reading);
       job.read_from = in_use_;
+      job.failing_since.reset();
       return Push(kPayloads, std::move(entry));
     }
     reading.Supply(i, *std::move(bytes));

@@ -42,6 +42,7 @@ class Fetcher {
 
   struct Job {
     Clock::time_point since = Clock::now();
+    std::optional<Clock::time_point> failing_since;
     bool goes_alone = false;  // After a failure that may be of another job in its batch.
     bool with_needs = false;
     std::string name;
@@ -64,6 +65,9 @@ class Fetcher {
   void Begin(const BatchReader& reader, Entry entry, AssetParts parts);
   void AfterFailure(Stage stage, const absl::Status& status, Clock::time_point started,
                     Batch& batch);
+  void GiveUpOverdue(const absl::Status& status);
+  static void Fail(Job& job, const absl::Status& status);
+  static void TakeBatch(PriorityQueue<Job>& queue, Batch& batch);
   Clock::time_point LastMoment(const Job& job) const;
 
   const std::chrono::milliseconds patience_;

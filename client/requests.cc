@@ -67,9 +67,10 @@ void Requests::Await(Id id, SourceLoads& source, const AssetKey& key) {
   request.want = source.Load(key, request.detail, request.priority.get());
   request.source = source.source().id;
   request.is_searching = false;
-  const auto answer = [this, id, ticket = WorkTicket{request.ticket, request.priority}] {
-    workers_.Post(ticket, [this, id, seen = changes_] {
-      // The reload that came between did not know of this request.
+  const auto answer = [this, id, seen = changes_,
+                       ticket = WorkTicket{request.ticket, request.priority}] {
+    workers_.Post(ticket, [this, id, seen] {
+      // A reload that came between did not know of this request, and may have moved its asset.
       if (seen != changes_) return Search(id);
       Answer(id, requests_.at(id).want.load()->result.value_or(
                      absl::InternalError("it is not loaded")));
@@ -82,7 +83,10 @@ void Requests::Await(Id id, SourceLoads& source, const AssetKey& key) {
 void Requests::Fail(Id id, absl::Status status) {
   const Request& request = requests_.at(id);
   workers_.Post({request.ticket, request.priority},
-                [this, id, status = std::move(status)] { Answer(id, status); });
+                [this, id, seen = changes_, status = std::move(status)] {
+                  if (seen != changes_ && absl::IsNotFound(status)) return Search(id);
+                  Answer(id, status);
+                });
 }
 
 void Requests::Answer(Id id, absl::StatusOr<AssetRef> result) {

@@ -168,7 +168,7 @@ void SourceLoads::Publish(const std::shared_ptr<PendingLoad>& load) {
       return Finish(
           load, absl::Status(result.status().code(), Cat(std::string(result.status().message()),
                                                          ", needed by ", asset.info.path.str())));
-    asset.dependencies.emplace_hint(asset.dependencies.end(), need.key, *result);
+    asset.dependencies.emplace(need.key, *result);
     asset.with_needs = asset.with_needs.Both(LoadedAsset::Of(**result).with_needs);
   }
   if (const absl::Status status = CheckSlots(asset); !status.ok()) return Finish(load, status);
@@ -206,8 +206,10 @@ std::vector<AssetRef> SourceLoads::Held() {
   return held;
 }
 
-void SourceLoads::ForgetDropped() {
+void SourceLoads::UseNewDecoders() {
   changes_ = shared_.dropped.NoteChange(source_.id, [](const AssetKey& /*key*/) { return true; });
+  Held();
+  RestartPending([](const AssetKey& /*key*/) { return true; });
 }
 
 Reload SourceLoads::Apply(SourceChange change) {

@@ -38,8 +38,8 @@ class SourceLoads {
 
   // Moves to a new generation. Nothing that is published after this has a part from before it.
   Reload Apply(SourceChange change);
-  // Has whatever is dropped from now on be read again.
-  void ForgetDropped();
+  // For what is on its way, and for what has been or will be dropped.
+  void UseNewDecoders();
 
   // Outdated ones too; dependencies come first.
   std::vector<AssetRef> Held();

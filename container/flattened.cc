@@ -3,8 +3,10 @@
 #include <set>
 
 #include "base/status.h"
+#include "base/text.h"
 #include "format/descriptor.h"
 #include "format/material.h"
+#include "format/mesh.h"
 #include "format/scene.h"
 
 namespace content {
@@ -60,10 +62,10 @@ absl::StatusOr<std::set<AssetKey>> AncestorsOf(const Container& container, const
 
 }  // namespace
 
-absl::StatusOr<Copies> FindCopies(const Container& container) {
+absl::StatusOr<Copies> FindCopies(const Container& container,
+                                  const std::vector<AssetInfo>& holders) {
   Copies copies;
-  ASSIGN_OR_RETURN(const Listing all, container.ListAll());
-  for (const AssetInfo& asset : all.assets) {
+  for (const AssetInfo& asset : holders) {
     const auto find = asset.type == AssetType::kScene   ? CopiedByScene
                       : asset.type == AssetType::kModel ? CopiedByModel
                       : IsMaterial(asset.type)          ? AncestorsOf
@@ -73,6 +75,33 @@ absl::StatusOr<Copies> FindCopies(const Container& container) {
     for (const AssetKey& key : keys) copies[key].push_back(asset.path);
   }
   return copies;
+}
+
+std::string DescribeOutdatedCopies(
+    const Container& before, const AssetInfo& asset, const std::vector<VirtualPath>& holders,
+    const std::function<std::optional<std::string>(const AssetKey&)>& after) {
+  const auto differs = [&](const AssetKey& key) {
+    const std::optional<std::string> now = after(key);
+    const Bytes old = before.ReadDescriptor(key).value_or(Bytes());
+    const auto submeshes = [](std::string_view mesh) {
+      return DecodeMesh(mesh).value_or(Mesh{}).submeshes.size();
+    };
+    return now && (asset.type == AssetType::kMesh ? submeshes(*now) != submeshes(old.view())
+                                                  : *now != old.view());
+  };
+  const bool is_model = asset.type == AssetType::kModel;
+  if (!differs(asset.key) && !(is_model && differs(AssetKey::Of(CompanionPath(asset.path)))))
+    return "";
+  std::vector<std::string> names;
+  for (const VirtualPath& holder : holders) {
+    if (!after(AssetKey::Of(holder))) names.push_back(holder.str());
+  }
+  if (names.empty()) return "";
+  return Cat(SomeOf(names), names.size() == 1 ? " has " : " each have ",
+             is_model ? "a copy of its old nodes"
+             : asset.type == AssetType::kMesh
+                 ? "materials for another count of submeshes, and will not load"
+                 : "a copy of its old values and textures");
 }
 
 }  // namespace content

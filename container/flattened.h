@@ -5,7 +5,10 @@
 #ifndef CONTENT_CONTAINER_FLATTENED_H_
 #define CONTENT_CONTAINER_FLATTENED_H_
 
+#include <functional>
 #include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "container/container.h"
@@ -14,7 +17,14 @@ namespace content {
 
 // For each such asset, those that hold a copy of it, at any depth, in path order.
 using Copies = std::map<AssetKey, std::vector<VirtualPath>>;
-absl::StatusOr<Copies> FindCopies(const Container& container);
+absl::StatusOr<Copies> FindCopies(const Container& container,
+                                  const std::vector<AssetInfo>& holders);
+
+// What is wrong with those holders' copies if an asset of `before` is replaced, or "" if nothing
+// is. `after` gives a new descriptor, or nothing for an asset that is not replaced.
+std::string DescribeOutdatedCopies(
+    const Container& before, const AssetInfo& asset, const std::vector<VirtualPath>& holders,
+    const std::function<std::optional<std::string>(const AssetKey&)>& after);
 
 }  // namespace content
 

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "container/digest.h"
+#include "container/flattened.h"
 #include "format/descriptor.h"
 #include "format/mesh.h"
 
@@ -140,6 +141,27 @@ absl::Status MakeAddOn(const Stack* base, Shipment& shipment) {
   }
   shipment.layer = {LayerRecord::Kind::kAddOn};
   for (const auto& [path, type] : needs) shipment.layer.needs.push_back({path, type});
+  return absl::OkStatus();
+}
+
+absl::Status FindOutdatedCopies(const Container& container, const Stack& base,
+                                const Shipment& shipment, const Container& held_in,
+                                const std::vector<AssetInfo>& holders,
+                                const std::function<void(std::string message)>& report) {
+  if (shipment.replaced == 0) return absl::OkStatus();
+  std::set<AssetKey> shipped;
+  for (const ShippedAsset& asset : shipment.assets) shipped.insert(asset.info.key);
+  const auto after = [&](const AssetKey& key) -> std::optional<std::string> {
+    if (!shipped.contains(key)) return std::nullopt;
+    return std::string(container.ReadDescriptor(key).value_or(Bytes()).view());
+  };
+  ASSIGN_OR_RETURN(const Copies copies, FindCopies(held_in, holders));
+  for (const auto& [key, paths] : copies) {
+    const AssetInfo* old = base.AssetOf(key);
+    if (old == nullptr || (!shipped.contains(key) && old->type != AssetType::kModel)) continue;
+    const std::string outdated = DescribeOutdatedCopies(base, *old, paths, after);
+    if (!outdated.empty()) report(Cat("it replaces ", old->path.str(), ", but ", outdated));
+  }
   return absl::OkStatus();
 }
 

@@ -54,6 +54,13 @@ absl::Status MakeAddOn(const Stack* base, Shipment& shipment);
 absl::Status CompareNeeds(const Container& container, const Stack& base, const Shipment& shipment,
                           Diagnostics& diagnostics);
 
+// Reports the copies that those of `holders`, which are in `held_in`, have of what the layer
+// replaces.
+absl::Status FindOutdatedCopies(const Container& container, const Stack& base,
+                                const Shipment& shipment, const Container& held_in,
+                                const std::vector<AssetInfo>& holders,
+                                const std::function<void(std::string message)>& report);
+
 // As a pak of version 2 stores it.
 absl::StatusOr<Bytes> ReadUnnumbered(const Container& container, const AssetKey& key);
 

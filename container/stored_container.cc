@@ -45,7 +45,8 @@ absl::StatusOr<std::unique_ptr<StoredContainer>> StoredContainer::Examine(const 
   ASSIGN_OR_RETURN(const FileStat stat, Stat(path));
   if (stat.kind == FileKind::kFolder) return LooseRoot::Examine(path, faults);
   if (stat.kind != FileKind::kRegular)
-    return absl::InvalidArgumentError(Cat(path, " is neither a loose root nor a pak"));
+    return absl::InvalidArgumentError(
+        Cat(path, stat.exists() ? " is neither a loose root nor a pak" : " does not exist"));
   ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
   ASSIGN_OR_RETURN(const Bytes mapped, file.Map());
   return ExaminePak(path, mapped, PakFile::Checks::kAll, faults);

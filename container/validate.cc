@@ -192,6 +192,24 @@ absl::Status CheckStored(const StoredContainer& stored, Validator::Checks checks
   return absl::OkStatus();
 }
 
+// A DLC that was packed without a patch as a base has its own copy of what that patch added.
+void NoteHiddenPatches(const std::vector<Layer>& layers, const Stack& stack, Diagnostics& faults) {
+  for (const Layer& layer : layers) {
+    const StoredContainer& patch = *layer.content;
+    if (patch.layer().kind != LayerRecord::Kind::kPatch) continue;
+    std::map<std::string, std::vector<std::string>> hidden;
+    for (const AssetInfo& asset : patch.assets()) {
+      const StoredContainer* holder = stack.HolderOf(asset.key);
+      if (holder != nullptr && holder->layer().kind == LayerRecord::Kind::kAddOn)
+        hidden[holder->name()].push_back(asset.path.str());
+    }
+    for (const auto& [name, paths] : hidden)
+      faults.push_back({Severity::kNote, "shadowed", name,
+                        Cat("it hides ", SomeOf(paths), " of ", patch.name(),
+                            "; if that is not meant, pack it with that patch as a base")});
+  }
+}
+
 absl::Status CheckBetweenLayers(const Stack& stack, Diagnostics& faults) {
   Validator validator(stack, Validator::Checks::kBetweenAssets);
   validator.Expect(stack.assets());
@@ -226,6 +244,7 @@ absl::Status ValidateStack(const std::vector<Layer>& layers, Diagnostics& faults
   if (!stands_alone && !HasErrors(faults)) {
     const Stack stack(layers, faults);
     if (!HasErrors(faults)) RETURN_IF_ERROR(CheckBetweenLayers(stack, faults));
+    NoteHiddenPatches(layers, stack, faults);
   }
   SortDiagnostics(faults);
   return absl::OkStatus();

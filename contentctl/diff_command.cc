@@ -19,6 +19,10 @@ absl::StatusOr<Difference> Compare(const std::vector<std::string>& before,
   ASSIGN_OR_RETURN(const std::shared_ptr<const StoredContainer> other,
                    StoredContainer::Mount(after));
   const StoredContainer& first = *layers[0].content;
+  if (layers.size() == 1 && first.is_layer() && other->is_layer() &&
+      first.layer().before != other->layer().before)
+    return absl::InvalidArgumentError(
+        "those are layers of different stacks; give all that is below the second with --from");
   if (layers.size() == 1 && first.is_layer() == other->is_layer()) return Diff(first, *other);
   ASSIGN_OR_RETURN(const auto old_stack, Stack::Of(layers));
   if (!other->is_layer()) return Diff(*old_stack, *other);

@@ -53,15 +53,22 @@ absl::StatusOr<Shipper> Shipper::Cook(const Arguments& arguments) {
 }
 
 absl::StatusOr<Shipper::Choice> Shipper::Choose(const PakSettings& pak, Purpose purpose,
-                                                bool with_base, Diagnostics& diagnostics) const {
+                                                bool with_base) const {
   Choice choice;
   const bool as_typed = purpose != Purpose::kConfiguredPak;
   ASSIGN_OR_RETURN(choice.only, AssetNames::Of(content_, pak.only, as_typed));
   ASSIGN_OR_RETURN(choice.except, AssetNames::Of(content_, pak.except, as_typed));
   if (const auto idle = choice.only.FindIdle(all_); !idle.empty()) return idle[0];
-  for (const absl::Status& miss : choice.except.FindIdle(all_))
-    diagnostics.push_back({Severity::kWarning, "no-effect", pak.path,
-                           Cat("in what to leave out: ", std::string(miss.message()))});
+  // A slip here would ship what must not be. A source that has never cooked has no asset yet.
+  std::vector<AssetInfo> known = all_;
+  const Project project("", config_, AllKinds());
+  for (const Diagnostic& diagnostic : diagnostics_) {
+    if (const std::optional<SourceKind> kind = project.Classify(WithoutMeta(diagnostic.source)))
+      known.push_back({.path = VirtualPath::Trusted(kind->plain_name()),
+                       .source = WithoutMeta(diagnostic.source)});
+  }
+  if (const auto idle = choice.except.FindIdle(known); !idle.empty())
+    return absl::NotFoundError(Cat("in what to leave out: ", std::string(idle[0].message())));
 
   // A source's parts go with its main asset, unless something else needs them.
   std::set<std::string> excepted_sources;
@@ -109,6 +116,24 @@ Diagnostics Shipper::Relevant(const Choice& choice, const Shipment& shipment) co
   return diagnostics;
 }
 
+// A DLC leaves the base's copies as they are, and a patch those in the DLC that it leaves out.
+absl::Status Shipper::CheckCopies(const PakSettings& pak, const Stack& base,
+                                  const Shipment& shipment, Diagnostics& diagnostics) const {
+  const bool is_patch = shipment.layer.kind == LayerRecord::Kind::kPatch;
+  const auto report = [&](const std::string& message) {
+    diagnostics.push_back(
+        {Severity::kWarning, "flattened-in-base", pak.path,
+         message + (is_patch ? "; if you have released a DLC with any of those, pack it again"
+                             : "; choose those too, or pack a patch")});
+  };
+  if (!is_patch) return FindOutdatedCopies(root(), base, shipment, base, base.assets(), report);
+  std::vector<AssetInfo> left_out;
+  std::copy_if(all_.begin(), all_.end(), std::back_inserter(left_out), [&](const AssetInfo& asset) {
+    return base.AssetOf(asset.key) == nullptr && !(pak.only.empty() && pak.except.empty());
+  });
+  return FindOutdatedCopies(root(), base, shipment, root(), left_out, report);
+}
+
 absl::StatusOr<Shipment> Shipper::Plan(const PakSettings& pak, Purpose purpose,
                                        Diagnostics& diagnostics) const {
   std::shared_ptr<const Stack> base;
@@ -120,7 +145,7 @@ absl::StatusOr<Shipment> Shipper::Plan(const PakSettings& pak, Purpose purpose,
   const bool is_add_on = !is_patch && (base != nullptr || is_mod);
 
   Diagnostics found;
-  ASSIGN_OR_RETURN(const Choice choice, Choose(pak, purpose, is_patch, found));
+  ASSIGN_OR_RETURN(const Choice choice, Choose(pak, purpose, is_patch));
   // A DLC replaces only what comes from the sources that were chosen for it.
   const auto is_below = [&](const AssetInfo& asset) {
     if (!is_add_on || is_mod) return is_add_on && !IsOwn(asset);
@@ -144,9 +169,13 @@ absl::StatusOr<Shipment> Shipper::Plan(const PakSettings& pak, Purpose purpose,
   if (is_add_on) RETURN_IF_ERROR(MakeAddOn(base.get(), shipment));
   if (is_add_on && base != nullptr && !HasErrors(found))
     RETURN_IF_ERROR(CompareNeeds(root(), *base, shipment, found));
-  if ((is_patch || is_add_on) && shipment.assets.empty() && shipment.layer.removed.empty())
+  if (base != nullptr && !is_mod && !HasErrors(found))
+    RETURN_IF_ERROR(CheckCopies(pak, *base, shipment, found));
+  if (shipment.assets.empty() && shipment.layer.removed.empty() &&
+      (is_patch || is_add_on || !pak.except.empty()))
     found.push_back({Severity::kWarning, "no-effect", pak.path,
-                     "the layer is empty, as nothing differs from its base"});
+                     is_patch || is_add_on ? "the layer is empty, as nothing differs from its base"
+                                           : "it is empty, as everything is left out"});
   config_.Regrade(found);
   diagnostics.insert(diagnostics.end(), found.begin(), found.end());
   return shipment;

@@ -34,8 +34,9 @@ class Shipper {
   struct Choice;
 
   Shipper() = default;
-  absl::StatusOr<Choice> Choose(const PakSettings& pak, Purpose purpose, bool with_base,
-                                Diagnostics& diagnostics) const;
+  absl::StatusOr<Choice> Choose(const PakSettings& pak, Purpose purpose, bool with_base) const;
+  absl::Status CheckCopies(const PakSettings& pak, const Stack& base, const Shipment& shipment,
+                           Diagnostics& diagnostics) const;
   Diagnostics Relevant(const Choice& choice, const Shipment& shipment) const;
 
   Content content_;

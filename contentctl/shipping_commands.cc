@@ -44,6 +44,9 @@ absl::Status CheckFiles(const PakSettings& pak, const std::vector<std::string>& 
   if (pak.compress == false && !mounted_bases.empty())
     return absl::InvalidArgumentError("the project is a mod, and a layer is always compressed");
   for (const std::string& base : pak.bases) RETURN_IF_ERROR(OrCannotRun(RealPath(base)).status());
+  if (!pak.like.empty() && !Exists(pak.like))
+    return absl::InvalidArgumentError(
+        Cat("there is no ", pak.like, " to be like; leave that out for a first release"));
   ASSIGN_OR_RETURN(const FileStat target, Stat(pak.path));
   for (const auto* bases : {&pak.bases, &mounted_bases}) {
     for (const std::string& base : *bases) {
@@ -76,8 +79,8 @@ std::string Describe(const PakSettings& pak, const Shipment& shipment, const Wri
   std::string text =
       Cat(Counted(shipment.assets.size(), "asset"), " in ", FormatSize(written.size));
   if (layer.kind == LayerRecord::Kind::kPatch)
-    text +=
-        Cat(", as a patch that changes ", shipment.replaced, " and removes ", layer.removed.size());
+    text += Cat(", as a patch that adds ", shipment.assets.size() - shipment.replaced, ", changes ",
+                shipment.replaced, " and removes ", layer.removed.size());
   if (layer.kind == LayerRecord::Kind::kAddOn)
     text += Cat(", as a layer that needs ", layer.needs.size(), " from its base");
   if (!pak.like.empty()) text += Cat("; ", FormatSize(written.wasted), " of it is wasted room");
@@ -141,20 +144,33 @@ Outcome PackConfigured(const Arguments& arguments, const Shipper& shipper) {
   if (shipper.config().paks.empty() && !HasErrors(all.diagnostics))
     return absl::InvalidArgumentError(
         "name the file to write, or add [[pak]] tables to content.toml");
-  std::string failure = "nothing was packed";
-  for (PakSettings pak : shipper.config().paks) {
-    if (HasErrors(all.diagnostics)) break;
+  std::vector<PakSettings> paks = shipper.config().paks;
+  for (PakSettings& pak : paks) {
     if (arguments.pak.compress) pak.compress = arguments.pak.compress;
+    if (const auto why = pak.Contradiction())
+      return absl::InvalidArgumentError(Cat(pak.path, ": ", *why));
     pak = WithPathsFrom(shipper.project(), shipper.profile(), std::move(pak));
-    ASSIGN_OR_RETURN(const Shipped one,
-                     Pack(arguments, shipper, pak, Shipper::Purpose::kConfiguredPak));
-    all.diagnostics.insert(all.diagnostics.end(), one.diagnostics.begin(), one.diagnostics.end());
-    all.summary += one.summary + "\n";
-    if (!HasErrors(one.diagnostics)) all.json["paks"].push_back(one.json);
+  }
+  std::string failure = "nothing was packed";
+  bool could_run = true;
+  for (const PakSettings& pak : paks) {
+    if (HasErrors(all.diagnostics)) break;
     failure = Cat("stopped at ", pak.path);
+    const absl::StatusOr<Shipped> one =
+        Pack(arguments, shipper, pak, Shipper::Purpose::kConfiguredPak);
+    if (!one.ok()) {
+      Diagnostic& why = all.diagnostics.emplace_back(ToDiagnostic(one.status(), pak.path));
+      could_run = IsContentError(one.status()) || absl::IsNotFound(one.status());
+      if (!IsContentError(one.status())) why.code = could_run ? "no-such-asset" : "cannot-run";
+      break;
+    }
+    all.diagnostics.insert(all.diagnostics.end(), one->diagnostics.begin(), one->diagnostics.end());
+    all.summary += one->summary + "\n";
+    if (!HasErrors(one->diagnostics)) all.json["paks"].push_back(one->json);
   }
   SortDiagnostics(all.diagnostics);
-  return Report(arguments, std::move(all), failure);
+  const Exit exit = Report(arguments, std::move(all), failure);
+  return could_run ? exit : Exit::kCannotRun;
 }
 
 }  // namespace
@@ -180,7 +196,7 @@ Outcome RunPack(const Arguments& arguments) {
   if (const auto why = pak.Contradiction()) return absl::InvalidArgumentError(*why);
   if (arguments.operands.empty() &&
       !(pak.only.empty() && pak.except.empty() && pak.bases.empty() && pak.like.empty()))
-    return absl::InvalidArgumentError("name the file to write, before --only and --except");
+    return absl::InvalidArgumentError("name the file to write, right after pack");
   ASSIGN_OR_RETURN(const Shipper shipper, Shipper::Cook(arguments));
   if (arguments.operands.empty()) return PackConfigured(arguments, shipper);
   pak.path = arguments.operands[0];

@@ -93,6 +93,9 @@ absl::StatusOr<Explanation> Cooker::Why(const std::string& profile, const std::s
   const auto explain = [&](const CookState& state) {
     return state.read([&](Database& database) {
       explanation = Explain(*state.configuration.project, database, state.profile.id, name);
+      const Stack* base = state.configuration.mounts->base.get();
+      if (explanation.state == "missing" && base != nullptr && base->Find(name).ok())
+        explanation = {.state = "cooked", .reason = Cat("it is in the base, ", base->name())};
     });
   };
   if (look == Look::kAsLastPublished) RETURN_IF_ERROR(scheduler_->failure());

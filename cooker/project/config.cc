@@ -403,7 +403,8 @@ class ConfigReader {
 std::optional<std::string> PakSettings::Contradiction() const {
   if (compress == false && !(bases.empty() && like.empty()))
     return "a pak that has a base, or is like another, is always compressed";
-  if (is_patch && bases.empty()) return "a patch needs a base";
+  if (is_patch && bases.empty())
+    return "a patch needs a base, which is the stack of paks that it changes";
   return std::nullopt;
 }
 

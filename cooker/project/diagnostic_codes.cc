@@ -42,7 +42,8 @@ const std::vector<std::string>& CodesOfErrors() {
 
 const std::vector<std::string>& CodesThatCanBeRegraded() {
   static const auto* const codes = Words(
-      "ambiguous-texture base-differs broken-link case-collision command-message damaged-image "
+      "ambiguous-texture base-differs broken-link case-collision command-message conflict-marks "
+      "damaged-image "
       "duplicate-asset "
       "empty-file empty-primitive failing-reference flattened-in-base gone-node "
       "incomplete-primitive "

@@ -7,9 +7,13 @@ const std::vector<VersionDefault>& VersionDefaults() {
   constexpr std::array<std::string_view, kNewestConfigVersion> kNewDiagnostic = {R"("note")",
                                                                                  R"("warning")"};
   static const auto* const table = new std::vector<VersionDefault>{
-      {"flags.init-git", {"false", "true"}},   {"flags.pack-compress", {"false", "true"}},
-      {"severity.empty-file", kNewDiagnostic}, {"severity.gone-node", kNewDiagnostic},
-      {"severity.no-effect", kNewDiagnostic},  {"severity.unsupported-gpu-format", kNewDiagnostic},
+      {"flags.init-git", {"false", "true"}},
+      {"flags.pack-compress", {"false", "true"}},
+      {"severity.conflict-marks", kNewDiagnostic},
+      {"severity.empty-file", kNewDiagnostic},
+      {"severity.gone-node", kNewDiagnostic},
+      {"severity.no-effect", kNewDiagnostic},
+      {"severity.unsupported-gpu-format", kNewDiagnostic},
   };
   return *table;
 }

@@ -25,7 +25,7 @@ absl::Status OpenBase(const std::string& project, std::vector<std::string> paths
   if (paths.empty()) return absl::OkStatus();
   for (std::string& path : paths) path = JoinPath(project, path);
   ASSIGN_OR_RETURN(std::shared_ptr<const Stack> base, Stack::Mount(paths));
-  ASSIGN_OR_RETURN(mounts.base_copies, FindCopies(*base));
+  ASSIGN_OR_RETURN(mounts.base_copies, FindCopies(*base, base->assets()));
   mounts.base = std::move(base);
   return absl::OkStatus();
 }

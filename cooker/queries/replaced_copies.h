@@ -1,4 +1,4 @@
-// Warns of what a mod replaces, where its base holds a copy that will not change.
+// What a mod replaces with another type, or where its base holds a copy that will not change.
 
 #ifndef CONTENT_COOKER_QUERIES_REPLACED_COPIES_H_
 #define CONTENT_COOKER_QUERIES_REPLACED_COPIES_H_

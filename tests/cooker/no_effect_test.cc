@@ -144,6 +144,12 @@ TEST_F(NoEffectTest, AnLfsPointerIsAnErrorForEveryKind) {
   EXPECT_THAT(Codes(Cook().diagnostics), testing::UnorderedElementsAreArray(expected));
 }
 
+TEST_F(NoEffectTest, AScriptWithTheMarksOfAConflictIsReported) {
+  Write("assets/a.lua", "x = 1\r\n<<<<<<< HEAD\r\ny = 1\r\n=======\r\ny = 2\r\n>>>>>>> other\r\n");
+  Write("assets/b.lua", "--[[\n=======\n>>>>>>> a heading\n]]");
+  EXPECT_THAT(Said("version = 2"), ElementsAre(HasSubstr("a.lua:2:1: warning: it has the marks")));
+}
+
 TEST_F(NoEffectTest, EmptyMediaAreReportedAndAnEmptyScriptIsNot) {
   for (const char* name : {"a.OGG", "a.lua", "a.mp4", "a.ttf"}) Write(Cat("assets/", name), "");
   EXPECT_THAT(Said("version = 2"),

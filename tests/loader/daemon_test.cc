@@ -179,6 +179,21 @@ TEST_F(DaemonSourceTest, AFrozenDaemonFailsItsOwnLoadsInTimeAndHoldsUpNoOther) {
   EXPECT_TRUE(loader.LoadNow(kCrate).ok());
 }
 
+TEST_F(DaemonSourceTest, ALoadInFlightFailsInTimeThoughNewerOnesKeepComing) {
+  AssetLoader loader({.patience = std::chrono::milliseconds(200)});
+  MountDaemon(loader, *this).value();
+  std::optional<absl::Status> yard;
+  loader.Load(kYard, [&](const absl::StatusOr<AssetRef>& asset) { yard = asset.status(); });
+  loader.Wait(std::chrono::minutes(1));
+  daemon->Stop(SIGKILL);
+  while (!yard) {
+    loader.Load("/Content/None.model", nullptr);
+    loader.Wait(std::chrono::milliseconds(10));
+    loader.Poll();
+  }
+  EXPECT_TRUE(absl::IsUnavailable(*yard)) << *yard;
+}
+
 // A hang ends in the test's timeout, since no call here has a shorter one than an hour.
 TEST_F(DaemonSourceTest, LoadersGoAndTheDaemonStopsAndDiesAtRandomMomentsAndNothingHangs) {
   const char* seed = std::getenv("CONTENT_SEED");
@@ -273,6 +288,9 @@ TEST_F(DaemonSourceTest, AMountedPakIsServedAfterTheRootAndCannotBeReferredTo) {
             0);
   PollUntil(loader_, [&] { return !reloads_.empty(); });
   EXPECT_FLOAT_EQ(WidthOfLid(*loader_.LoadNow("/Content/Engine.scene").value()), 7 * width);
+
+  ASSERT_TRUE(loader_.RemoveSource(0x8000).ok());
+  EXPECT_TRUE(loader_.resolver().sources().empty());
 
   Write("assets/data/Door.json", R"({"$ref": "/Content/Engine.scene"})");
   EXPECT_THAT(Ctl({"cook"}).output,

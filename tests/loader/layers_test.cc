@@ -153,6 +153,22 @@ TEST_F(LayersTest, ALayerThatComesAtAnyStepOfALoadLeavesNoMixture) {
   }
 }
 
+TEST_F(LayersTest, ARequestThatWaitsLooksAgainWhenALayerComesOrGoes) {
+  Write("assets/new.lua", "later source");
+  Pack({"later.pak", "--only", "assets/new.lua"});
+  Write("assets/new.lua", "layer");
+  Pack({"patch.pak", "--base", "game.pak"});
+  const SourceId later = loader_.AddPakFile(Path("later.pak")).value();
+  for (const bool adds : {true, false}) {
+    AssetRef got;
+    loader_.Load("/Content/new.lua",
+                 [&](const absl::StatusOr<AssetRef>& asset) { got = asset.value(); });
+    ASSERT_TRUE((adds ? Add("patch.pak") : Remove("patch.pak")).ok());
+    PollUntil(loader_, [&] { return got != nullptr; });
+    EXPECT_EQ(got->source, adds ? id_ : later);
+  }
+}
+
 void EditAtRandom(const ExampleProject& project, std::mt19937& random) {
   const auto pick = [&](int count) { return static_cast<int>(random() % count); };
   const std::string name = Cat("assets/r", pick(5));

@@ -92,6 +92,13 @@ class ModTest(ExampleTest):
         self.mod.write("assets/materials/Planks.mat", {"shader": "other"})
         self.assert_one(self.mod.said("cook"), "flattened-in-base", "DarkPlanks.mat")
 
+    def test_a_replacement_of_another_type_is_refused_and_why_knows_the_base(self):
+        self.release()
+        self.mod.write("assets/data/Loot.json", {})
+        self.mod.append("content.toml", "\n[[rule]]\nmatch = '*.json'\nimporter = 'raw'")
+        self.assert_one(self.mod.said("pack", "mod.pak", exits=1), "wrong-type", "is a data")
+        self.assertIn("in the base", self.mod.ctl("why", CRATE)["reason"])
+
     def test_a_base_that_changes_or_goes_is_followed(self):
         self.release()
         self.mod.write("assets/Fair.scene", {"nodes": [{"prototype": "/Content/props/Crat.model"}]})

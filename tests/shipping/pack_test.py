@@ -63,7 +63,8 @@ class ChoiceTest(ShippingTest):
         self.assert_one(self.game.said("pack", "a.pak", "--except", "*.wav", exits=1),
                         "error closure", "Creak.wav", YARD)
         self.assertFalse((self.game.root / "a.pak").exists())
-        self.assert_one(self.game.said("export", "out", "--except", "/Content/dcl"), "no-effect")
+        self.assert_one(self.game.said("export", "out", "--except", "/Content/dcl", exits=1),
+                        "in what to leave out", "/Content/dcl")
 
     def test_with_no_file_every_pak_of_the_configuration_is_written(self):
         self.add_dlc()
@@ -80,7 +81,10 @@ class ChoiceTest(ShippingTest):
         paks = self.game.ctl("pack", "--profile", "raw", folder="assets/props")["paks"]
         self.assertEqual([pak["kind"] for pak in paks], ["whole", "add-on"])
         self.assertEqual(self.game.paths("build/raw/dlc.pak"), [CAVE, ROCK])
-        self.game.append("content.toml", "[[pak]]\npath = 'x.pak'\npatch = true")
+        self.game.append("content.toml", "[[pak]]\npath = 'x.pak'\nlike = 'none.pak'")
+        said = self.game.ctl("pack", exits=2)
+        self.assertEqual((len(said["paks"]), said["diagnostics"][0]["code"]), (2, "cannot-run"))
+        self.game.append("content.toml", "\npatch = true")
         self.assert_one(self.game.said("pack", exits=1), "invalid-config", "needs a base")
 
 
@@ -129,6 +133,18 @@ class LayerTest(ShippingTest):
         said = self.game.said("pack", "dlc.pak", "--base", "game.pak", "--only", CAVE)
         self.assert_one(said, "warning base-differs", "Planks.mat")
         self.assertEqual(self.game.paths("dlc.pak"), [CAVE])
+
+    def test_a_layer_that_leaves_a_copy_behind_names_it(self):
+        self.add_dlc()
+        crate = self.game.root / "assets/props/Crate.gltf.meta"
+        crate.write_text(crate.read_text().replace('"settings": {}', '"settings": {"scale": 2}'))
+        said = self.game.said("pack", "patch.pak", "--base", "game.pak", "--except", "assets/dlc")
+        self.assert_one(said, "flattened-in-base", CAVE)
+        self.assertEqual(self.game.said("pack", "patch.pak", "--base", "game.pak"), [])
+        said = self.game.said("pack", "dlc.pak", "--base", "game.pak", "--only", CRATE)
+        self.assert_one(said, "flattened-in-base", YARD)
+        self.assert_one(self.game.said("validate", "game.pak", "patch.pak", "dlc.pak"),
+                        "note shadowed", CRATE, "patch.pak")
 
     def test_a_collision_of_separate_sources_says_who_gets_which(self):
         self.game.paint("assets/textures/Planks.png", 8)

@@ -1,6 +1,7 @@
 #include "cooker/kinds/raw/raw_kinds.h"
 
 #include "absl/strings/str_replace.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "cooker/link/link_products.h"
 
@@ -45,10 +46,27 @@ void LinkCommand(LinkContext& link) {
   if (outcome->failure.ok()) link.DependOnAnyFile();
 }
 
+void CheckForConflictMarks(LinkContext& link) {
+  const std::string extension = AsciiLower(Extension(link.source().path));
+  const std::vector<std::string>& known = link.kind().extensions;
+  if (extension == ".spv" || extension == ".wasm" ||
+      std::count(known.begin(), known.end(), extension) == 0)
+    return;
+  const std::string text =
+      "\n" + link.ReadDocument(link.source().path, link.source().hash).value_or("");
+  const size_t start = text.find("\n<<<<<<< ");
+  if (text.find("\n>>>>>>> ", text.find("\n=======", start)) == std::string::npos) return;
+  const std::string_view before(text.data(), start + 1);
+  link.Report({Severity::kNote, "conflict-marks", "",
+               "it has the marks of a merge conflict, and ships so; resolve that",
+               static_cast<uint32_t>(std::count(before.begin(), before.end(), '\n')), 1});
+}
+
 // An empty script or shader may be meant, and an empty sound cannot be.
 void LinkRaw(LinkContext& link) {
   LinkImport(link);
   const std::string medium = link.kind().MediumOf(link.source().path);
+  if (medium.empty() && !link.waiting() && !link.failed()) CheckForConflictMarks(link);
   if (!medium.empty() && link.source().hash == HashBytes(""))
     link.Report({Severity::kNote, "empty-file", "",
                  Cat("the ", medium, " file is empty, and ships so; export or copy it again")});
