@@ -1,6 +1,6 @@
 #include "base/hash.h"
 
-#include <openssl/sha.h>
+#include <openssl/evp.h>
 #include <xxhash.h>
 
 // It gives the same hashes with the widest vectors that the processor has.
@@ -10,6 +10,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
+#include "base/status.h"
 
 namespace content {
 
@@ -37,7 +38,9 @@ uint64_t HashBytes64(std::string_view bytes) { return XXH3_64bits(bytes.data(), 
 
 Sha256Digest Sha256(std::string_view bytes) {
   Sha256Digest digest;
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  // Looking the algorithm up costs more than hashing a small descriptor does.
+  static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  CHECK(EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, algorithm, nullptr) == 1);
   return digest;
 }
 

@@ -1,6 +1,7 @@
 #include "client/asset_reading.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/byte_source.h"
 #include "base/status.h"
@@ -170,8 +171,9 @@ absl::StatusOr<std::shared_ptr<LoadedAsset>> AssetReading::Decode(const std::str
       own == decoders.end() ? DecodeAsset(asset, needs) : own->second(asset, needs);
   if (!value.ok()) return refuse(value.status());
   asset.value = *std::move(value);
-  std::sort(needs.begin(), needs.end());
-  needs.erase(std::unique(needs.begin(), needs.end()), needs.end());
+  // Their order is kept, since what is used together is often stored together.
+  std::set<AssetKey> seen;
+  std::erase_if(needs, [&](const AssetKey& key) { return !seen.insert(key).second; });
   return std::move(asset_);
 }
 

@@ -10,7 +10,7 @@ absl::Status BatchReader::ReadAssets(const std::vector<AssetKey>& keys, bool /*w
     absl::StatusOr<AssetParts> parts = ReadParts(container_, key);
     if (absl::IsNotFound(parts.status())) continue;
     RETURN_IF_ERROR(parts.status());
-    sink(*std::move(parts));
+    sink({*std::move(parts)});
   }
   return absl::OkStatus();
 }

@@ -20,7 +20,7 @@ struct PayloadRange {
 
 class BatchReader {
  public:
-  using PartsSink = std::function<void(AssetParts parts)>;
+  using PartsSink = std::function<void(std::vector<AssetParts> some)>;
 
   // Where a container is none itself, one of these reads it an item at a time.
   explicit BatchReader(const Container& container) : container_(container) {}

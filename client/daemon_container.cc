@@ -168,10 +168,12 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
     DaemonStream<v1::ReadAssetsResponse> stream(*connection_, &Stub::PrepareAsyncReadAssets,
                                                 request);
     for (v1::ReadAssetsResponse message; stream.Read(message);) {
+      std::vector<AssetParts> some;
+      some.reserve(message.items_size());
       for (v1::ReadAssetsResponse::Item& item : *message.mutable_items()) {
-        ASSIGN_OR_RETURN(AssetParts parts, PartsOf(item));
-        sink(std::move(parts));
+        ASSIGN_OR_RETURN(some.emplace_back(), PartsOf(item));
       }
+      sink(std::move(some));
     }
     // The first release has neither of these calls.
     const absl::Status status = stream.Finish();

@@ -30,8 +30,10 @@ size_t SizeOf(const AssetParts& parts) {
 
 }  // namespace
 
-Fetcher::Fetcher(std::shared_ptr<const Container> container, std::chrono::milliseconds patience)
+Fetcher::Fetcher(std::shared_ptr<const Container> container, std::chrono::milliseconds patience,
+                 Workers& workers)
     : patience_(std::min<std::chrono::milliseconds>(patience, 24h * 365)),
+      workers_(workers),
       container_(std::move(container)),
       thread_(&Fetcher::Run, this) {}
 
@@ -221,17 +223,19 @@ absl::Status Fetcher::ReadDescriptors(const Container& container, const BatchRea
                                       Batch& batch) {
   std::multimap<AssetKey, Entry> waiting;
   std::array<std::vector<AssetKey>, 2> keys;  // Without their needs, and with.
-  for (Entry& entry : std::exchange(batch, {})) {
-    const AssetKey key = entry.work.order.key;
-    if (auto ahead = ahead_.extract(key)) {
-      ahead_bytes_ -= SizeOf(ahead.mapped());
-      Begin(reader, std::move(entry), std::move(ahead.mapped()));
-      continue;
+  workers_.GiveTogether([&] {
+    for (Entry& entry : std::exchange(batch, {})) {
+      const AssetKey key = entry.work.order.key;
+      if (auto ahead = ahead_.extract(key)) {
+        ahead_bytes_ -= SizeOf(ahead.mapped());
+        Begin(reader, std::move(entry), std::move(ahead.mapped()));
+        continue;
+      }
+      keys[entry.work.with_needs ? 1 : 0].push_back(key);
+      waiting.emplace(key, std::move(entry));
     }
-    keys[entry.work.with_needs ? 1 : 0].push_back(key);
-    waiting.emplace(key, std::move(entry));
-  }
-  const BatchReader::PartsSink sink = [&](AssetParts parts) {
+  });
+  const auto receive = [&](AssetParts parts) {
     const AssetKey key = parts.info.key;
     const size_t size = SizeOf(parts);
     if (auto asked = waiting.extract(key)) {
@@ -241,6 +245,11 @@ absl::Status Fetcher::ReadDescriptors(const Container& container, const BatchRea
                ahead_.try_emplace(key, std::move(parts)).second) {
       ahead_bytes_ += size;
     }
+  };
+  const BatchReader::PartsSink sink = [&](std::vector<AssetParts> some) {
+    workers_.GiveTogether([&] {
+      for (AssetParts& parts : some) receive(std::move(parts));
+    });
   };
   absl::Status status;
   for (const size_t with_needs : {0, 1}) {

@@ -16,6 +16,7 @@
 #include "client/asset_reading.h"
 #include "client/call_limits.h"
 #include "client/priority_queue.h"
+#include "client/workers.h"
 
 namespace content {
 
@@ -26,7 +27,8 @@ class Fetcher {
   using Fetched = std::function<void(absl::StatusOr<AssetReading> supplied)>;
 
   // A job fails once the source has been away for `patience`, counted from no earlier than the job.
-  Fetcher(std::shared_ptr<const Container> container, std::chrono::milliseconds patience);
+  Fetcher(std::shared_ptr<const Container> container, std::chrono::milliseconds patience,
+          Workers& workers);
   // Cancels the call that it is in.
   ~Fetcher();
 
@@ -71,6 +73,7 @@ class Fetcher {
   Clock::time_point LastMoment(const Job& job) const;
 
   const std::chrono::milliseconds patience_;
+  Workers& workers_;
   CallLimits limits_;
 
   // Only its thread uses these.

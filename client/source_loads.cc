@@ -55,7 +55,7 @@ void SourceLoads::UseContainer() {
   if (fetcher_ != nullptr) {
     fetcher_->Use(source_.container);
   } else if (dynamic_cast<const ListedContainer*>(source_.container.get()) == nullptr) {
-    fetcher_ = std::make_unique<Fetcher>(source_.container, shared_.patience);
+    fetcher_ = std::make_unique<Fetcher>(source_.container, shared_.patience, shared_.workers);
   }
 }
 

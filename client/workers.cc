@@ -37,6 +37,7 @@ struct Workers::Shared {
   std::condition_variable is_idle;
   bool stop = false;
   size_t running = 0;
+  size_t giving = 0;
   PriorityQueue<std::function<Task()>> queue;
   PriorityQueue<Task> posted;
 };
@@ -62,13 +63,24 @@ Workers::~Workers() {
 }
 
 void Workers::Run(WorkTicket ticket, std::function<Task()> work) {
-  {
-    const std::lock_guard lock(shared_->mutex);
-    shared_->queue.Push({std::move(ticket), std::move(work)});
-  }
-  shared_->has_work.notify_one();
+  std::unique_lock lock(shared_->mutex);
+  shared_->queue.Push({std::move(ticket), std::move(work)});
+  const bool wakes = shared_->giving == 0;
+  lock.unlock();
+  if (wakes) shared_->has_work.notify_one();
   // Each job takes whatever is most urgent when it starts.
   if (run_job_) run_job_([shared = shared_] { shared->WorkOnce(false); });
+}
+
+void Workers::GiveTogether(const std::function<void()>& give) {
+  std::unique_lock lock(shared_->mutex);
+  ++shared_->giving;
+  lock.unlock();
+  give();
+  lock.lock();
+  --shared_->giving;
+  lock.unlock();
+  shared_->has_work.notify_all();
 }
 
 void Workers::Post(WorkTicket ticket, Task task) {

@@ -31,6 +31,10 @@ class Workers {
   // Ahead of all that has a ticket.
   void Post(Task task);
 
+  // No worker is woken until `give` has returned, which spares a switch of threads for each piece
+  // of work that it gives. It must not wait.
+  void GiveTogether(const std::function<void()>& give);
+
   // For the owning thread. These two return whether there was anything to do.
   bool RunOnePosted();
   bool RunOneHere();

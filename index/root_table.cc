@@ -24,6 +24,15 @@
   "WITH RECURSIVE reached(key) AS (SELECT ?3 UNION " step("reached") ")" REACHED
 
 namespace content {
+namespace {
+
+bool IsIntact(Database& database, std::string_view descriptor, const Sha256Digest& digest) {
+  if (Sha256(descriptor) == digest) return true;
+  database.FailAsDamaged("a descriptor is not as it was stored");
+  return false;
+}
+
+}  // namespace
 
 std::string RootTable::State() const {
   return db_.One<std::string>("SELECT root FROM profiles WHERE id = ?", profile_).value_or("");
@@ -69,9 +78,17 @@ std::vector<AssetRecord> RootTable::Closure(const AssetKey& key, bool reverse, b
 
 std::optional<std::string> RootTable::Descriptor(const AssetRecord& asset) const {
   auto bytes = db_.One<std::string>("SELECT bytes FROM descriptors WHERE asset = ?", asset.id);
-  if (bytes && Sha256(*bytes) == asset.digest) return bytes;
-  db_.FailAsDamaged("a descriptor is not as it was stored");
-  return std::nullopt;
+  if (!IsIntact(db_, bytes ? *bytes : std::string_view(), asset.digest)) bytes.reset();
+  return bytes;
+}
+
+std::optional<DescribedAsset> RootTable::Describe(const AssetKey& key) const {
+  auto asset = db_.One<DescribedAsset>(
+      "SELECT path, type, guid, source, stale, digest, bytes FROM assets INDEXED BY assets_by_key "
+      "LEFT JOIN descriptors ON asset = id WHERE " ALIVE " AND key = ?3",
+      profile_, at_, key);
+  if (asset && !IsIntact(db_, asset->descriptor, asset->digest)) asset.reset();
+  return asset;
 }
 
 std::vector<AssetRecord> RootTable::BornSince(Generation since) const {

@@ -55,6 +55,19 @@ struct AssetIdentity {
   void Fields(auto& f) { f(key, guid, type); }
 };
 
+// What a load needs of an asset, which is much quicker to read than all of it.
+struct DescribedAsset {
+  VirtualPath path;
+  AssetType type = AssetType::kNone;
+  Guid guid;
+  std::string source;
+  bool stale = false;
+  Sha256Digest digest{};
+  std::string descriptor;
+
+  void Fields(auto& f) { f(path, type, guid, source, stale, digest, descriptor); }
+};
+
 struct RowRecord {
   uint32_t index = 0;
   Hash128 identity;
@@ -83,6 +96,7 @@ class RootTable {
   std::vector<AssetRecord> From(std::string_view path, size_t limit) const;  // In path order.
   std::vector<AssetRecord> Closure(const AssetKey& key, bool reverse, bool direct) const;
   std::optional<std::string> Descriptor(const AssetRecord& asset) const;
+  std::optional<DescribedAsset> Describe(const AssetKey& key) const;
   std::vector<AssetRecord> BornSince(Generation since) const;
   std::vector<AssetRecord> RemovedSince(Generation since) const;
 

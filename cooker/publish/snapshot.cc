@@ -76,7 +76,7 @@ absl::StatusOr<std::vector<AssetInfo>> Snapshot::Closure(const AssetKey& key,
 absl::StatusOr<Bytes> Snapshot::ReadDescriptor(const AssetKey& key) const {
   std::optional<std::string> bytes;
   RETURN_IF_ERROR(Read([&](const RootTable& table) {
-    if (const auto asset = table.Find(key)) bytes = table.Descriptor(*asset);
+    if (auto asset = table.Describe(key)) bytes = std::move(asset->descriptor);
   }));
   if (!bytes)
     return absl::NotFoundError(
@@ -86,14 +86,18 @@ absl::StatusOr<Bytes> Snapshot::ReadDescriptor(const AssetKey& key) const {
 
 absl::StatusOr<std::vector<AssetParts>> Snapshot::ReadAssets(std::span<const AssetKey> keys) const {
   std::vector<AssetParts> assets;
+  assets.reserve(keys.size());
   RETURN_IF_ERROR(Read([&](const RootTable& table) {
     for (const AssetKey& key : keys) {
-      std::optional<AssetRecord> asset = table.Find(key);
-      std::optional<std::string> descriptor = asset ? table.Descriptor(*asset) : std::nullopt;
-      if (!asset || !descriptor) continue;
-      References references = ReadReferences(*descriptor).value_or(References{});
-      AssetParts& parts = assets.emplace_back(AssetParts{
-          InfoOf(*std::move(asset)), Bytes(*std::move(descriptor)), std::move(references)});
+      std::optional<DescribedAsset> asset = table.Describe(key);
+      if (!asset) continue;
+      AssetParts& parts = assets.emplace_back();
+      parts.info = {
+          std::move(asset->path),   key,         asset->type, asset->descriptor.size(), asset->guid,
+          std::move(asset->source), asset->stale};
+      parts.references = ReadReferences(asset->descriptor).value_or(References{});
+      parts.descriptor = Bytes(std::move(asset->descriptor));
+      parts.rows.reserve(parts.references.rows.size());
       for (const RowId& id : parts.references.rows)
         parts.rows.push_back(id.index == 0 ? RowZero(id.kind).row
                                            : table.FindRow(id).value_or(RowRecord{}).row);
