@@ -68,17 +68,33 @@ void SourceLoads::Find(const WorkTicket& ticket, const std::string& name,
     return found(asset ? std::optional(asset->key) : std::nullopt);
   }
   const AssetKey key = AssetKey::Parse(name).value_or(AssetKey::Of(VirtualPath::Trusted(name)));
-  if (const auto held = current_.find(key); held != current_.end() && !held->second.expired())
-    return found(std::optional(key));
+  if (Current(key, {}) != nullptr) return found(std::optional(key));
   fetcher_->Find(ticket, name, [&workers = shared_.workers, ticket, found](auto answer) {
     workers.Post(ticket, [found, answer = std::move(answer)] { found(answer); });
   });
 }
 
+// The newest that has this much, or else the newest of all.
+AssetRef SourceLoads::Current(const AssetKey& key, const Detail& detail) const {
+  AssetRef best;
+  const auto covers = [&](const AssetRef& asset) {
+    return asset != nullptr && LoadedAsset::Of(*asset).with_needs.Covers(detail);
+  };
+  for (auto [entry, end] = current_.equal_range(key); entry != end; ++entry) {
+    AssetRef asset = entry->second.lock();
+    if (asset != nullptr && (covers(asset) || !covers(best))) best = std::move(asset);
+  }
+  return best;
+}
+
+void SourceLoads::Forget(const AssetKey& key, const AssetRef& asset) {
+  for (auto [entry, end] = current_.equal_range(key); entry != end;)
+    entry = entry->second.lock() == asset ? current_.erase(entry) : std::next(entry);
+}
+
 Want SourceLoads::Load(const AssetKey& key, Detail detail, int priority, bool is_dependency) {
   if (pending_.size() + published_.size() >= sweep_at_) Held();
-  const auto found = current_.find(key);
-  const AssetRef held = found == current_.end() ? nullptr : found->second.lock();
+  const AssetRef held = Current(key, detail);
   if (held != nullptr && LoadedAsset::Of(*held).with_needs.Covers(detail))
     return {std::make_shared<PendingLoad>(
                 PendingLoad{.key = key, .priority = Priority(priority), .result = held}),
@@ -174,10 +190,12 @@ void SourceLoads::Publish(const std::shared_ptr<PendingLoad>& load) {
   if (const absl::Status status = CheckSlots(asset); !status.ok()) return Finish(load, status);
 
   // Another load of it may have ended first, with as much.
-  std::weak_ptr<const Asset>& current = current_[load->key];
-  AssetRef handle = current.lock();
-  if (handle == nullptr || !LoadedAsset::Of(*handle).with_needs.Covers(load->detail))
-    published_.push_back(current = handle = shared_.dropped.Lend(std::move(load->decoded)));
+  AssetRef handle = Current(load->key, load->detail);
+  if (handle == nullptr || !LoadedAsset::Of(*handle).with_needs.Covers(load->detail)) {
+    published_.push_back(handle = shared_.dropped.Lend(std::move(load->decoded)));
+    Forget(load->key, nullptr);
+    current_.emplace(load->key, handle);
+  }
   Finish(load, std::move(handle));
 }
 
@@ -243,7 +261,7 @@ Reload SourceLoads::Apply(SourceChange change) {
     if (!has_changed(asset->info.key) && current_as_of == before) current_as_of = changes_;
     if (!needs_outdated && !has_changed(asset->info.key)) continue;
     outdated.insert(asset.get());
-    if (current_[asset->info.key].lock() == asset) current_.erase(asset->info.key);
+    Forget(asset->info.key, asset);
     if (listed.insert(asset->info.key).second)
       (change.start_afresh ? reload.changed : reload.dependants).push_back(asset->info);
   }

@@ -52,6 +52,9 @@ class SourceLoads {
   void AfterRead(const std::shared_ptr<PendingLoad>& load, const Decoded& decoded);
   void LoadNeeds(const std::shared_ptr<PendingLoad>& load);
   void Publish(const std::shared_ptr<PendingLoad>& load);
+  AssetRef Current(const AssetKey& key, const Detail& detail) const;
+  // With null, those of that key that are gone.
+  void Forget(const AssetKey& key, const AssetRef& asset);
   void Finish(const std::shared_ptr<PendingLoad>& load, absl::StatusOr<AssetRef> result);
   void RestartPending(const std::function<bool(const AssetKey&)>& has_changed);
 
@@ -59,7 +62,7 @@ class SourceLoads {
   const Shared shared_;
   const std::shared_ptr<const std::string> place_;  // Its path, which a worker may hold for longer.
   std::multimap<AssetKey, std::weak_ptr<PendingLoad>> pending_;
-  std::map<AssetKey, std::weak_ptr<const Asset>> current_;
+  std::multimap<AssetKey, std::weak_ptr<const Asset>> current_;  // One for each amount of detail.
   std::vector<std::weak_ptr<const Asset>> published_;
   size_t sweep_at_ = 0;
   uint64_t changes_ = 0;

@@ -120,7 +120,9 @@ static void print_attribute(const content_attribute* attribute) {
   printf("\"%s", NAMED(attribute->semantic, "POSITION", "NORMAL", "TANGENT", "TEXCOORD", "COLOR",
                        "JOINTS", "WEIGHTS"));
   if (attribute->semantic >= CONTENT_TEXCOORD) printf("_%u", attribute->set);
-  printf(" %sx%u at %u", NAMED(attribute->type, ), attribute->components, attribute->offset);
+  printf(" %sx%u at %u",
+         NAMED(attribute->type, "f32", "u16", "u8", "unorm16", "snorm16", "unorm8", "snorm8"),
+         attribute->components, attribute->offset);
   if (attribute->is_quantised) printf(", within %g", attribute->error);
   putchar('"');
 }
@@ -409,7 +411,7 @@ static void print_asset(void* unused, const content_asset_info* listed) {
   text("type", content_type_name(info.type));
   number("size", (double)info.descriptor_size);
   (*info.source == 0 ? json : text)("source", info.source);
-  flag("stale", info.is_stale);
+  json("stale", *info.source == 0 ? "" : info.is_stale ? "true" : "false");
   print_content(asset);
   puts("}");
   content_asset_release(asset);

@@ -83,12 +83,15 @@ TEST(PakBlockTest, EveryShapeOfRecordsComesBackAndAFilterIsTakenWhereItGains) {
     for (uint32_t i = 0; ramp.size() < 40'001; ++i) ramp += Serialize(static_cast<uint16_t>(i * 3));
     ramp.resize(40'001);
     const PackedBlock packed = CompressBlock(ramp, stride);
-    std::string back(ramp.size(), 0);
     ASSERT_TRUE(ReadBlock(packed.record, Bytes(packed.bytes), packed.bytes.size()).ok());
+    // A ramp does not shrink without a filter.
+    ASSERT_EQ(packed.record.is_compressed(), stride != 0) << stride;
+    if (stride == 0) continue;
+    std::string back(ramp.size(), 0);
     ASSERT_TRUE(ExpandBlock(packed.record, packed.bytes, back.data()).ok());
     EXPECT_TRUE(back == ramp) << stride;
     EXPECT_EQ(packed.record.filter.stride, stride);
-    EXPECT_EQ(packed.bytes.size() < ramp.size() / 10, stride != 0);
+    EXPECT_LT(packed.bytes.size(), ramp.size() / 10) << stride;
   }
 }
 

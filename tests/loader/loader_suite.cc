@@ -326,6 +326,7 @@ TEST_P(LoaderSuite, FinerLevelsAndTheirMeshletsAreLeftOutUntilTheyAreAskedFor) {
   EXPECT_EQ(held(0).first, "0 +++++");
   EXPECT_EQ(held(0).second->resources[0].bytes.view().data(),
             coarse.second->resources[0].bytes.view().data());
+  EXPECT_EQ(held(9).second, coarse.second);
 }
 
 TEST_P(LoaderSuite, OnlyTheOwningThreadMounts) {

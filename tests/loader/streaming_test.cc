@@ -165,7 +165,7 @@ TEST_F(StreamingTest, SmallMipsReadNoneOfTheLargeOnesAndTheRestIsReadOnce) {
   EXPECT_THAT(std::string(loader.LoadNow(kPlanks).status().message()), HasSubstr("scratched"));
   fails = false;
   const Resource whole = loader.LoadNow(kPlanks).value()->resources[0];
-  EXPECT_THAT(counts(), ElementsAre(1, 1, 1, 2));
+  EXPECT_THAT(counts(), ElementsAre(1, 1, 1, 1));
   EXPECT_EQ(HashBytes64(whole.bytes.view()), whole.row.hash);
 }
 
