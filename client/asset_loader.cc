@@ -144,6 +144,11 @@ absl::StatusOr<SourceId> AssetLoader::AddPakFile(const std::string& path) {
 }
 
 absl::StatusOr<SourceId> AssetLoader::AddPak(const PakData& pak) {
+  RETURN_IF_ERROR(state_->CheckThread());
+  if (const std::optional<SourceId> id = state_->table.IdOf(pak.name())) {
+    ASSIGN_OR_RETURN(const SourceLayers* const layers, state_->LayersOf(*id));
+    RETURN_IF_ERROR(layers->CheckIsSame(pak, true));
+  }
   return state_->AddPak(pak, false);
 }
 
@@ -169,7 +174,7 @@ absl::Status AssetLoader::AddPakLayer(SourceId source, const std::string& path) 
 
 absl::Status AssetLoader::AddLayer(SourceId source, const PakData& pak) {
   ASSIGN_OR_RETURN(SourceLayers* const layers, state_->LayersOf(source));
-  if (layers->Has(pak.name())) return absl::OkStatus();
+  if (layers->Has(pak.name())) return layers->CheckIsSame(pak, false);
   ASSIGN_OR_RETURN(SourceChange change, layers->Add(pak, state_->options.check_pak_crc));
   state_->Announce(state_->MountOf(source)->Apply(std::move(change)));
   return absl::OkStatus();

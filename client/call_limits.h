@@ -20,6 +20,10 @@ class CallLimits {
   std::chrono::milliseconds timeout() const { return timeout_; }
   void set_timeout(std::chrono::milliseconds timeout) { timeout_ = timeout; }
 
+  // gRPC reconnects promptly only while some call waits for that.
+  bool waits_for_connection() const { return waits_for_connection_; }
+  void WaitForConnection() { waits_for_connection_ = true; }
+
   void CancelRunning();
   // Those, and all later ones.
   void CancelAll();
@@ -38,6 +42,7 @@ class CallLimits {
 
  private:
   std::atomic<std::chrono::milliseconds> timeout_ = std::chrono::milliseconds::max();
+  bool waits_for_connection_ = false;
   std::mutex mutex_;  // Guards the rest.
   bool cancels_all_ = false;
   std::list<std::function<void()>> running_;

@@ -70,7 +70,8 @@ int content_loader_add_pak(content_loader* loader, const char* path, uint16_t* i
 int content_loader_add_root(content_loader* loader, const char* path, uint16_t* id);
 
 // A pak of `length` bytes: through `read` if there is one, or else at `memory`, or else at `offset`
-// in the file that `name` is the path of. As a layer, that last is removed as "PATH@OFFSET".
+// in the file that `name` is the path of, where a length of 0 is the rest. Each needs a name of its
+// own, by which a layer is removed; that of the last kind is "PATH@OFFSET".
 typedef struct {
   uint32_t size;
   const char* name;
@@ -122,7 +123,7 @@ typedef struct {
   // Only a daemon knows these; otherwise they are 0 and "".
   uint64_t guid;
   const char* source;
-  uint32_t is_stale;
+  uint32_t is_stale;  // Its source had an error when it was found or read: it is the last good one.
   uint32_t source_id;  // Only of an asset that is loaded.
 } content_asset_info;
 
@@ -132,7 +133,7 @@ typedef void (*content_info_callback)(void* user, const content_asset_info* info
 int content_loader_find(content_loader* loader, content_key key, content_info_callback callback,
                         void* user);
 // Folders first, and then assets, each in the order of paths. With `recursive` there are no
-// folders.
+// folders. The prefix is plain text, so end it with a slash for a folder.
 int content_loader_list(content_loader* loader, const char* prefix, int recursive,
                         content_info_callback callback, void* user);
 
@@ -157,7 +158,8 @@ int content_loader_load_now(content_loader* loader, content_key key, content_ass
 int content_loader_load_now_with(content_loader* loader, content_key key,
                                  const content_load_options* options, content_asset** asset);
 
-// `outdated` are the assets that changed or went, and those in memory that need them.
+// `outdated` are the assets that changed or went, and those in memory that need them. Each source
+// counts its own generations. Adding a source is no reload.
 typedef void (*content_reload_callback)(void* user, uint64_t generation,
                                         const content_key* outdated, size_t count);
 void content_loader_set_reload_callback(content_loader* loader, content_reload_callback callback,

@@ -20,7 +20,10 @@ DaemonCall::DaemonCall(Client::Connection& connection)
     : connection_(connection),
       timeout_(TimeoutOf(connection)),
       of_client_(&connection.calls, [this] { Cancel(); }),
-      of_thread_(CallLimits::OfThisThread(), [this] { Cancel(); }) {}
+      of_thread_(CallLimits::OfThisThread(), [this] { Cancel(); }) {
+  const CallLimits* thread = CallLimits::OfThisThread();
+  if (thread != nullptr && thread->waits_for_connection()) context_.set_wait_for_ready(true);
+}
 
 DaemonCall::~DaemonCall() {
   if (queue_ == nullptr) return;
@@ -48,6 +51,10 @@ bool DaemonCall::Await(const std::function<bool()>& goes_on) {
 }
 
 absl::Status DaemonCall::Explain(const grpc::Status& status) const {
+  // gRPC would name a project's socket by a descriptor's number.
+  if (connection_.channel.project != nullptr && !timed_out_ &&
+      status.error_message().starts_with("failed to connect"))
+    return absl::UnavailableError(Cat("no contentd is listening on ", connection_.channel.name));
   if (!timed_out_ && status.error_code() != grpc::StatusCode::DEADLINE_EXCEEDED)
     return FromWire(status);
   return absl::DeadlineExceededError(

@@ -75,6 +75,7 @@ class DaemonSource : public ContentSource, public MountedBySource {
  private:
   void Follow() {
     limits_.ApplyToThisThread();
+    limits_.WaitForConnection();
     while (true) {
       for (const auto subscription = client_.Subscribe(known_); Receive(*subscription).ok();) {
       }

@@ -16,7 +16,7 @@ PakData PakData::InFile(const std::string& path, uint64_t offset, uint64_t size)
   pak.name_ = Cat(path, "@", offset);
   pak.path_ = path;
   pak.offset_ = offset;
-  pak.size_ = size;
+  if (size != 0) pak.size_ = size;
   return pak;
 }
 

@@ -14,8 +14,8 @@
 
 namespace content {
 
-// Two with the same name are the same pak. Payloads are copied unless the pak starts on a multiple
-// of 16 bytes.
+// A name that is in use is refused for other content. Payloads are copied unless the pak starts on
+// a multiple of 16 bytes.
 class PakData {
  public:
   // Fills all of `out`. It is called from several workers at once, and from the
@@ -25,6 +25,7 @@ class PakData {
   // Assets keep the bytes' owner alive.
   static PakData InMemory(std::string name, Bytes bytes);
   // Such as an entry of an APK that is not compressed. Its name is the path, "@" and the offset.
+  // A size of 0 is the rest of the file.
   static PakData InFile(const std::string& path, uint64_t offset, uint64_t size);
   static PakData ReadThrough(std::string name, uint64_t size, Read read);
 

@@ -37,7 +37,7 @@ class Want {
 struct PendingLoad {
   AssetKey key;
   Detail detail;
-  Priority priority;
+  LoadPriority priority;
   bool is_dependency = false;
   std::shared_ptr<const void> ticket;  // Of the step that it is in; a new one ends the last.
   std::map<int, size_t> wants;         // How many there are of each priority.

@@ -13,9 +13,9 @@
 namespace content {
 
 // Copies share one value, which any thread may read.
-class Priority {
+class LoadPriority {
  public:
-  explicit Priority(int value = 0) : value_(std::make_shared<std::atomic<int>>(value)) {}
+  explicit LoadPriority(int value = 0) : value_(std::make_shared<std::atomic<int>>(value)) {}
 
   int get() const { return *value_; }
   void Set(int value) const {
@@ -36,7 +36,7 @@ class Priority {
 // Work is dropped once `wanted` has expired. Only the loader's own thread keeps that alive.
 struct WorkTicket {
   std::weak_ptr<const void> wanted;
-  Priority priority;
+  LoadPriority priority;
 };
 
 // Among equals, the first to come. Its owner guards it.
@@ -59,7 +59,7 @@ class PriorityQueue {
   // These require that it is not empty. They give unwanted work too, to be destroyed outside a
   // lock.
   const Entry& Top() {
-    if (const uint64_t changes = Priority::Changes();
+    if (const uint64_t changes = LoadPriority::Changes();
         std::exchange(changes_seen_, changes) != changes) {
       for (Place& place : heap_) place.priority = place.entry->ticket.priority.get();
       std::make_heap(heap_.begin(), heap_.end());

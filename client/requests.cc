@@ -8,7 +8,7 @@ Requests::Id Requests::Add(std::string name, const LoadOptions& options,
                            AssetLoader::Callback callback) {
   const Detail detail{options.largest_mip_side == 0 ? UINT32_MAX : options.largest_mip_side,
                       options.finest_lod, options.page_in};
-  requests_.emplace(++last_id_, Request{std::move(name), detail, Priority(options.priority),
+  requests_.emplace(++last_id_, Request{std::move(name), detail, LoadPriority(options.priority),
                                         std::move(callback)});
   Search(last_id_);
   return last_id_;

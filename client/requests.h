@@ -34,7 +34,7 @@ class Requests {
   struct Request {
     std::string name;
     Detail detail;
-    Priority priority;
+    LoadPriority priority;
     AssetLoader::Callback callback;
     std::shared_ptr<const void> ticket;
     Want want;

@@ -43,6 +43,17 @@ absl::StatusOr<std::unique_ptr<StoredContainer>> SourceLayers::Open(const PakDat
   return StoredContainer::MountPak(pak.name_, file, check_crc);
 }
 
+absl::Status SourceLayers::CheckIsSame(const PakData& pak, bool is_base) const {
+  const StoredContainer& held = *layers_[is_base ? 0 : PositionOf(pak.name())].content;
+  ASSIGN_OR_RETURN(const std::unique_ptr<StoredContainer> given, Open(pak, false));
+  ASSIGN_OR_RETURN(const Hash128 old_digest, held.Digest());
+  ASSIGN_OR_RETURN(const Hash128 new_digest, given->Digest());
+  if (old_digest == new_digest && held.layer().after == given->layer().after)
+    return absl::OkStatus();
+  return absl::AlreadyExistsError(
+      Cat("another pak is mounted under the name ", pak.name(), "; remove that first"));
+}
+
 absl::StatusOr<SourceChange> SourceLayers::Add(const PakData& data, bool check_crc) {
   ASSIGN_OR_RETURN(const std::shared_ptr<const StoredContainer> pak, Open(data, check_crc));
   std::vector<Layer> layers = layers_;

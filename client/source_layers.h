@@ -25,6 +25,9 @@ class SourceLayers {
   bool Has(const std::string& path) const { return PositionOf(path) < layers_.size(); }
   const std::vector<AssetInfo>& assets() const { return current_->assets(); }
 
+  // Of a pak that has the name of the base, or of a layer.
+  absl::Status CheckIsSame(const PakData& pak, bool is_base) const;
+
   // These change nothing if they fail.
   absl::StatusOr<SourceChange> Add(const PakData& data, bool check_crc);
   absl::StatusOr<SourceChange> Remove(const std::string& path);

@@ -97,14 +97,14 @@ Want SourceLoads::Load(const AssetKey& key, Detail detail, int priority, bool is
   const AssetRef held = Current(key, detail);
   if (held != nullptr && LoadedAsset::Of(*held).with_needs.Covers(detail))
     return {std::make_shared<PendingLoad>(
-                PendingLoad{.key = key, .priority = Priority(priority), .result = held}),
+                PendingLoad{.key = key, .priority = LoadPriority(priority), .result = held}),
             priority};
   for (auto [other, end] = pending_.equal_range(key); other != end; ++other) {
     std::shared_ptr<PendingLoad> load = other->second.lock();
     if (load != nullptr && load->detail.Covers(detail)) return {std::move(load), priority};
   }
-  const auto load =
-      std::make_shared<PendingLoad>(PendingLoad{key, detail, Priority(priority), is_dependency});
+  const auto load = std::make_shared<PendingLoad>(
+      PendingLoad{key, detail, LoadPriority(priority), is_dependency});
   Want want(load, priority);
   pending_.emplace(key, load);
   const std::shared_ptr<LoadedAsset> dropped = shared_.dropped.Take(source_.id, key);
@@ -235,7 +235,7 @@ Reload SourceLoads::Apply(SourceChange change) {
   std::shared_ptr<const Container> old =
       std::exchange(source_.container, std::move(change.container));
   if (source_.container != nullptr) UseContainer();
-  shared_.workers.Run({shared_.decoders, Priority()},
+  shared_.workers.Run({shared_.decoders, LoadPriority()},
                       [old = std::move(old)]() -> Workers::Task { return [] {}; });
 
   Reload reload{source_.id, change.generation, std::move(change.changed),

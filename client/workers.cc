@@ -30,7 +30,7 @@ struct Workers::Shared {
     return true;
   }
 
-  const Priority first{INT_MAX};
+  const LoadPriority first{INT_MAX};
   std::mutex mutex;  // Guards the rest.
   std::condition_variable has_work;
   std::condition_variable has_posted;

@@ -18,11 +18,11 @@ TEST(WorkersTest, WorkRunsElsewhereAndItsResultHereUnlessNobodyWantsIt) {
   const auto wanted = std::make_shared<int>();
   const std::thread::id here = std::this_thread::get_id();
   bool done = false;
-  workers.Run({{}, Priority()}, []() -> Workers::Task {
+  workers.Run({{}, LoadPriority()}, []() -> Workers::Task {
     ADD_FAILURE() << "nobody wanted this";
     return [] {};
   });
-  workers.Run({wanted, Priority()}, [&]() -> Workers::Task {
+  workers.Run({wanted, LoadPriority()}, [&]() -> Workers::Task {
     EXPECT_NE(std::this_thread::get_id(), here);
     return [&] {
       EXPECT_EQ(std::this_thread::get_id(), here);

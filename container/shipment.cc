@@ -98,7 +98,7 @@ absl::StatusOr<Shipment> Gather(const Container& container, const std::vector<As
           return ContentError("closure", Cat(user, " needs ", need.key.ToString(),
                                              ", which is not in ", container.name()));
         if (leaves_out(*found->second)) {
-          shipment.left_out.try_emplace(need.key, *found->second)
+          shipment.left_out.try_emplace(need.key, Shipment::LeftOut{*found->second})
               .first->second.users.push_back(user);
         } else {
           taken.insert(need.key);
@@ -124,6 +124,37 @@ absl::Status MakePatch(const Stack& base, Shipment& shipment) {
     if (!kept.contains(asset.key)) layer.removed.push_back(asset.path);
   }
   return TakeUnchanged(base, shipment).status();
+}
+
+absl::StatusOr<std::vector<std::string>> FindRemovedByChoice(const Container& container,
+                                                             const Stack& base,
+                                                             const Shipment& patch) {
+  std::vector<std::string> paths;
+  for (const VirtualPath& path : patch.layer.removed) paths.push_back(path.str());
+  ASSIGN_OR_RETURN(const auto here, container.Resolve(paths));
+  std::set<AssetKey> left;
+  for (const std::optional<AssetInfo>& asset : here) {
+    if (asset) left.insert(asset->key);
+  }
+  std::set<AssetKey> unreached;
+  for (const VirtualPath& path : patch.layer.removed) unreached.insert(AssetKey::Of(path));
+  std::vector<const AssetInfo*> to_read;
+  for (const AssetInfo& asset : base.assets()) {
+    if (!unreached.contains(asset.key)) to_read.push_back(&asset);
+  }
+  for (size_t i = 0; i < to_read.size() && !left.empty(); ++i) {
+    ASSIGN_OR_RETURN(const Bytes descriptor, base.ReadDescriptor(to_read[i]->key));
+    ASSIGN_OR_RETURN(const auto needs, DependenciesOf(to_read[i]->path, descriptor.view()));
+    for (const AssetHandle& need : needs) {
+      left.erase(need.key);
+      if (unreached.erase(need.key) != 0 && base.AssetOf(need.key) != nullptr)
+        to_read.push_back(base.AssetOf(need.key));
+    }
+  }
+  std::erase_if(paths, [&](const std::string& path) {
+    return !left.contains(AssetKey::Of(VirtualPath::Trusted(path)));
+  });
+  return paths;
 }
 
 absl::Status MakeAddOn(const Stack* base, Shipment& shipment) {

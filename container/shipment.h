@@ -46,6 +46,12 @@ absl::StatusOr<Shipment> Gather(const Container& container, const std::vector<As
 // Makes it what turns `base` into exactly this content.
 absl::Status MakePatch(const Stack& base, Shipment& shipment);
 
+// The paths that a patch removes though `container` has them, but for those which the base held
+// only for the sake of an asset that stays.
+absl::StatusOr<std::vector<std::string>> FindRemovedByChoice(const Container& container,
+                                                             const Stack& base,
+                                                             const Shipment& patch);
+
 // Makes it a DLC or a mod, which needs whatever was left out. With a `base`, that includes each
 // asset that is the same there.
 absl::Status MakeAddOn(const Stack* base, Shipment& shipment);

@@ -204,9 +204,10 @@ void NoteHiddenPatches(const std::vector<Layer>& layers, const Stack& stack, Dia
         hidden[holder->name()].push_back(asset.path.str());
     }
     for (const auto& [name, paths] : hidden)
-      faults.push_back({Severity::kNote, "shadowed", name,
-                        Cat("it hides ", SomeOf(paths), " of ", patch.name(),
-                            "; if that is not meant, pack it with that patch as a base")});
+      faults.push_back(
+          {Severity::kNote, "shadowed", name,
+           Cat("it hides ", SomeOf(paths), " of ", patch.name(),
+               "; if it was packed without that patch as a base, that may not be meant")});
   }
 }
 

@@ -134,6 +134,23 @@ absl::Status Shipper::CheckCopies(const PakSettings& pak, const Stack& base,
   return FindOutdatedCopies(root(), base, shipment, root(), left_out, report);
 }
 
+absl::Status Shipper::CheckRemovals(const PakSettings& pak, const Stack& base,
+                                    const Shipment& patch, Diagnostics& diagnostics) const {
+  if (patch.layer.removed.empty() || (pak.only.empty() && pak.except.empty()))
+    return absl::OkStatus();
+  ASSIGN_OR_RETURN(const std::vector<std::string> paths, FindRemovedByChoice(root(), base, patch));
+  diagnostics.push_back(
+      paths.empty()
+          ? Diagnostic{Severity::kNote, "patch-removes", pak.path,
+                       Cat("it removes ", Counted(patch.layer.removed.size(), "asset"),
+                           "; validate each released DLC on top of it")}
+          : Diagnostic{Severity::kWarning, "patch-removes", pak.path,
+                       Cat("it removes ", SomeOf(paths),
+                           " from the game, which the project still has; a patch is of all that "
+                           "its bases hold, and a DLC is updated by packing it again")});
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Shipment> Shipper::Plan(const PakSettings& pak, Purpose purpose,
                                        Diagnostics& diagnostics) const {
   std::shared_ptr<const Stack> base;
@@ -166,6 +183,7 @@ absl::StatusOr<Shipment> Shipper::Plan(const PakSettings& pak, Purpose purpose,
                            SomeOf(left.users))});
   }
   if (is_patch) RETURN_IF_ERROR(MakePatch(*base, shipment));
+  if (is_patch) RETURN_IF_ERROR(CheckRemovals(pak, *base, shipment, found));
   if (is_add_on) RETURN_IF_ERROR(MakeAddOn(base.get(), shipment));
   if (is_add_on && base != nullptr && !HasErrors(found))
     RETURN_IF_ERROR(CompareNeeds(root(), *base, shipment, found));

@@ -35,6 +35,8 @@ class Shipper {
 
   Shipper() = default;
   absl::StatusOr<Choice> Choose(const PakSettings& pak, Purpose purpose, bool with_base) const;
+  absl::Status CheckRemovals(const PakSettings& pak, const Stack& base, const Shipment& patch,
+                             Diagnostics& diagnostics) const;
   absl::Status CheckCopies(const PakSettings& pak, const Stack& base, const Shipment& shipment,
                            Diagnostics& diagnostics) const;
   Diagnostics Relevant(const Choice& choice, const Shipment& shipment) const;

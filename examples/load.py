@@ -7,6 +7,7 @@ Usage: load.py LIBCONTENT PAK ASSET
 import ctypes
 import sys
 from ctypes import byref, c_char_p, c_float, c_int32, c_size_t, c_uint32, c_uint64, c_void_p
+from typing import Any
 
 
 class Key(ctypes.Structure):
@@ -16,7 +17,7 @@ class Key(ctypes.Structure):
 class Sized(ctypes.Structure):
     """The library fills no more than the size, so a binding may stop at the last field it uses."""
 
-    _fields_ = [("size", c_uint32)]
+    _fields_: Any = [("size", c_uint32)]
 
     def __init__(self, **fields: int) -> None:
         super().__init__(size=ctypes.sizeof(self), **fields)

@@ -100,6 +100,21 @@ TEST_F(LayersTest, APatchOnTheWrongBaseIsRefusedByNameAndChangesNothing) {
   EXPECT_TRUE(absl::IsNotFound(loader_.AddPakLayer(9, Path("one.pak"))));
 }
 
+TEST_F(LayersTest, ANameThatIsInUseIsRefusedForOtherContent) {
+  PackPatch("one.pak", 12);
+  PackPatch("two.pak", 20);
+  const auto named = [&](const char* file) { return PakData::InMemory("mine", Bytes(Read(file))); };
+  AssetLoader loader;
+  const SourceId game = loader.AddPak(PakData::InFile(Path("game.pak"), 0, 0)).value();
+  EXPECT_TRUE(loader.AddLayer(game, named("one.pak")).ok());
+  EXPECT_TRUE(loader.AddLayer(game, named("one.pak")).ok());
+  EXPECT_TRUE(absl::IsAlreadyExists(loader.AddLayer(game, named("two.pak"))));
+
+  const SourceId other = loader.AddPak(named("game.pak")).value();
+  EXPECT_EQ(loader.AddPak(named("game.pak")).value(), other);
+  EXPECT_TRUE(absl::IsAlreadyExists(loader.AddPak(named("one.pak")).status()));
+}
+
 TEST_F(LayersTest, TwoDlcStackInEitherOrderAndOnALaterPatchUnlessThatTakesWhatTheyNeed) {
   PackLevel("Cave");
   PackLevel("Peak");

@@ -74,7 +74,7 @@ class CApiTest(unittest.TestCase):
     def test_no_call_crashes_on_null_and_each_says_so(self):
         api = ctypes.CDLL(self.library)
         api.content_error.restype = ctypes.c_char_p
-        headers = "".join(path.read_text() for path in self.prefix.glob("include/*/client/content*"))
+        headers = "".join(map(Path.read_text, self.prefix.glob("include/*/client/content*")))
         calls = re.findall(r"^(\S.*?) (content_\w+)\(\s*(?:const )?content_(?:loader|asset)\*",
                            headers, re.M)
         self.assertGreater(len(calls), 50)

@@ -154,11 +154,11 @@ class PakBench {
 }  // namespace
 
 void BenchPaks(const Bench& bench) {
-  const std::pair<const char*, const char*> kContent[] = {
+  const std::pair<const char*, const char*> sets[] = {
       {"the dungeon kit", "/kit/kaykit-dungeon/gltf"},
       {"`Knight.glb`", "/kit/kaykit-adventurers/Characters/gltf/Knight.glb"},
       {"`khronos`", "/khronos"}};
-  for (const auto& [name, path] : kContent) {
+  for (const auto& [name, path] : sets) {
     PakBench paks(bench, name, bench.corpus + path);
     paks.SizeAndLoad();
     paks.Patch(bench.corpus);

@@ -146,6 +146,18 @@ class LayerTest(ShippingTest):
         self.assert_one(self.game.said("validate", "game.pak", "patch.pak", "dlc.pak"),
                         "note shadowed", CRATE, "patch.pak")
 
+    def test_a_patch_says_when_its_choice_removes_what_the_project_still_has(self):
+        self.add_dlc()
+        self.game.ctl("pack", "dlc.pak", "--base", "game.pak", "--only", CAVE)
+        said = self.game.said("pack", "patch.pak", "--base", "game.pak", "--base", "dlc.pak",
+                              "--only", CAVE, "--patch")
+        self.assert_one(said, "warning patch-removes", "/Content/audio/")
+
+        self.game.ctl("pack", "cave.pak", "--only", CAVE)
+        self.game.write("assets/dlc/Cave.scene", {"nodes": []})
+        said = self.game.said("pack", "patch.pak", "--base", "cave.pak", "--only", CAVE, "--patch")
+        self.assert_one(said, "note patch-removes", "validate each released DLC")
+
     def test_a_collision_of_separate_sources_says_who_gets_which(self):
         self.game.paint("assets/textures/Planks.png", 8)
         self.game.ctl("pack", "new.pak", "--only", PLANKS)
