@@ -68,7 +68,8 @@ void Reissue(const SourceTable& sources, const std::set<Guid>& lost, SourceRecor
     for (auto& [name, guid] : identity.nodes) guid = new_guid("node " + name);
     identity.gone_parts = identity.gone_nodes = {};
     source.has_new_guids = true;
-    source.arrived_at = FileClockNow();
+    // One that has only lost its meta is no new copy, which could take another file's place.
+    if (!source.meta_hash.empty() || !source.meta_from.empty()) source.arrived_at = FileClockNow();
   }
   for (auto& [name, guid] : identity.parts) {
     if (lost.contains(guid)) guid = new_guid("part " + name);

@@ -255,6 +255,17 @@ class CommittedSourceTest(RepositoryTest):
         self.game.git("checkout", f"assets/{CRATE}")
         self.assertNotIn(twin, self.game.guids().values())
 
+    def test_an_old_file_whose_meta_went_to_another_inherits_from_no_twin(self):
+        self.game.write("Pulled.gltf", (self.game.assets / CRATE).read_text())
+        self.game.write("Pulled.gltf.meta", '{"guid": "00000000000000AB"}')
+        crate = self.game.guids()["/Content/props/Crate.model"]
+        self.export("Other.gltf", Rope=4)
+        (self.game.assets / "Pulled.gltf.meta").rename(self.game.assets / "Other.gltf.meta")
+        self.game.guids()
+        self.remove(CRATE)
+        self.game.ctl("cook")
+        self.assertNotIn(crate, self.game.guids().values())
+
     def test_a_committed_file_of_another_format_does_not(self):
         self.export("props/Crate.glb", Box=3)
         self.game.commit()
