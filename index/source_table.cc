@@ -1,5 +1,7 @@
 #include "index/source_table.h"
 
+#include <algorithm>
+
 #include "base/path.h"
 
 #define SELECT_SUMMARY                                                                     \
@@ -171,6 +173,13 @@ std::vector<SourceRecord> SourceTable::NewWithHash(const Hash128& hash, int64_t 
       "SELECT * FROM sources INDEXED BY sources_arrived WHERE arrived_at > 0 AND hash = ? AND "
       "arrived_at > ? AND has_new_guids AND state = 0",
       hash, after);
+}
+
+std::vector<Hash128> SourceTable::SharedHashes() const {
+  std::vector<Hash128> hashes = db_.All<Hash128>(
+      "SELECT hash FROM sources WHERE state = 0 GROUP BY hash HAVING count(*) > 1");
+  std::sort(hashes.begin(), hashes.end());
+  return hashes;
 }
 
 std::vector<SourceRecord> SourceTable::WithStem(std::string_view stem) const {

@@ -198,6 +198,8 @@ class SourceTable {
   std::vector<SourceRecord> AbsentWithHash(const Hash128& hash) const;
   // The present ones that got new GUIDs after that time.
   std::vector<SourceRecord> NewWithHash(const Hash128& hash, int64_t after) const;
+  // Those that several present sources have, in order. It reads the whole table.
+  std::vector<Hash128> SharedHashes() const;
   // Those whose paths are that one with an extension.
   std::vector<SourceRecord> WithStem(std::string_view stem) const;
   void ForgetDeparted(int64_t before);

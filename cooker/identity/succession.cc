@@ -20,6 +20,9 @@ namespace {
 // After this long, a copy has a life of its own.
 constexpr int64_t kCopyNanoseconds = int64_t{24} * 3600 * 1'000'000'000;
 
+// Read when first needed.
+using SharedHashes = std::optional<std::vector<Hash128>>;
+
 std::vector<SourceRecord> InOtherFormats(IdentityPass& pass, const SourceRecord& past) {
   std::vector<SourceRecord> others = pass.sources.WithStem(WithoutExtension(past.path));
   std::erase_if(others, [&](const SourceRecord& other) {
@@ -31,7 +34,8 @@ std::vector<SourceRecord> InOtherFormats(IdentityPass& pass, const SourceRecord&
   return others;
 }
 
-std::vector<SourceRecord> Copies(IdentityPass& pass, const SourceRecord& past) {
+std::vector<SourceRecord> Copies(IdentityPass& pass, const SourceRecord& past,
+                                 SharedHashes& shared) {
   if (past.hash == HashBytes("")) return {};
   std::vector<SourceRecord> copies = pass.sources.NewWithHash(
       past.hash, std::max(past.arrived_at, past.absent_since - kCopyNanoseconds));
@@ -39,8 +43,13 @@ std::vector<SourceRecord> Copies(IdentityPass& pass, const SourceRecord& past) {
   // Of several, only those with its own file name are any likelier than the rest.
   size_t most = 0;
   for (const SourceRecord& copy : copies) most = std::max(most, SharedEnd(copy.path, past.path));
-  if (most > BaseName(past.path).size())
+  if (most > BaseName(past.path).size()) {
     std::erase_if(copies, [&](const auto& copy) { return SharedEnd(copy.path, past.path) < most; });
+  } else if (!copies.empty()) {
+    // Under another name, it may as well be a copy of a twin that is still here.
+    if (!shared) shared = pass.sources.SharedHashes();
+    if (std::binary_search(shared->begin(), shared->end(), past.hash)) return {};
+  }
   return copies;
 }
 
@@ -53,9 +62,11 @@ bool IsEstablished(IdentityPass& pass, const SourceRecord& source) {
          std::any_of(guids.begin(), guids.end(), pass.options.is_referenced);
 }
 
-std::optional<SourceRecord> SuccessorOf(IdentityPass& pass, const SourceRecord& past) {
-  for (const auto find : {InOtherFormats, Copies}) {
-    std::vector<SourceRecord> found = find(pass, past);
+std::optional<SourceRecord> SuccessorOf(IdentityPass& pass, const SourceRecord& past,
+                                        SharedHashes& shared) {
+  for (const bool is_copy : {false, true}) {
+    std::vector<SourceRecord> found =
+        is_copy ? Copies(pass, past, shared) : InOtherFormats(pass, past);
     std::erase_if(found, [&](const SourceRecord& source) { return IsEstablished(pass, source); });
     if (found.empty()) continue;
     if (found.size() == 1 && WasRemovedByAPerson(pass, past)) return found[0];
@@ -87,8 +98,9 @@ absl::Status TakeOver(IdentityPass& pass, const SourceRecord& past, SourceRecord
 }
 
 // Returns whether the matter is decided.
-bool Succeed(IdentityPass& pass, const SourceRecord& past, std::vector<SourceRecord>& heirs) {
-  std::optional<SourceRecord> heir = SuccessorOf(pass, past);
+bool Succeed(IdentityPass& pass, const SourceRecord& past, SharedHashes& shared,
+             std::vector<SourceRecord>& heirs) {
+  std::optional<SourceRecord> heir = SuccessorOf(pass, past, shared);
   if (!heir || std::any_of(heirs.begin(), heirs.end(),
                            [&](const SourceRecord& other) { return other.path == heir->path; }))
     return true;
@@ -115,11 +127,12 @@ bool Succeed(IdentityPass& pass, const SourceRecord& past, std::vector<SourceRec
 std::vector<SourceRecord> FindSuccessors(IdentityPass& pass) {
   std::vector<SourceRecord> heirs;
   if (pass.options.writer == MetaWriter::kNobody) return heirs;
+  SharedHashes shared;
   for (const std::string& path : pass.sources.JustLeft()) {
     std::optional<SourceRecord> past = pass.sources.Find(path);
     if (!past || !pass.catalog.status().ok()) continue;
     const bool lives_on = past->identity.guid.empty() || pass.sources.IsTaken(past->identity.guid);
-    if (!lives_on && !Succeed(pass, *past, heirs)) continue;
+    if (!lives_on && !Succeed(pass, *past, shared, heirs)) continue;
     past->just_left = false;
     if (lives_on && past->state == SourceState::kDeparted) {
       pass.sources.Erase(path);

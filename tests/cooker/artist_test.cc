@@ -176,6 +176,21 @@ TEST_F(ArtistTest, ACopyThatIsNamedOrCheckedInOrOneOfSeveralKeepsItsOwnGuids) {
   }
 }
 
+TEST_F(ArtistTest, ACopyThatMayBeOfATwinTakesOverOnlyUnderTheSameFileName) {
+  Export(MakeGltf(30), "assets/Twin.gltf");
+  const Identity moved = Export(MakeGltf(30), "assets/Moved.gltf");
+  Export(MakeGltf(30), "assets/Deleted.gltf");
+  const Identity own = Export(MakeGltf(30), "assets/Copy.gltf");
+  Remove("assets/Deleted.gltf");
+  Cook();
+  EXPECT_EQ(IdentityOf("assets/Copy.gltf"), own);
+
+  Export(MakeGltf(30), "assets/new/Moved.gltf");
+  Remove("assets/Moved.gltf");
+  Cook();
+  EXPECT_EQ(IdentityOf("assets/new/Moved.gltf"), moved);
+}
+
 TEST_F(ArtistTest, AFileThatWasDeletedWithItsMetaAWhileAgoHasNotMoved) {
   const Guid crate = IdentityOf("assets/Crate.gltf").guid;
   const std::string text = Read("assets/Crate.gltf");
