@@ -72,6 +72,13 @@ class Adoption {
     return std::nullopt;
   }
 
+  // A move ends before it is committed, so a file that comes after that is new.
+  bool LeftBefore(const SourceRecord& absent, const SourceRecord& arrival) {
+    return !absent.just_left && absent.file_name != arrival.file_name &&
+           pass_.git.IsInHead(MetaPath(absent.path)) && !pass_.git.IsInHead(absent.path) &&
+           !pass_.git.IsInHead(arrival.path);
+  }
+
   Past ByContent(const SourceRecord& arrival, bool same_name) {
     if (arrival.hash.empty() || arrival.hash == HashBytes("")) return std::nullopt;
     const auto likeness = [&](const SourceRecord& source) {
@@ -89,7 +96,7 @@ class Adoption {
       if (absent.path == arrival.path
               ? !ByStem(arrival)
               : (absent.just_left || !MetaLeftBy(pass_.project, absent).empty()) &&
-                    HasMoved(absent))
+                    HasMoved(absent) && !LeftBefore(absent, arrival))
         best = std::move(absent);
     }
     return best;

@@ -266,6 +266,15 @@ class CommittedSourceTest(RepositoryTest):
         self.game.ctl("cook")
         self.assertNotIn(crate, self.game.guids().values())
 
+    def test_a_new_file_inherits_from_no_twin_whose_deletion_was_committed(self):
+        self.remove(CRATE)
+        self.game.git("checkout", f"assets/{CRATE}.meta")
+        self.game.commit()
+        self.game.guids()
+        self.assertTrue((self.game.assets / f"{CRATE}.meta").exists())
+        self.export("New.gltf", Box=1, Lid=2)
+        self.assertNotIn(self.crate["guid"], self.game.guids().values())
+
     def test_a_committed_file_of_another_format_does_not(self):
         self.export("props/Crate.glb", Box=3)
         self.game.commit()
