@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/status.h"
 #include "format/framed.h"
@@ -24,7 +25,7 @@ const char* BrokenRule(const Texture& texture) {
   if (TextureFormatName(texture.format).empty() || texture.usage > TextureUsage::kLinear)
     return "has an unknown format or usage";
   if (texture.mips.empty() != IsWholeFile(texture.format) ||
-      texture.mips.size() > std::bit_width(side))
+      std::cmp_greater(texture.mips.size(), std::bit_width(side)))
     return "has a mip count that its size and format do not allow";
   for (size_t level = 0; level < texture.mips.size(); ++level) {
     const Mip& mip = texture.mips[level];

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the scripts in this folder, from the top of the checkout. Names the Debian 12 packages
+# Sourced by the scripts in this folder, from the top of the checkout. Names the Debian packages
 # that they need, and installs those that are missing.
 
 # Keep the libraries in step with tools/bazel/repositories.bzl.
@@ -18,6 +18,7 @@ readonly BUILD_PACKAGES=(
   libgmock-dev
   libgrpc++-dev
   libgtest-dev
+  libjpeg62-turbo-dev
   libmeshoptimizer-dev
   libprotobuf-dev
   libspdlog-dev
@@ -46,8 +47,8 @@ die() {
   exit 2
 }
 
-is_debian_12() {
-  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+is_known_debian() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qsxE 'VERSION_ID="(12|13)"' /etc/os-release
 }
 
 is_installed() {
@@ -65,7 +66,7 @@ require_packages() {
   done
   ((${#missing[@]} > 0)) || return 0
 
-  is_debian_12 || die "this is not Debian 12. Install what these Debian packages provide, then run
+  is_known_debian || die "this is not Debian 12 or 13. Install what these Debian packages provide, then run
 again with CONTENT_SKIP_PACKAGES=1:
   ${missing[*]}"
   if ((EUID != 0)); then

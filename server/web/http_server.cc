@@ -111,9 +111,18 @@ class LibraryServer : public HttpServer, private httplib::Server {
         is_plain_read =
             !request.has_header("Content-Length") && !request.has_header("Transfer-Encoding");
       };
-      go_on = process_request(connection, false, closed, note) && !closed && is_plain_read;
+      go_on = ProcessRequest(connection, closed, note) && !closed && is_plain_read;
     }
     return true;
+  }
+
+  // Later versions of cpp-httplib also take the addresses of both ends, which we do not use.
+  bool ProcessRequest(auto& connection, bool& closed, const auto& note) {
+    if constexpr (requires { process_request(connection, false, closed, note); }) {
+      return process_request(connection, false, closed, note);
+    } else {
+      return process_request(connection, "", 0, "", 0, false, closed, note);
+    }
   }
 
   // A page from elsewhere can reach loopback through the user's browser, under a name of its own.

@@ -166,7 +166,10 @@ class GltfCompression : public GltfScenes {
 
   std::string MeshoptTriangle() const {
     std::array<float, 9> filtered{};
-    meshopt_encodeFilterExp(filtered.data(), 3, 12, 15, positions_.data());
+    // Later versions of meshoptimizer also take a mode.
+    [&]<class... Mode>(void (*encode)(void*, size_t, size_t, int, const float*, Mode...)) {
+      encode(filtered.data(), 3, 12, 15, positions_.data(), Mode{}...);
+    }(meshopt_encodeFilterExp);
     std::string bytes(meshopt_encodeVertexBufferBound(3, 12), '\0');
     bytes.resize(meshopt_encodeVertexBuffer(reinterpret_cast<unsigned char*>(bytes.data()),
                                             bytes.size(), filtered.data(), 3, 12));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "base/archive.h"
 #include "base/status.h"
@@ -28,7 +29,7 @@ absl::StatusOr<ResourceRow> RowOf(Shape& shape, TextureFormat format, std::strin
     *count = std::max(*count, 1U);
   RETURN_IF_ERROR(CheckImageSides(shape.width, shape.height));
   const uint32_t side = std::max(shape.width, shape.height);
-  if (shape.mips > std::bit_width(std::max(side, shape.depth)))
+  if (std::cmp_greater(shape.mips, std::bit_width(std::max(side, shape.depth))))
     return DamagedImage(name, "it has more mips than its size allows");
   if (uint64_t{shape.layers} * shape.depth > UINT16_MAX / shape.faces)
     return ContentError("limit-exceeded",
