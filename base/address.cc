@@ -1,7 +1,6 @@
 #include "base/address.h"
 
-#include <arpa/inet.h>
-
+#include <algorithm>
 #include <charconv>
 
 #include "base/text.h"
@@ -24,9 +23,15 @@ std::optional<HostAndPort> HostAndPort::Parse(std::string_view text) {
 }
 
 bool HostAndPort::is_loopback() const {
-  in_addr ip{};
+  const auto is_byte = [](std::string_view digits) {
+    uint8_t value = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    return digits == Cat(int{value});
+  };
+  const std::vector<std::string_view> bytes = Split(host, '.');
   return AsciiLower(host) == "localhost" || host == "::1" ||
-         (inet_pton(AF_INET, host.c_str(), &ip) == 1 && ntohl(ip.s_addr) >> 24 == IN_LOOPBACKNET);
+         (bytes.size() == 4 && bytes[0] == "127" &&
+          std::all_of(bytes.begin(), bytes.end(), is_byte));
 }
 
 std::string HostAndPort::ToString() const {

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <fstream>
 
+#include "base/address.h"
 #include "base/archive.h"
 #include "base/diagnostic.h"
 #include "base/file_system.h"
@@ -20,6 +21,14 @@ namespace {
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
+
+TEST(Address, OnlyANumberThatIsSurelyLoopbackCountsAsThat) {
+  for (const char* host : {"127.0.0.1", "127.255.0.9", "LocalHost", "::1"})
+    EXPECT_TRUE(HostAndPort{host}.is_loopback()) << host;
+  for (const char* host : {"127.0.0.1.example", "127.0.0.x", "127.0.0.256", "127.0.0.01", "127.1",
+                           "127.0.0.", "128.0.0.1", ""})
+    EXPECT_FALSE(HostAndPort{host}.is_loopback()) << host;
+}
 
 TEST(Path, SplitsIntoFolderNameAndLastExtension) {
   EXPECT_EQ(DirName("a/b/c.tar.gz"), "a/b");
@@ -269,9 +278,9 @@ TEST_F(Files, ARenameCanRefuseToReplaceOrCanExchange) {
 
 TEST_F(Files, AnOpenFolderIsFollowedThroughAMoveAndAMappingOutlivesItsFile) {
   Put("old/file", "bytes");
-  const File folder = *File::Open(At("old"), File::Mode::kFolder);
+  const HeldFolder folder = *HeldFolder::Open(At("old"));
   ASSERT_TRUE(Rename(At("old"), At("new"), RenameMode::kReplace).ok());
-  const Bytes mapped = folder.OpenBelow("file")->Map()->Slice(1, 3);
+  const Bytes mapped = folder.Map("file")->Slice(1, 3);
   ASSERT_TRUE(RemoveTree(At("new")).ok());
   EXPECT_EQ(mapped.view(), "yte");
 }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/archive.h"
-#include "base/file_system.h"
 #include "base/status.h"
+#include "base/system.h"
 #include "base/text.h"
 
 namespace content {
@@ -23,17 +23,18 @@ constexpr size_t kLeastAlignment = 16;
 class ByteSource::Pages {
  public:
   explicit Pages(Bytes mapping)
-      : mapping_(std::move(mapping)), holders_(StretchOf(mapping_.view().end()) + 1) {}
+      : mapping_(std::move(mapping)),
+        holders_(StretchOf(mapping_.view().data() + mapping_.size()) + 1) {}
 
   void Hold(std::string_view part) {
     const std::lock_guard lock(mutex_);
-    for (size_t i = StretchOf(part.begin()); i <= StretchOf(part.end() - 1); ++i) ++holders_[i];
+    for (size_t i = StretchOf(&part.front()); i <= StretchOf(&part.back()); ++i) ++holders_[i];
   }
 
   void Release(std::string_view part) {
     const std::lock_guard lock(mutex_);
-    size_t first = StretchOf(part.begin());
-    size_t end = StretchOf(part.end() - 1) + 1;
+    size_t first = StretchOf(&part.front());
+    size_t end = StretchOf(&part.back()) + 1;
     for (size_t i = first; i < end; ++i) --holders_[i];
     while (first < end) {
       size_t stop = first;
@@ -61,8 +62,7 @@ class ByteSource::Pages {
 
 absl::StatusOr<ByteSource> ByteSource::Map(const std::string& path, uint64_t offset,
                                            std::optional<uint64_t> size) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
-  ASSIGN_OR_RETURN(const Bytes whole, file.Map());
+  ASSIGN_OR_RETURN(const Bytes whole, MapFile(path));
   if (!Fits(offset, size.value_or(0), whole.size()))
     return absl::OutOfRangeError(Cat(size.value_or(0), " bytes at offset ", offset,
                                      " pass the end of ", path, ", at ", whole.size()));

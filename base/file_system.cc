@@ -3,12 +3,10 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -16,7 +14,6 @@
 #include <memory>
 #include <mutex>
 
-#include "absl/strings/cord.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/status.h"
@@ -24,30 +21,6 @@
 
 namespace content {
 namespace {
-
-constexpr char kErrnoPayload[] = "content/errno";
-
-std::atomic<FileObserver*> current_observer = nullptr;
-
-// Runs a system call, unless the observer fails it, and again if a signal interrupts it.
-template <class Call>
-int64_t Attempt(FileOperation operation, const std::string& path, Call call) {
-  if (FileObserver* observer = current_observer.load()) {
-    if (const int error = observer->Before(operation, path)) {
-      errno = error;
-      return -1;
-    }
-  }
-  int64_t result = call();
-  while (result < 0 && errno == EINTR) result = call();
-  return result;
-}
-
-template <class Call>
-absl::Status Run(FileOperation operation, std::string_view action, const std::string& path,
-                 Call call) {
-  return Attempt(operation, path, call) < 0 ? ErrnoError(errno, action, path) : absl::OkStatus();
-}
 
 int64_t Nanoseconds(const timespec& time) {
   // Wraps, rather than overflows, for the absurd times that archives sometimes hold.
@@ -70,8 +43,8 @@ FileStat Describe(const struct stat& info) {
 
 absl::StatusOr<FileStat> StatAt(int folder, const char* name, const std::string& path) {
   struct stat info {};
-  if (Attempt(FileOperation::kRead, path,
-              [&] { return fstatat(folder, name, &info, AT_SYMLINK_NOFOLLOW); }) < 0) {
+  if (SystemCall(FileOperation::kRead, path,
+                 [&] { return fstatat(folder, name, &info, AT_SYMLINK_NOFOLLOW); }) < 0) {
     if (errno == ENOENT || errno == ENOTDIR) return FileStat{};
     return ErrnoError(errno, "examine", path);
   }
@@ -91,49 +64,19 @@ absl::Status SyncVolumes(const std::set<std::string>& paths) {
     if (!stat.exists() || !devices.insert(stat.device).second) continue;
     ASSIGN_OR_RETURN(const File file, File::Open(folder, File::Mode::kFolder));
     RETURN_IF_ERROR(
-        Run(FileOperation::kSyncVolume, "sync", folder, [&] { return syncfs(file.fd()); }));
+        CheckedCall(FileOperation::kSyncVolume, "sync", folder, [&] { return syncfs(file.fd()); }));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-void SetFileObserver(FileObserver* observer) { current_observer = observer; }
-
-absl::Status ErrnoError(int error, std::string_view action, std::string_view path) {
-  absl::Status status =
-      absl::ErrnoToStatus(error == ENOTDIR ? ENOENT : error, Cat("cannot ", action, " ", path));
-  if (!absl::IsNotFound(status)) status.SetPayload(kErrnoPayload, absl::Cord(Cat(error)));
-  return status;
-}
-
-int ErrnoOf(const absl::Status& status) {
-  return std::stoi(std::string(status.GetPayload(kErrnoPayload).value_or(absl::Cord("0"))));
-}
-
-Descriptor::~Descriptor() {
-  if (valid()) close(fd_);
-}
-
-absl::StatusOr<File> File::OpenAt(int folder, const std::string& name, std::string path,
-                                  Mode mode) {
+absl::StatusOr<File> File::Open(const std::string& path, Mode mode) {
   // O_NONBLOCK keeps a FIFO that poses as a source from blocking us.
   constexpr int kFlags[] = {O_RDONLY | O_NONBLOCK, O_RDWR, O_RDWR | O_CREAT | O_TRUNC,
                             O_RDONLY | O_DIRECTORY};
-  const auto operation = mode == Mode::kTruncate ? FileOperation::kName : FileOperation::kRead;
-  const int64_t fd = Attempt(operation, path, [&] {
-    return openat(folder, name.c_str(), kFlags[static_cast<int>(mode)] | O_CLOEXEC, 0666);
-  });
-  if (fd < 0) return ErrnoError(errno, "open", path);
-  return File(static_cast<int>(fd), std::move(path));
-}
-
-absl::StatusOr<File> File::Open(const std::string& path, Mode mode) {
-  return OpenAt(AT_FDCWD, path, path, mode);
-}
-
-absl::StatusOr<File> File::OpenBelow(const std::string& relative) const {
-  return OpenAt(fd(), relative, JoinPath(path_, relative), Mode::kRead);
+  ASSIGN_OR_RETURN(Descriptor fd, OpenAt(AT_FDCWD, path, path, kFlags[static_cast<int>(mode)]));
+  return File(std::move(fd), path);
 }
 
 absl::StatusOr<FileStat> File::StatBelow(const std::string& relative) const {
@@ -142,7 +85,8 @@ absl::StatusOr<FileStat> File::StatBelow(const std::string& relative) const {
 
 absl::StatusOr<FileStat> File::Stat() const {
   struct stat info {};
-  RETURN_IF_ERROR(Run(FileOperation::kRead, "examine", path_, [&] { return fstat(fd(), &info); }));
+  RETURN_IF_ERROR(
+      CheckedCall(FileOperation::kRead, "examine", path_, [&] { return fstat(fd(), &info); }));
   return Describe(info);
 }
 
@@ -153,18 +97,7 @@ absl::StatusOr<std::string> File::ReadAt(uint64_t offset, uint64_t size) const {
 }
 
 absl::Status File::ReadInto(uint64_t offset, uint64_t size, std::string& bytes) const {
-  bytes.resize(size);
-  size_t done = 0;
-  while (done < size) {
-    const int64_t count = Attempt(FileOperation::kRead, path_, [&] {
-      return pread(fd(), bytes.data() + done, size - done, static_cast<off_t>(offset + done));
-    });
-    if (count < 0) return ErrnoError(errno, "read", path_);
-    if (count == 0) break;
-    done += count;
-  }
-  bytes.resize(done);
-  return absl::OkStatus();
+  return ReadRange(fd(), path_, offset, size, bytes);
 }
 
 absl::StatusOr<std::string> File::ReadAll() const {
@@ -173,39 +106,13 @@ absl::StatusOr<std::string> File::ReadAll() const {
   return ReadAt(0, stat.size);
 }
 
-absl::StatusOr<Bytes> File::Map() const {
-  ASSIGN_OR_RETURN(const FileStat stat, Stat());
-  if (stat.kind != FileKind::kRegular) return absl::NotFoundError(Cat(path_, " is not a file"));
-  const size_t size = stat.size;
-  if (size == 0) return Bytes();
-  void* address = nullptr;
-  RETURN_IF_ERROR(Run(FileOperation::kRead, "map", path_, [&] {
-    address = mmap(nullptr, size, PROT_READ, MAP_SHARED, fd(), 0);
-    return address == MAP_FAILED ? -1 : 0;
-  }));
-  return Bytes({static_cast<const char*>(address), size},
-               std::shared_ptr<void>(address, [size](void* start) { munmap(start, size); }));
-}
-
-void ReleaseMappedPages(std::string_view pages) {
-  madvise(const_cast<char*>(pages.data()), pages.size(), MADV_DONTNEED);
-}
-
 absl::Status File::WriteAt(uint64_t offset, std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const int64_t count = Attempt(FileOperation::kWrite, path_, [&] {
-      return pwrite(fd(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    });
-    if (count < 0) return ErrnoError(errno, "write", path_);
-    bytes.remove_prefix(count);
-    offset += count;
-  }
-  return absl::OkStatus();
+  return WriteRange(fd(), path_, offset, bytes);
 }
 
 absl::Status File::Resize(uint64_t size) const {
-  return Run(FileOperation::kWrite, "resize", path_,
-             [&] { return ftruncate(fd(), static_cast<off_t>(size)); });
+  return CheckedCall(FileOperation::kWrite, "resize", path_,
+                     [&] { return ftruncate(fd(), static_cast<off_t>(size)); });
 }
 
 void File::StartSync(uint64_t offset, uint64_t size) const {
@@ -214,14 +121,11 @@ void File::StartSync(uint64_t offset, uint64_t size) const {
 }
 
 absl::Status File::Sync() const {
-  return Run(FileOperation::kSync, "sync", path_, [&] { return fdatasync(fd()); });
+  return CheckedCall(FileOperation::kSync, "sync", path_, [&] { return fdatasync(fd()); });
 }
 
 absl::StatusOr<bool> File::TryLock(Lock lock) const {
-  const int how = (lock == Lock::kShared ? LOCK_SH : LOCK_EX) | LOCK_NB;
-  if (Attempt(FileOperation::kRead, path_, [&] { return flock(fd(), how); }) == 0) return true;
-  if (errno == EWOULDBLOCK) return false;
-  return ErrnoError(errno, "lock", path_);
+  return TryFlock(fd(), path_, lock == Lock::kShared ? LOCK_SH : LOCK_EX);
 }
 
 absl::StatusOr<FileStat> Stat(const std::string& path) {
@@ -232,7 +136,7 @@ bool Exists(const std::string& path) { return Stat(path).value_or(FileStat{}).ex
 
 absl::StatusOr<std::vector<FolderEntry>> ListFolderUnsorted(const std::string& path) {
   std::unique_ptr<DIR, int (*)(DIR*)> folder(nullptr, closedir);
-  RETURN_IF_ERROR(Run(FileOperation::kRead, "list", path, [&] {
+  RETURN_IF_ERROR(CheckedCall(FileOperation::kRead, "list", path, [&] {
     folder.reset(opendir(path.c_str()));
     return folder ? 0 : -1;
   }));
@@ -271,11 +175,6 @@ absl::StatusOr<std::vector<FolderEntry>> ListFolder(const std::string& path) {
   return entries;
 }
 
-absl::StatusOr<std::string> ReadFile(const std::string& path) {
-  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
-  return file.ReadAll();
-}
-
 absl::Status File::Stream(uint64_t offset, uint64_t size, const ChunkSink& sink) const {
   constexpr uint64_t kChunk = 1 << 20;
   std::string chunk;
@@ -296,17 +195,10 @@ absl::StatusOr<Hash128> HashFile(const std::string& path) {
   return hasher.Finish();
 }
 
-absl::StatusOr<std::string> RealPath(const std::string& path) {
-  char resolved[PATH_MAX];
-  RETURN_IF_ERROR(Run(FileOperation::kRead, "find", path,
-                      [&] { return realpath(path.c_str(), resolved) == nullptr ? -1 : 0; }));
-  return std::string(resolved);
-}
-
 absl::StatusOr<std::string> ReadSymlink(const std::string& path) {
   char target[PATH_MAX];
-  const int64_t size = Attempt(FileOperation::kRead, path,
-                               [&] { return readlink(path.c_str(), target, sizeof target); });
+  const int64_t size = SystemCall(FileOperation::kRead, path,
+                                  [&] { return readlink(path.c_str(), target, sizeof target); });
   if (size < 0) return ErrnoError(errno, "read the link", path);
   return std::string(target, size);
 }
@@ -319,7 +211,7 @@ absl::Status WriteFile(const std::string& path, std::string_view bytes) {
 absl::Status MakeFolders(const std::string& path, std::string_view floor) {
   if (!floor.empty() && path == floor) return File::Open(path, File::Mode::kFolder).status();
   const auto make = [&] {
-    return Run(FileOperation::kName, "create", path, [&] {
+    return CheckedCall(FileOperation::kName, "create", path, [&] {
       if (mkdir(path.c_str(), 0777) == 0) return 0;
       struct stat info {};
       return errno == EEXIST && stat(path.c_str(), &info) == 0 && S_ISDIR(info.st_mode) ? 0 : -1;
@@ -332,28 +224,23 @@ absl::Status MakeFolders(const std::string& path, std::string_view floor) {
 }
 
 absl::Status MakeHardLink(const std::string& existing, const std::string& path) {
-  return Run(FileOperation::kName, "link", path,
-             [&] { return link(existing.c_str(), path.c_str()); });
+  return CheckedCall(FileOperation::kName, "link", path,
+                     [&] { return link(existing.c_str(), path.c_str()); });
 }
 
 absl::Status MakeSymlink(const std::string& target, const std::string& path) {
-  return Run(FileOperation::kName, "link", path,
-             [&] { return symlink(target.c_str(), path.c_str()); });
+  return CheckedCall(FileOperation::kName, "link", path,
+                     [&] { return symlink(target.c_str(), path.c_str()); });
 }
 
 absl::Status SetPermissions(const std::string& path, uint32_t permissions) {
-  return Run(FileOperation::kWrite, "set the permissions of", path,
-             [&] { return chmod(path.c_str(), permissions); });
-}
-
-absl::Status Touch(const std::string& path) {
-  return Run(FileOperation::kWrite, "touch", path,
-             [&] { return utimensat(AT_FDCWD, path.c_str(), nullptr, 0); });
+  return CheckedCall(FileOperation::kWrite, "set the permissions of", path,
+                     [&] { return chmod(path.c_str(), permissions); });
 }
 
 absl::Status Rename(const std::string& from, const std::string& to, RenameMode mode) {
   constexpr unsigned kFlags[] = {0, RENAME_NOREPLACE, RENAME_EXCHANGE};
-  return Run(FileOperation::kName, Cat("rename ", from, " to"), to, [&] {
+  return CheckedCall(FileOperation::kName, Cat("rename ", from, " to"), to, [&] {
     const int result =
         renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), kFlags[static_cast<int>(mode)]);
     if (result == 0 || errno != EINVAL || mode != RenameMode::kNoReplace) return result;
@@ -362,12 +249,6 @@ absl::Status Rename(const std::string& from, const std::string& to, RenameMode m
     errno = EEXIST;
     return -1;
   });
-}
-
-absl::Status RemoveFile(const std::string& path) {
-  const absl::Status status =
-      Run(FileOperation::kName, "remove", path, [&] { return unlink(path.c_str()); });
-  return absl::IsNotFound(status) ? absl::OkStatus() : status;
 }
 
 absl::Status RemoveTree(const std::string& path) {
@@ -379,11 +260,11 @@ absl::Status RemoveTree(const std::string& path) {
     const std::string child = JoinPath(path, entry.name);
     RETURN_IF_ERROR(entry.stat.kind == FileKind::kFolder ? RemoveTree(child) : RemoveFile(child));
   }
-  return Run(FileOperation::kName, "remove", path, [&] { return rmdir(path.c_str()); });
+  return CheckedCall(FileOperation::kName, "remove", path, [&] { return rmdir(path.c_str()); });
 }
 
 bool RemoveEmptyFolder(const std::string& path) {
-  return Attempt(FileOperation::kName, path, [&] { return rmdir(path.c_str()); }) == 0 ||
+  return SystemCall(FileOperation::kName, path, [&] { return rmdir(path.c_str()); }) == 0 ||
          errno == ENOENT;
 }
 

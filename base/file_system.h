@@ -1,5 +1,5 @@
-// The one seam to the file system. Every operation asks the FileObserver first, so a test can count
-// operations, fail the Nth, or model a power cut. A missing file is NotFound.
+// The file system as the cooker and the tools use it, on Linux. A missing file is NotFound. The
+// runtime has only what is in system.h.
 
 #ifndef CONTENT_BASE_FILE_SYSTEM_H_
 #define CONTENT_BASE_FILE_SYSTEM_H_
@@ -14,28 +14,10 @@
 #include "absl/status/statusor.h"
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "base/posix.h"
+#include "base/system.h"
 
 namespace content {
-
-enum class FileOperation : uint8_t {
-  kRead,        // Anything that changes nothing.
-  kWrite,       // A file's content or size.
-  kName,        // A folder's entries.
-  kSync,        // One file or folder.
-  kSyncVolume,  // The whole file system.
-};
-
-class FileObserver {
- public:
-  virtual ~FileObserver() = default;
-  // Returns the errno to fail with, or 0. Called from any thread.
-  virtual int Before(FileOperation operation, const std::string& path) = 0;
-};
-
-// For tests. Null removes it.
-void SetFileObserver(FileObserver* observer);
-
-enum class FileKind : uint8_t { kAbsent, kRegular, kFolder, kOther };
 
 // Describes the target of a symbolic link. A link to nothing is kOther.
 struct FileStat {
@@ -55,25 +37,6 @@ struct FileStat {
   }
 };
 
-// Owns a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int fd = -1) : fd_(fd) {}
-  Descriptor(Descriptor&& other) noexcept : fd_(other.Release()) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(fd_, other.fd_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int get() const { return fd_; }
-  bool valid() const { return fd_ >= 0; }
-  int Release() { return std::exchange(fd_, -1); }
-
- private:
-  int fd_;
-};
-
 // An open file or folder. Reads are safe from several threads.
 class File {
  public:
@@ -81,9 +44,6 @@ class File {
   enum class Lock : uint8_t { kShared, kExclusive };
 
   static absl::StatusOr<File> Open(const std::string& path, Mode mode);
-
-  // Opens for reading below this folder, wherever the folder has been moved since.
-  absl::StatusOr<File> OpenBelow(const std::string& relative) const;
 
   absl::StatusOr<FileStat> StatBelow(const std::string& relative) const;
 
@@ -99,9 +59,6 @@ class File {
   // In pieces of at most 1 MiB. It ends early only at the end of the file.
   absl::Status Stream(uint64_t offset, uint64_t size, const ChunkSink& sink) const;
 
-  // The file must never shrink while the bytes are in use.
-  absl::StatusOr<Bytes> Map() const;
-
   absl::Status WriteAt(uint64_t offset, std::string_view bytes) const;
   absl::Status Resize(uint64_t size) const;
   absl::Status Sync() const;
@@ -113,9 +70,7 @@ class File {
   absl::StatusOr<bool> TryLock(Lock lock) const;
 
  private:
-  File(int fd, std::string path) : fd_(fd), path_(std::move(path)) {}
-  static absl::StatusOr<File> OpenAt(int folder, const std::string& name, std::string path,
-                                     Mode mode);
+  File(Descriptor fd, std::string path) : fd_(std::move(fd)), path_(std::move(path)) {}
 
   Descriptor fd_;
   std::string path_;
@@ -136,9 +91,7 @@ bool Exists(const std::string& path);
 absl::StatusOr<std::vector<FolderEntry>> ListFolder(const std::string& path);
 absl::StatusOr<std::vector<FolderEntry>> ListFolderUnsorted(const std::string& path);
 
-absl::StatusOr<std::string> ReadFile(const std::string& path);
 absl::StatusOr<Hash128> HashFile(const std::string& path);
-absl::StatusOr<std::string> RealPath(const std::string& path);
 absl::StatusOr<std::string> ReadSymlink(const std::string& path);
 
 // Neither atomic nor synced.
@@ -148,13 +101,11 @@ absl::Status MakeFolders(const std::string& path, std::string_view floor = "");
 absl::Status MakeHardLink(const std::string& existing, const std::string& path);
 absl::Status MakeSymlink(const std::string& target, const std::string& path);
 absl::Status SetPermissions(const std::string& path, uint32_t permissions);
-absl::Status Touch(const std::string& path);
 
 enum class RenameMode : uint8_t { kReplace, kNoReplace, kExchange };
 absl::Status Rename(const std::string& from, const std::string& to, RenameMode mode);
 
-// These succeed when nothing is there, and never follow a symbolic link.
-absl::Status RemoveFile(const std::string& path);
+// It succeeds when nothing is there, and never follows a symbolic link.
 absl::Status RemoveTree(const std::string& path);
 
 // Whether the folder is gone; one that holds anything stays.
@@ -165,15 +116,8 @@ absl::Status SyncPath(const std::string& path);
 // Makes files and folders durable: one by one when few, else by syncing their file systems.
 absl::Status SyncPaths(const std::set<std::string>& paths);
 
-// Takes whole pages of a mapped file out of this process's memory. They are read again if used.
-void ReleaseMappedPages(std::string_view pages);
-
 // The time on the clock that file timestamps come from.
 int64_t FileClockNow();
-
-absl::Status ErrnoError(int error, std::string_view action, std::string_view path);
-// What such a failure was made from; 0 for a missing file, and for any other failure.
-int ErrnoOf(const absl::Status& status);
 
 }  // namespace content
 

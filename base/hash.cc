@@ -1,16 +1,9 @@
 #include "base/hash.h"
 
-#include <openssl/evp.h>
 #include <xxhash.h>
-
-// It gives the same hashes with the widest vectors that the processor has.
-#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
-#include <xxh_x86dispatch.h>
-#endif
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
-#include "base/status.h"
 
 namespace content {
 
@@ -35,14 +28,6 @@ Hash128 HashBytes(std::string_view bytes) {
 }
 
 uint64_t HashBytes64(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
-
-Sha256Digest Sha256(std::string_view bytes) {
-  Sha256Digest digest;
-  // Looking the algorithm up costs more than hashing a small descriptor does.
-  static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  CHECK(EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, algorithm, nullptr) == 1);
-  return digest;
-}
 
 std::string ToHex(const Sha256Digest& digest) {
   return absl::BytesToHexString({reinterpret_cast<const char*>(digest.data()), digest.size()});

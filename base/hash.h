@@ -1,7 +1,6 @@
 #ifndef CONTENT_BASE_HASH_H_
 #define CONTENT_BASE_HASH_H_
 
-#include <array>
 #include <compare>
 #include <cstdint>
 #include <memory>
@@ -9,6 +8,7 @@
 #include <string_view>
 
 #include "base/bytes.h"
+#include "base/system.h"
 
 namespace content {
 
@@ -28,12 +28,8 @@ struct Hash128 {
   void Fields(auto& f) { f(high, low); }
 };
 
-// All zero means not recorded.
-using Sha256Digest = std::array<uint8_t, 32>;
-
 Hash128 HashBytes(std::string_view bytes);
 uint64_t HashBytes64(std::string_view bytes);
-Sha256Digest Sha256(std::string_view bytes);
 std::string ToHex(const Sha256Digest& digest);
 
 // HashBytes of everything added, without holding it all.

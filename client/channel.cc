@@ -4,32 +4,15 @@
 #include <grpcpp/create_channel.h>
 #include <sys/socket.h>
 
-#include <sstream>
-
-#include "base/address.h"
-#include "base/json.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "base/user_folders.h"
 
 namespace content {
 
 namespace {
 
 namespace hooks = grpc::experimental;
-
-// The file gives a token for each address, so a project cannot send one to a server of its choice.
-std::string UsersToken(const std::string& address) {
-  std::string token;
-  if (std::istringstream(EnvironmentVariable("CONTENT_TOKEN")) >> token) return token;
-  std::istringstream lines(DecodeText(
-      ReadFile(JoinPath(UserFolder("XDG_CONFIG_HOME", ".config"), "tokens")).value_or("")));
-  for (std::string line, server, word; std::getline(lines, line);) {
-    if (std::istringstream(line) >> server >> word && server == address) token = word;
-  }
-  return token;
-}
 
 // gRPC's own call credentials do not go over plain text, even on loopback.
 class TokenSender final : public hooks::Interceptor {
@@ -49,11 +32,7 @@ class TokenSender final : public hooks::Interceptor {
 
 class TokenSenders final : public hooks::ClientInterceptorFactoryInterface {
  public:
-  explicit TokenSenders(const std::string& token) : header_("Bearer " + token) {
-    // gRPC ends the process for a header that is not printable ASCII.
-    std::replace_if(
-        header_.begin(), header_.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
-  }
+  explicit TokenSenders(std::string header) : header_(std::move(header)) {}
 
   hooks::Interceptor* CreateClientInterceptor(hooks::ClientRpcInfo* /*call*/) override {
     return new TokenSender(header_);
@@ -112,25 +91,15 @@ Channel ChannelToAddress(const std::string& address, ChannelCredentials credenti
     return {grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments),
             address};
 
-  if (credentials.token.empty()) credentials.token = UsersToken(address);
-  if (credentials.certificate.empty())
-    credentials.certificate = EnvironmentVariable("CONTENT_CERTIFICATE");
-  grpc::SslCredentialsOptions tls;
-  if (!credentials.certificate.empty()) {
-    const absl::StatusOr<std::string> trusted = ReadFile(credentials.certificate);
-    if (trusted.value_or("").find("BEGIN CERTIFICATE") == std::string::npos)
-      return Unusable(address, trusted.ok()
-                                   ? Cat(credentials.certificate, " holds no certificate in PEM")
-                                   : std::string(trusted.status().message()));
-    tls.pem_root_certs = *trusted;
-  }
-  const bool is_plain = credentials.certificate.empty() &&
-                        HostAndPort::Parse(address).value_or(HostAndPort{}).is_loopback();
+  const absl::StatusOr<ChannelSecurity> security = SecurityFor(address, std::move(credentials));
+  if (!security.ok()) return Unusable(address, std::string(security.status().message()));
   Senders senders;
-  if (!credentials.token.empty())
-    senders.push_back(std::make_unique<TokenSenders>(credentials.token));
+  if (!security->authorization.empty())
+    senders.push_back(std::make_unique<TokenSenders>(security->authorization));
   return {hooks::CreateCustomChannelWithInterceptors(
-              address, is_plain ? grpc::InsecureChannelCredentials() : grpc::SslCredentials(tls),
+              address,
+              security->uses_tls ? grpc::SslCredentials({.pem_root_certs = security->trusted})
+                                 : grpc::InsecureChannelCredentials(),
               arguments, std::move(senders)),
           address};
 }

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/file_system.h"
+#include "client/credentials.h"
 
 namespace grpc {
 class ChannelInterface;
@@ -31,13 +32,6 @@ sockaddr_un SocketAddress(const File& project);
 // Unavailable when no daemon listens there.
 absl::StatusOr<Channel> ChannelToProject(const std::string& project);
 
-// Each that is empty comes from the user's environment, as docs/team.md says.
-struct ChannelCredentials {
-  std::string token;
-  std::string certificate;  // A file.
-};
-
-// It uses TLS unless the address is loopback and there is no certificate.
 Channel ChannelToAddress(const std::string& address, ChannelCredentials credentials = {});
 
 // The message of a failed call, with the likely cause if it looks like a mismatch over TLS.

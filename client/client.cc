@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "client/daemon_call.h"
+#include "client/daemon_container.h"
 #include "client/wire.h"
 
 namespace content {
@@ -22,9 +23,9 @@ v1::SubscribeRequest RequestAfter(const std::string& profile, GenerationId after
 class ChangeStream : public Subscription {
  public:
   ChangeStream(std::shared_ptr<Client::Connection> connection, GenerationId after)
-      : connection_(std::move(connection)),
-        stream_(*connection_, &DaemonCall::Stub::PrepareAsyncSubscribe,
-                RequestAfter(connection_->options.profile, after)) {}
+      : connection_(std::move(connection)), stream_(*connection_, "Subscribe") {
+    stream_.Send(RequestAfter(connection_->options.profile, after));
+  }
 
   absl::StatusOr<Change> Next() override {
     RETURN_IF_ERROR(end_);
@@ -43,24 +44,13 @@ class ChangeStream : public Subscription {
 
  private:
   std::shared_ptr<Client::Connection> connection_;
-  DaemonStream<v1::SubscribeResponse> stream_;
+  DaemonCall stream_;
   absl::Status end_;
 };
 
 }  // namespace
 
-Client::Client(const Channel& channel, ClientOptions options)
-    : connection_(std::make_shared<Connection>(channel, std::move(options))) {}
-
-absl::StatusOr<Client> Client::ConnectToProject(const std::string& folder, ClientOptions options) {
-  ASSIGN_OR_RETURN(const Channel channel, ChannelToProject(folder));
-  return Client(channel, std::move(options));
-}
-
-Client Client::Connect(const std::string& address, ClientOptions options) {
-  const Channel channel = ChannelToAddress(address, {options.token, options.certificate});
-  return {channel, std::move(options)};
-}
+Client::Client(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
 
 absl::StatusOr<std::unique_ptr<DaemonContent>> Client::Open(Wait wait) const {
   v1::View view;

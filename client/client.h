@@ -112,6 +112,8 @@ class Client {
   struct Connection;
 
  private:
+  explicit Client(std::shared_ptr<Connection> connection);
+
   std::shared_ptr<Connection> connection_;
 };
 

@@ -1,8 +1,9 @@
-// A client's connection, and the upkeep of its pins.
+#include "client/connection.h"
 
 #include "base/path.h"
-#include "base/user_folders.h"
+#include "base/system.h"
 #include "client/daemon_call.h"
+#include "content/v1/content.pb.h"
 
 namespace content {
 namespace {
@@ -14,16 +15,15 @@ constexpr auto kRenewalInterval = 60s;
 
 std::string CacheFolder(const ClientOptions& options) {
   if (!options.cache_folder.empty()) return options.cache_folder;
-  const std::string cache = UserFolder("XDG_CACHE_HOME", ".cache");
+  const std::string cache = UserFolder(UserFiles::kCache);
   return cache.empty() ? "" : JoinPath(cache, "payloads");
 }
 
 }  // namespace
 
-Client::Connection::Connection(Channel reached, ClientOptions wanted)
-    : channel(std::move(reached)),
+Client::Connection::Connection(std::unique_ptr<Transport> way, ClientOptions wanted)
+    : transport(std::move(way)),
       options(std::move(wanted)),
-      stub(v1::ContentService::NewStub(channel.grpc)),
       cache(CacheFolder(options), CacheFolder(options).empty() ? 0 : options.cache_bytes) {}
 
 Client::Connection::~Connection() {
@@ -51,13 +51,15 @@ void Client::Connection::Release(uint64_t pin) {
     pins_.erase(pin);
     if (std::chrono::steady_clock::now() < no_unpin_before_) return;
   }
-  grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + 100ms);
+  // It is no DaemonCall, since this thread's calls may all have been cancelled.
+  const std::unique_ptr<TransportCall> call = transport->NewCall(ContentMethod("Unpin"));
   v1::UnpinRequest request;
   request.set_pin(pin);
   v1::UnpinResponse response;
-  if (stub->Unpin(&context, request, &response).error_code() != grpc::StatusCode::DEADLINE_EXCEEDED)
-    return;
+  absl::StatusOr<bool> more = true;
+  if (const absl::Status sent = call->Send(request, 100ms, false); !sent.ok()) more = sent;
+  while (more.value_or(false)) more = call->Receive(response, 100ms, nullptr);
+  if (!absl::IsDeadlineExceeded(more.status())) return;
   const std::lock_guard lock(mutex_);
   no_unpin_before_ = std::chrono::steady_clock::now() + 1s;
 }
@@ -71,7 +73,8 @@ void Client::Connection::RenewPins() {
     for (const uint64_t pin : pins) {
       v1::PinRequest request;
       request.set_pin(pin);
-      DaemonCall(*this).Unary(&DaemonCall::Stub::Pin, request).IgnoreError();
+      v1::PinResponse response;
+      DaemonCall(*this, "Pin").Ask(request, response).IgnoreError();
     }
     lock.lock();
   }

@@ -1,5 +1,6 @@
 #include "client/content.h"
 
+#include <array>
 #include <string>
 
 #include "base/text.h"
@@ -10,7 +11,8 @@
 namespace content {
 namespace {
 
-thread_local std::string last_error;
+// MinGW frees a thread's variables before it runs their destructors, so this has none.
+thread_local std::array<char, 8192> last_error;
 
 LoadOptions OptionsOf(const content_load_options* given) {
   const content_load_options options = Take(given);
@@ -51,7 +53,9 @@ void Tell(const AssetInfo& asset, content_info_callback callback, void* user) {
 
 int ToCode(const absl::Status& status) {
   if (status.ok()) return CONTENT_OK;
-  last_error = std::string(status.message());
+  const std::string_view message =
+      TruncateUtf8({status.message().data(), status.message().size()}, last_error.size() - 1);
+  last_error[message.copy(last_error.data(), message.size())] = '\0';
   return absl::IsNotFound(status) ? CONTENT_NOT_FOUND : CONTENT_FAILED;
 }
 
@@ -84,7 +88,7 @@ using content::ToCode;
 
 const char* content_version(void) { return content::kVersion; }
 uint32_t content_api_version(void) { return CONTENT_API_VERSION; }
-const char* content_error(void) { return content::last_error.c_str(); }
+const char* content_error(void) { return content::last_error.data(); }
 
 int content_key_of_path(const char* path, content_key* key) {
   if (AnyIsNull(path, key)) return CONTENT_FAILED;

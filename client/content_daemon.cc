@@ -1,6 +1,6 @@
 #include <string>
 
-#include "base/file_system.h"
+#include "base/system.h"
 #include "client/c_handles.h"
 #include "client/daemon_source.h"
 
@@ -24,8 +24,10 @@ int content_loader_add_daemon_with(content_loader* loader, const char* place,
   if (given.cache_bytes != 0) wanted.cache_bytes = given.cache_bytes;
   if (given.no_cache != 0) wanted.cache_bytes = 0;
   if (given.timeout_ms != 0) wanted.timeout = std::chrono::milliseconds(given.timeout_ms);
+  using content::FileKind;
   const bool is_address =
-      std::string_view(place).find(':') != std::string_view::npos && !content::Exists(place);
+      std::string_view(place).find(':') != std::string_view::npos &&
+      content::KindOfFile(place).value_or(FileKind::kAbsent) == FileKind::kAbsent;
   const absl::StatusOr<Client> client =
       is_address ? Client::Connect(place, wanted) : Client::ConnectToProject(place, wanted);
   const Client::Wait wait = given.no_wait == 0 ? Client::Wait::kForSaves : Client::Wait::kNo;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/status.h"
 #include "base/text.h"
+#include "content/v1/content.pb.h"
 
 namespace content {
 namespace {
@@ -16,64 +18,64 @@ std::chrono::milliseconds TimeoutOf(const Client::Connection& connection) {
 
 }  // namespace
 
-DaemonCall::DaemonCall(Client::Connection& connection)
+std::string ContentMethod(const char* name) { return Cat("/content.v1.ContentService/", name); }
+
+DaemonCall::DaemonCall(Client::Connection& connection, const char* method)
     : connection_(connection),
       timeout_(TimeoutOf(connection)),
+      call_(connection.transport->NewCall(ContentMethod(method))),
       of_client_(&connection.calls, [this] { Cancel(); }),
-      of_thread_(CallLimits::OfThisThread(), [this] { Cancel(); }) {
+      of_thread_(CallLimits::OfThisThread(), [this] { Cancel(); }) {}
+
+void DaemonCall::Send(const WireMessage& request) {
   const CallLimits* thread = CallLimits::OfThisThread();
-  if (thread != nullptr && thread->waits_for_connection()) context_.set_wait_for_ready(true);
+  const absl::Status sent =
+      call_->Send(request, timeout_, thread != nullptr && thread->waits_for_connection());
+  if (!sent.ok()) end_ = sent;
 }
 
-DaemonCall::~DaemonCall() {
-  if (queue_ == nullptr) return;
-  queue_->Shutdown();
-  void* tag = nullptr;
-  for (bool ok = false; queue_->Next(&tag, &ok);) {
+bool DaemonCall::ReadWhile(WireMessage& message, const std::function<bool()>& goes_on) {
+  if (end_) return false;
+  const absl::StatusOr<bool> came = call_->Receive(message, timeout_, goes_on);
+  if (!came.value_or(false)) end_ = came.status();
+  return !end_;
+}
+
+bool DaemonCall::Read(WireMessage& message, bool for_ever) {
+  return ReadWhile(message, [for_ever] { return for_ever; });
+}
+
+absl::Status DaemonCall::Finish() const {
+  CHECK(end_.has_value());
+  return absl::IsDeadlineExceeded(*end_)
+             ? absl::DeadlineExceededError(
+                   Cat("the contentd at ", connection_.transport->name(), " does not answer"))
+             : *end_;
+}
+
+absl::Status DaemonCall::ReadOnly(WireMessage& answer, const std::function<bool()>& goes_on) {
+  const bool came = ReadWhile(answer, goes_on);
+  for (const std::unique_ptr<WireMessage> more(answer.New()); Read(*more);) {
   }
+  RETURN_IF_ERROR(Finish());
+  return came ? absl::OkStatus()
+              : absl::InternalError(Cat(connection_.transport->name(), " gave no answer"));
 }
 
-grpc::CompletionQueue* DaemonCall::queue() {
-  if (queue_ == nullptr) queue_ = std::make_unique<grpc::CompletionQueue>();
-  return queue_.get();
+absl::Status DaemonCall::Ask(const WireMessage& request, WireMessage& answer) {
+  Send(request);
+  return ReadOnly(answer, nullptr);
 }
 
-bool DaemonCall::Await(const std::function<bool()>& goes_on) {
-  void* tag = nullptr;
-  bool ok = false;
-  while (queue_->AsyncNext(&tag, &ok, std::chrono::system_clock::now() + timeout_) ==
-         grpc::CompletionQueue::TIMEOUT) {
-    if (goes_on && goes_on()) continue;
-    timed_out_ = true;
-    Cancel();
-  }
-  return ok;
-}
-
-absl::Status DaemonCall::Explain(const grpc::Status& status) const {
-  // gRPC would name a project's socket by a descriptor's number.
-  if (connection_.channel.project != nullptr && !timed_out_ &&
-      status.error_message().starts_with("failed to connect"))
-    return absl::UnavailableError(Cat("no contentd is listening on ", connection_.channel.name));
-  if (!timed_out_ && status.error_code() != grpc::StatusCode::DEADLINE_EXCEEDED)
-    return FromWire(status);
-  return absl::DeadlineExceededError(
-      Cat("the contentd at ", connection_.channel.name, " does not answer"));
-}
-
-absl::StatusOr<v1::PinResponse> DaemonCall::PinAfterCook(const v1::PinRequest& request) {
-  v1::PinResponse response;
-  grpc::Status status;
-  const auto reader = connection_.stub->AsyncPin(&context_, request, queue());
-  reader->Finish(&response, &status, this);
+absl::Status DaemonCall::AskAndWait(const WireMessage& request, WireMessage& answer) {
+  Send(request);
   timeout_ /= 2;
-  Await([&] {
-    DaemonCall probe(connection_);
+  return ReadOnly(answer, [&] {
+    DaemonCall probe(connection_, "Unpin");
     probe.timeout_ = timeout_;
-    return probe.Unary(&Stub::Unpin, v1::UnpinRequest()).ok();
+    v1::UnpinResponse ignored;
+    return probe.Ask(v1::UnpinRequest(), ignored).ok();
   });
-  if (!status.ok()) return Explain(status);
-  return response;
 }
 
 }  // namespace content

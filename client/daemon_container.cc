@@ -2,12 +2,13 @@
 
 #include "base/archive.h"
 #include "base/byte_source.h"
-#include "base/file_system.h"
 #include "base/path.h"
 #include "base/status.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "client/batch_reader.h"
 #include "client/daemon_call.h"
+#include "client/wire.h"
 #include "container/payload_range.h"
 #include "format/descriptor.h"
 
@@ -21,8 +22,7 @@ constexpr uint32_t kLargestInMemory = 8 << 20;
 
 // A data file's name is random, so one that opens is the daemon's own.
 std::optional<Bytes> MapIfHere(const std::string& path) {
-  const absl::StatusOr<File> file = File::Open(path, File::Mode::kRead);
-  const absl::StatusOr<Bytes> bytes = file.ok() ? file->Map() : file.status();
+  const absl::StatusOr<Bytes> bytes = MapFile(path);
   return bytes.ok() ? std::optional(*bytes) : std::nullopt;
 }
 
@@ -69,13 +69,14 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
     return mounts;
   }
 
-  std::string name() const override { return connection_->channel.name; }
+  std::string name() const override { return connection_->transport->name(); }
 
   absl::StatusOr<std::vector<std::optional<AssetInfo>>> Resolve(
       const std::vector<std::string>& names) const override {
     v1::ResolveRequest request;
     ToWire(names, request.mutable_names());
-    ASSIGN_OR_RETURN(const v1::ResolveResponse response, Call(&Stub::Resolve, request));
+    v1::ResolveResponse response;
+    RETURN_IF_ERROR(Ask("Resolve", request, response));
     std::vector<std::optional<AssetInfo>> found;
     for (const v1::Asset& asset : response.assets())
       found.push_back(asset.path().empty() ? std::nullopt : std::optional(FromWire(asset)));
@@ -89,7 +90,8 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
     request.set_recursive(query.recursive);
     request.set_page_size(std::min<size_t>(query.limit, UINT32_MAX));
     request.set_page_token(query.after);
-    ASSIGN_OR_RETURN(const v1::ListResponse response, Call(&Stub::List, request));
+    v1::ListResponse response;
+    RETURN_IF_ERROR(Ask("List", request, response));
     return Listing{FromWire(response.assets()), FromWire(response.folders()),
                    response.next_page_token()};
   }
@@ -100,7 +102,8 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
     request.set_name(key.ToString());
     request.set_reverse(query.reverse);
     request.set_direct(query.direct);
-    ASSIGN_OR_RETURN(const v1::GetClosureResponse response, Call(&Stub::GetClosure, request));
+    v1::GetClosureResponse response;
+    RETURN_IF_ERROR(Ask("GetClosure", request, response));
     return FromWire(response.assets());
   }
 
@@ -153,7 +156,8 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
     v1::ReadRequest request;
     ToWire(row, request.mutable_resource());
     *request.mutable_view() = view_;
-    DaemonStream<v1::ReadResponse> stream(*connection_, &Stub::PrepareAsyncRead, request);
+    DaemonCall stream(*connection_, "Read");
+    stream.Send(request);
     for (v1::ReadResponse chunk; stream.Read(chunk);) RETURN_IF_ERROR(sink(chunk.data()));
     return stream.Finish();
   }
@@ -165,8 +169,8 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
     request.mutable_keys()->assign(AsBytes(keys));
     request.set_with_needs(with_needs);
     if (!mapped_[ResourceKind::kBuffer]) request.set_largest_payload(kLargestUncached);
-    DaemonStream<v1::ReadAssetsResponse> stream(*connection_, &Stub::PrepareAsyncReadAssets,
-                                                request);
+    DaemonCall stream(*connection_, "ReadAssets");
+    stream.Send(request);
     for (v1::ReadAssetsResponse message; stream.Read(message);) {
       std::vector<AssetParts> some;
       some.reserve(message.items_size());
@@ -213,8 +217,6 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
   }
 
  private:
-  using Stub = DaemonCall::Stub;
-
   bool IsWorthCaching(const ResourceRow& row) const {
     return row.hash != 0 && row.size > kLargestUncached && connection_->options.cache_bytes != 0;
   }
@@ -256,8 +258,8 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
       range.set_offset(ranges[i].offset);
       range.set_length(ranges[i].size);
     }
-    DaemonStream<v1::ReadRangesResponse> stream(*connection_, &Stub::PrepareAsyncReadRanges,
-                                                request);
+    DaemonCall stream(*connection_, "ReadRanges");
+    stream.Send(request);
     v1::ReadRangesResponse message;
     std::string_view left;
     for (const size_t i : chosen) {
@@ -287,18 +289,16 @@ class PinnedGeneration : public DaemonContent, public BatchReader {
     return stream.Finish();
   }
 
-  template <class Request, class Response>
-  absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                             Response*),
-                                Request& request) const {
+  absl::Status Ask(const char* method, auto& request, WireMessage& response) const {
     *request.mutable_view() = view_;
-    return DaemonCall(*connection_).Unary(method, request);
+    return DaemonCall(*connection_, method).Ask(request, response);
   }
 
   // The first message, with the data of them all.
   absl::StatusOr<v1::ReadResponse> Read(v1::ReadRequest& request) const {
     *request.mutable_view() = view_;
-    DaemonStream<v1::ReadResponse> stream(*connection_, &Stub::PrepareAsyncRead, request);
+    DaemonCall stream(*connection_, "Read");
+    stream.Send(request);
     v1::ReadResponse whole;
     if (stream.Read(whole)) {
       for (v1::ReadResponse more; stream.Read(more);) whole.mutable_data()->append(more.data());
@@ -320,10 +320,10 @@ absl::StatusOr<std::unique_ptr<DaemonContent>> PinGeneration(
   v1::PinRequest request;
   *request.mutable_view() = view;
   request.mutable_view()->set_profile(connection->options.profile);
-  ASSIGN_OR_RETURN(v1::PinResponse response,
-                   view.wait() == v1::WAIT_UNSPECIFIED
-                       ? DaemonCall(*connection).Unary(&DaemonCall::Stub::Pin, request)
-                       : DaemonCall(*connection).PinAfterCook(request));
+  v1::PinResponse response;
+  RETURN_IF_ERROR(view.wait() == v1::WAIT_UNSPECIFIED
+                      ? DaemonCall(*connection, "Pin").Ask(request, response)
+                      : DaemonCall(*connection, "Pin").AskAndWait(request, response));
   return std::make_unique<PinnedGeneration>(
       std::make_shared<const Pin>(std::move(connection), std::move(response)), kFirstLooseSource);
 }

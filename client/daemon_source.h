@@ -1,4 +1,4 @@
-// A daemon as a loader's source. This is the part of the client that needs gRPC.
+// A daemon as a loader's source. This part of the client is not in the runtime.
 
 #ifndef CONTENT_CLIENT_DAEMON_SOURCE_H_
 #define CONTENT_CLIENT_DAEMON_SOURCE_H_

@@ -38,7 +38,7 @@ class PakData {
 
   std::string name_;
   Bytes bytes_;
-  std::string path_;
+  std::optional<std::string> path_;
   uint64_t offset_ = 0;
   std::optional<uint64_t> size_;
   Read read_;

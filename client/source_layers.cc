@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/file_system.h"
 #include "base/status.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "container/mount_table.h"
 
@@ -30,15 +30,15 @@ size_t SourceLayers::PositionOf(const std::string& path) const {
 
 PakData SourceLayers::WholeFile(const std::string& path) {
   PakData pak;
-  pak.name_ = pak.path_ = path;
+  pak.path_ = pak.name_ = path;
   return pak;
 }
 
 absl::StatusOr<std::unique_ptr<StoredContainer>> SourceLayers::Open(const PakData& pak,
                                                                     bool check_crc) {
   ByteSource file = pak.read_ ? ByteSource(pak.size_.value_or(0), pak.read_) : pak.bytes_;
-  if (!pak.path_.empty()) {
-    ASSIGN_OR_RETURN(file, ByteSource::Map(pak.path_, pak.offset_, pak.size_));
+  if (pak.path_) {
+    ASSIGN_OR_RETURN(file, ByteSource::Map(*pak.path_, pak.offset_, pak.size_));
   }
   return StoredContainer::MountPak(pak.name_, file, check_crc);
 }

@@ -31,14 +31,6 @@ void ToWire(const Diagnostic& diagnostic, v1::Diagnostic* message) {
   message->set_column(diagnostic.column);
 }
 
-grpc::Status ToWire(const absl::Status& status) {
-  // A longer message would overflow the client's limit on metadata.
-  constexpr size_t kLongest = 2000;
-  const std::string message = ToWire(std::string(status.message()));
-  return {static_cast<grpc::StatusCode>(status.code()),
-          std::string(TruncateUtf8(message, kLongest))};
-}
-
 AssetInfo FromWire(const v1::Asset& message) {
   return {VirtualPath::Trusted(message.path()),
           AssetKey::Parse(message.key()).value_or(AssetKey{}),
@@ -63,10 +55,6 @@ Diagnostic FromWire(const v1::Diagnostic& message) {
   if (message.severity() == v1::SEVERITY_WARNING) severity = Severity::kWarning;
   return {severity,          message.code(), message.source(),
           message.message(), message.line(), message.column()};
-}
-
-absl::Status FromWire(const grpc::Status& status) {
-  return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }
 
 }  // namespace content

@@ -3,8 +3,6 @@
 #ifndef CONTENT_CLIENT_WIRE_H_
 #define CONTENT_CLIENT_WIRE_H_
 
-#include <grpcpp/support/status.h>
-
 #include <string>
 #include <vector>
 
@@ -24,7 +22,6 @@ void ToWire(const AssetInfo& asset, v1::Asset* message);
 void ToWire(const RowId& id, v1::ResourceId* message);
 void ToWire(const Diagnostic& diagnostic, v1::Diagnostic* message);
 inline void ToWire(const std::string& text, std::string* message) { *message = ToWire(text); }
-grpc::Status ToWire(const absl::Status& status);
 
 template <class T, class Message>
 void ToWire(const std::vector<T>& values, Repeated<Message>* messages) {
@@ -36,7 +33,6 @@ AssetInfo FromWire(const v1::Asset& message);
 absl::StatusOr<RowId> FromWire(const v1::ResourceId& message);
 Diagnostic FromWire(const v1::Diagnostic& message);
 inline std::string FromWire(const std::string& text) { return text; }
-absl::Status FromWire(const grpc::Status& status);
 
 template <class Message>
 auto FromWire(const Repeated<Message>& messages) {

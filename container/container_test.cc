@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/archive.h"
+#include "base/file_system.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"

@@ -63,7 +63,7 @@ absl::Status WriteResources(const Container& container, const CanonicalContent& 
     return file.WriteAt(std::exchange(size, size + chunk.size()), chunk);
   };
   ASSIGN_OR_RETURN(const std::string table, WritePayloads(container, content, kind, 0, append));
-  ASSIGN_OR_RETURN(const Bytes data, file.Map());
+  ASSIGN_OR_RETURN(const Bytes data, MapFile(file.path()));
   index.files.push_back({TableFile(kind), TablePath(kind), table.size(), Sha256(table)});
   index.files.push_back({DataFile(kind), DataPath(kind), data.size(), Sha256(data.view())});
   return WriteFile(JoinPath(folder, TablePath(kind)), table);

@@ -1,7 +1,6 @@
 #include "container/loose_root.h"
 
 #include <algorithm>
-#include <thread>
 
 #include "base/archive.h"
 #include "base/path.h"
@@ -10,26 +9,6 @@
 
 namespace content {
 namespace {
-
-// A live root is a link that may move on between any two of these steps, and the folder that it
-// left may be taken as the next stage. So lock first, and then see that the path still names it.
-absl::StatusOr<File> LockFolder(const std::string& path) {
-  constexpr int kAttempts = 2000;
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    absl::StatusOr<File> folder = File::Open(path, File::Mode::kFolder);
-    ASSIGN_OR_RETURN(const FileStat named, Stat(path));
-    if (!folder.ok()) {
-      if (absl::IsNotFound(folder.status()) && named.kind == FileKind::kFolder) continue;
-      return folder.status();
-    }
-    ASSIGN_OR_RETURN(const bool locked, folder->TryLock(File::Lock::kShared));
-    ASSIGN_OR_RETURN(const FileStat held, folder->Stat());
-    ASSIGN_OR_RETURN(const FileStat named_now, Stat(path));
-    if (locked && held.IsSameFile(named_now)) return folder;
-    if (!locked) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  return absl::UnavailableError(Cat(path, " is locked by a program that is writing it"));
-}
 
 absl::Status CheckListed(const absl::StatusOr<Bytes>& bytes, uint64_t size,
                          const Sha256Digest& digest) {
@@ -42,8 +21,8 @@ absl::Status CheckListed(const absl::StatusOr<Bytes>& bytes, uint64_t size,
   return absl::OkStatus();
 }
 
-absl::StatusOr<Bytes> Copy(const File& file) {
-  ASSIGN_OR_RETURN(std::string bytes, file.ReadAll());
+absl::StatusOr<Bytes> Copy(const HeldFolder& folder, const std::string& path) {
+  ASSIGN_OR_RETURN(std::string bytes, folder.Read(path));
   return Bytes(std::move(bytes));
 }
 
@@ -58,7 +37,7 @@ absl::StatusOr<std::unique_ptr<LooseRoot>> LooseRoot::Mount(const std::string& p
 
 absl::StatusOr<std::unique_ptr<LooseRoot>> LooseRoot::Examine(const std::string& path,
                                                               Diagnostics& faults) {
-  ASSIGN_OR_RETURN(File folder, LockFolder(path));
+  ASSIGN_OR_RETURN(HeldFolder folder, HeldFolder::Open(path));
   std::unique_ptr<LooseRoot> root(new LooseRoot(std::move(folder)));
   Diagnostics found;
   root->Load(found);
@@ -103,11 +82,8 @@ void LooseRoot::LoadResources(ResourceKind kind, Diagnostics& faults) {
 }
 
 absl::StatusOr<Bytes> LooseRoot::ReadListed(const std::string& path, bool map) const {
-  const absl::Status missing = ContentError("file-missing", "the file is missing");
-  const absl::StatusOr<File> file = folder_.OpenBelow(path);
-  if (!file.ok()) return absl::IsNotFound(file.status()) ? missing : file.status();
-  const absl::StatusOr<Bytes> bytes = map ? file->Map() : Copy(*file);
-  if (absl::IsNotFound(bytes.status())) return missing;
+  const absl::StatusOr<Bytes> bytes = map ? folder_.Map(path) : Copy(folder_, path);
+  if (absl::IsNotFound(bytes.status())) return ContentError("file-missing", "the file is missing");
   return bytes;
 }
 
@@ -120,7 +96,12 @@ Diagnostic LooseRoot::Locate(Diagnostic fault) const {
 
 absl::StatusOr<Bytes> LooseRoot::ReadDescriptor(const AssetKey& key) const {
   ASSIGN_OR_RETURN(const size_t position, PositionOf(key));
-  return ReadListed(index_.entries[position].descriptor_path, false);
+  const IndexEntry& entry = index_.entries[position];
+  const absl::StatusOr<Bytes> bytes = ReadListed(entry.descriptor_path, false);
+  if (bytes.ok() && !folder_.is_locked() && !CheckListed(bytes, entry.size, entry.digest).ok())
+    return absl::DataLossError(
+        Cat(JoinPath(name(), entry.descriptor_path), " has changed since its root was mounted"));
+  return bytes;
 }
 
 std::string LooseRoot::DescriptorFile(const AssetInfo& asset) const {

@@ -1,6 +1,6 @@
-// A folder of cooked files. It holds a shared lock on the folder for as long as it lives, which
-// keeps the cooker from reusing or removing that generation. Payloads are mapped, and outlive the
-// lock.
+// A folder of cooked files. Where the system can, it holds a shared lock on the folder for as long
+// as it lives, which keeps the cooker from reusing or removing that generation. Payloads are
+// mapped, and outlive the lock.
 
 #ifndef CONTENT_CONTAINER_LOOSE_ROOT_H_
 #define CONTENT_CONTAINER_LOOSE_ROOT_H_
@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
-#include "base/file_system.h"
+#include "base/system.h"
 #include "container/stored_container.h"
 #include "format/container_index.h"
 
@@ -38,13 +38,13 @@ class LooseRoot : public StoredContainer {
   Diagnostic Locate(Diagnostic fault) const override;
 
  private:
-  explicit LooseRoot(File folder) : folder_(std::move(folder)) {}
+  explicit LooseRoot(HeldFolder folder) : folder_(std::move(folder)) {}
 
   void Load(Diagnostics& faults);
   void LoadResources(ResourceKind kind, Diagnostics& faults);
   absl::StatusOr<Bytes> ReadListed(const std::string& path, bool map) const;
 
-  File folder_;
+  HeldFolder folder_;
   ContainerIndex index_;
 };
 

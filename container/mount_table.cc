@@ -2,18 +2,19 @@
 
 #include <array>
 
-#include "base/file_system.h"
 #include "base/path.h"
+#include "base/system.h"
 
 namespace content {
 namespace {
 
 // A live root is a link that moves on, so it is known both by where it is and by where it leads.
 std::array<std::string, 2> SpellingsOf(const std::string& given) {
-  std::string path = given;
-  while (path.size() > 1 && (path.ends_with('/') || path.ends_with("/."))) path.pop_back();
+  std::string path = WithSlashes(given);
+  while (path.size() > 1 && !path.ends_with(":/") && (path.ends_with('/') || path.ends_with("/.")))
+    path.pop_back();
   const std::string real = RealPath(path).value_or(path);
-  const absl::StatusOr<std::string> folder = RealPath(JoinPath(".", DirName(path)));
+  const absl::StatusOr<std::string> folder = RealPath(path.substr(0, path.rfind('/') + 1) + ".");
   return {folder.ok() && BaseName(path) != "." && BaseName(path) != ".."
               ? JoinPath(*folder, BaseName(path))
               : real,

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/archive.h"
-#include "base/file_system.h"
 #include "base/status.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "container/block_pak.h"
 #include "container/digest.h"
@@ -42,13 +42,13 @@ absl::StatusOr<std::unique_ptr<StoredContainer>> StoredContainer::Mount(const st
 
 absl::StatusOr<std::unique_ptr<StoredContainer>> StoredContainer::Examine(const std::string& path,
                                                                           Diagnostics& faults) {
-  ASSIGN_OR_RETURN(const FileStat stat, Stat(path));
-  if (stat.kind == FileKind::kFolder) return LooseRoot::Examine(path, faults);
-  if (stat.kind != FileKind::kRegular)
-    return absl::InvalidArgumentError(
-        Cat(path, stat.exists() ? " is neither a loose root nor a pak" : " does not exist"));
-  ASSIGN_OR_RETURN(const File file, File::Open(path, File::Mode::kRead));
-  ASSIGN_OR_RETURN(const Bytes mapped, file.Map());
+  ASSIGN_OR_RETURN(const FileKind kind, KindOfFile(path));
+  if (kind == FileKind::kFolder) return LooseRoot::Examine(path, faults);
+  if (kind != FileKind::kRegular)
+    return absl::InvalidArgumentError(Cat(path, kind == FileKind::kAbsent
+                                                    ? " does not exist"
+                                                    : " is neither a loose root nor a pak"));
+  ASSIGN_OR_RETURN(const Bytes mapped, MapFile(path));
   return ExaminePak(path, mapped, PakFile::Checks::kAll, faults);
 }
 

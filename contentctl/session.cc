@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "client/grpc_status.h"
 #include "client/wire.h"
 #include "container/stack.h"
 #include "content/internal/v1/project.grpc.pb.h"

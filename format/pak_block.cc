@@ -3,7 +3,9 @@
 #include <zstd.h>
 
 #include <cstring>
+#include <list>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "base/archive.h"
@@ -19,11 +21,50 @@ namespace {
 constexpr int kLevel = 10;
 constexpr int kTrialLevel = 1;
 
+// Working memory that is kept between calls, for as many threads as have ever needed it at once. A
+// thread_local would be freed too early by MinGW, and would stay with each of an engine's threads.
+template <class T>
+class Borrowed {
+ public:
+  Borrowed() {
+    const std::lock_guard lock(Spare().mutex);
+    if (Spare().items.empty()) Spare().items.emplace_back();
+    held_.splice(held_.end(), Spare().items, Spare().items.begin());
+  }
+  Borrowed(const Borrowed&) = delete;
+  ~Borrowed() {
+    const std::lock_guard lock(Spare().mutex);
+    Spare().items.splice(Spare().items.begin(), held_);
+  }
+
+  T& operator*() { return held_.front(); }
+  T* operator->() { return &held_.front(); }
+
+ private:
+  struct Pool {
+    std::mutex mutex;
+    std::list<T> items;
+  };
+  static Pool& Spare() {
+    static Pool* const pool = new Pool;
+    return *pool;
+  }
+
+  std::list<T> held_;
+};
+
+struct Compressor {
+  ZSTD_CCtx* const state = ZSTD_createCCtx();
+};
+
+struct Expander {
+  ZSTD_DCtx* const state = ZSTD_createDCtx();
+};
+
 std::string CompressAt(int level, std::string_view bytes) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
+  Borrowed<Compressor> context;
   std::string frame(ZSTD_compressBound(bytes.size()), '\0');
-  const size_t size = ZSTD_compressCCtx(context.get(), frame.data(), frame.size(), bytes.data(),
+  const size_t size = ZSTD_compressCCtx(context->state, frame.data(), frame.size(), bytes.data(),
                                         bytes.size(), level);
   CHECK(ZSTD_isError(size) == 0);
   frame.resize(size);
@@ -108,9 +149,8 @@ bool IsValid(const BlockFilter& filter) {
 std::string Compress(std::string_view bytes) { return CompressAt(kLevel, bytes); }
 
 bool Expand(std::string_view frame, char* out, size_t size) {
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
-                                                                                  ZSTD_freeDCtx);
-  return ZSTD_decompressDCtx(context.get(), out, size, frame.data(), frame.size()) == size;
+  Borrowed<Expander> context;
+  return ZSTD_decompressDCtx(context->state, out, size, frame.data(), frame.size()) == size;
 }
 
 PackedBlock StoreBlock(std::string_view bytes) {
@@ -150,7 +190,8 @@ absl::StatusOr<Bytes> ReadBlock(const PakBlock& block, const ByteSource& pak, ui
 }
 
 absl::Status ExpandBlock(const PakBlock& block, std::string_view stored, char* out) {
-  thread_local std::vector<char> lanes;
+  Borrowed<std::vector<char>> borrowed;
+  std::vector<char>& lanes = *borrowed;
   const bool is_filtered = block.filter.stride != 0;
   if (is_filtered && lanes.size() < block.size) lanes.resize(block.size);
   if (!Expand(stored, is_filtered ? lanes.data() : out, block.size))

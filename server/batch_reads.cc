@@ -5,6 +5,7 @@
 
 #include "base/archive.h"
 #include "base/status.h"
+#include "client/grpc_status.h"
 #include "client/wire.h"
 #include "container/payload_range.h"
 

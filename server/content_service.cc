@@ -4,6 +4,7 @@
 #include "base/metrics/metrics.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "client/grpc_status.h"
 #include "client/wire.h"
 #include "content/v1/content.grpc.pb.h"
 #include "format/descriptor.h"

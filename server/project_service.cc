@@ -1,4 +1,5 @@
 #include "base/status.h"
+#include "client/grpc_status.h"
 #include "client/wire.h"
 #include "content/internal/v1/project.grpc.pb.h"
 #include "server/services.h"

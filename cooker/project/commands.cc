@@ -7,15 +7,15 @@
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/status.h"
+#include "base/system.h"
 #include "base/text.h"
-#include "base/user_folders.h"
 
 namespace content {
 namespace {
 
 // Empty if the user has no folder.
 std::string PermissionPath(const std::string& root, const std::vector<std::string>& command) {
-  const std::string state = UserFolder("XDG_STATE_HOME", ".local/state");
+  const std::string state = UserFolder(UserFiles::kState);
   return state.empty() ? "" : Cat(state, "/allowed/", ToHex(Sha256(Serialize(root, command))));
 }
 

@@ -69,9 +69,7 @@ bool StageAudit::CheckAll(Stage& stage, Depth depth) {
   constexpr size_t kLargeRoot = 10'000;
   constexpr size_t kFilesAtOnce = 2048;
   const int64_t started = FileClockNow();
-  const absl::StatusOr<File> file =
-      File::Open(Cat(folder_, "/", stage.name, "/", kIndexFileName), File::Mode::kRead);
-  const Bytes bytes = file.ok() ? file->Map().value_or(Bytes()) : Bytes();
+  const Bytes bytes = MapFile(Cat(folder_, "/", stage.name, "/", kIndexFileName)).value_or(Bytes());
   const std::optional<IndexView> index = IndexView::Of(bytes.view());
   if (!index) return false;
   for (size_t i = 0; i < index->size() && suspects_.contains(stage.name); ++i)

@@ -12,8 +12,8 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/status.h"
+#include "base/system.h"
 #include "base/text.h"
-#include "base/user_folders.h"
 #include "cooker/project/project.h"
 #include "server/access/self_signed.h"
 
@@ -61,7 +61,7 @@ absl::Status EditTokens(const std::string& folder,
 }  // namespace
 
 std::string DefaultCredentials(const std::string& project) {
-  return project.empty() ? JoinPath(UserFolder("XDG_CONFIG_HOME", ".config"), "credentials")
+  return project.empty() ? JoinPath(UserFolder(UserFiles::kConfig), "credentials")
                          : JoinPath(project, ".contentd");
 }
 

@@ -9,8 +9,8 @@
 #include "absl/synchronization/mutex.h"
 #include "base/log.h"
 #include "base/status.h"
+#include "base/system.h"
 #include "base/text.h"
-#include "base/user_folders.h"
 
 namespace content {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/status.h"
 #include "base/text.h"
-#include "client/wire.h"
+#include "client/grpc_status.h"
 #include "content/internal/v1/team.grpc.pb.h"
 #include "server/team/chunks.h"
 #include "server/team/watchdog.h"

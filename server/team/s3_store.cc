@@ -11,8 +11,8 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/status.h"
+#include "base/system.h"
 #include "base/text.h"
-#include "base/user_folders.h"
 #include "server/team/object_store.h"
 
 namespace content {
@@ -144,6 +144,9 @@ class S3Store : public ObjectStore {
     set(CURLOPT_USERNAME, keys.id.c_str());
     set(CURLOPT_PASSWORD, keys.secret.c_str());
     set(CURLOPT_PROXY, "");
+    // The Linux archive's libcurl looks only where Debian keeps its authorities.
+    if (const std::string file = EnvironmentVariable("SSL_CERT_FILE"); !file.empty())
+      set(CURLOPT_CAINFO, file.c_str());
     set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_CONNECTTIMEOUT, 3L);
     set(CURLOPT_LOW_SPEED_LIMIT, 1024L);

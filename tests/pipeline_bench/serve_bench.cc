@@ -15,7 +15,7 @@
 #include "base/text.h"
 #include "client/channel.h"
 #include "client/client.h"
-#include "client/wire.h"
+#include "client/grpc_status.h"
 #include "content/v1/content.grpc.pb.h"
 #include "format/descriptor.h"
 #include "tests/pipeline_bench/bare_server.h"

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "client/channel.h"
-#include "client/wire.h"
+#include "client/grpc_status.h"
 #include "content/internal/v1/team.pb.h"
 #include "format/descriptor.h"
 #include "server/access/guard.h"

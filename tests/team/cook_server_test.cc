@@ -4,8 +4,8 @@
 #include <future>
 
 #include "base/status.h"
-#include "base/user_folders.h"
-#include "client/wire.h"
+#include "base/system.h"
+#include "client/grpc_status.h"
 #include "content/internal/v1/team.grpc.pb.h"
 #include "server/team/chunks.h"
 #include "server/team/cook_server.h"

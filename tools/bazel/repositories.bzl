@@ -54,13 +54,20 @@ def _library(name, defines, linkopts):
 
 def _static_linkopts(ctx):
     """Flags that link gRPC, Protocol Buffers, Abseil and SQLite statically, where they can be."""
-    flags = _pkg_config(ctx, "--libs", "--static grpc++ protobuf sqlite3 " + _PKG_CONFIG["absl"])
+    flags = _pkg_config(ctx, "--libs", "--static grpc++ protobuf re2 sqlite3 " + _PKG_CONFIG["absl"])
     names = [flag[2:] for flag in flags + _PLAIN["grpc_reflection"] if flag.startswith(_STATIC)]
     found = [ctx.execute(["g++", "-print-file-name=lib{}.a".format(name)]).stdout for name in names]
     if not all([path.startswith("/") for path in found]):
         return []
     archives = {"-l:lib{}.a".format(name): None for name in names}
     return ["-Wl,--start-group"] + archives.keys() + ["-Wl,--end-group"]
+
+def _xxhash_copts(ctx):
+    """Flags that give the same hashes with the widest vectors that an x86 processor has."""
+    flags = ["-include", "xxh_x86dispatch.h"]
+    is_x86 = ctx.execute(["g++", "-dumpmachine"]).stdout.startswith("x86_64")
+    has_it = ctx.execute(["g++", "-E", "-xc++", "/dev/null"] + flags).return_code == 0
+    return flags if is_x86 and has_it else []
 
 def _system_impl(ctx):
     lines = ['package(default_visibility = ["//visibility:public"])']
@@ -70,7 +77,10 @@ def _system_impl(ctx):
     for name, linkopts in _PLAIN.items():
         lines.append(_library(name, [], linkopts))
     ctx.file("BUILD.bazel", "\n".join(lines) + "\n")
-    ctx.file("static.bzl", "STATIC_LINKOPTS = {}\n".format(repr(_static_linkopts(ctx))))
+    ctx.file("flags.bzl", "STATIC_LINKOPTS = {}\nXXHASH_COPTS = {}\n".format(
+        repr(_static_linkopts(ctx)),
+        repr(_xxhash_copts(ctx)),
+    ))
 
 _system = repository_rule(implementation = _system_impl, local = True)
 

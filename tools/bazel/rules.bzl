@@ -29,11 +29,24 @@ def _optimised(deps):
     uses_grpc = any([dep.startswith("//proto:") for dep in deps])
     return _with_header("for_grpc" if uses_grpc else "for_libraries", _WARNINGS, deps)
 
-def content_library(name, deps = [], **kwargs):
-    """A library of every source and header in the package that is not a test or a main."""
+def content_library(name, deps = [], files = None, copts = [], **kwargs):
+    """A library of every source and header in the package that is not a test or a main.
+
+    Args:
+      name: Its name.
+      deps: The libraries that it uses.
+      files: Its sources and headers, if they are not all of those.
+      copts: Flags that come after the project's.
+      **kwargs: For cc_library.
+    """
+    if files != None:
+        kwargs["srcs"] = [file for file in files if file.endswith(".cc")]
+        kwargs["hdrs"] = [file for file in files if file.endswith(".h")]
     kwargs.setdefault("srcs", native.glob(["*.cc"], exclude = ["*_test.cc", "main.cc"]))
     kwargs.setdefault("hdrs", native.glob(["*.h"]))
-    cc_library(name = name, linkstatic = True, **dict(kwargs, **_optimised(deps)))
+    kwargs.update(_optimised(deps))
+    kwargs["copts"] += copts
+    cc_library(name = name, linkstatic = True, **kwargs)
 
 def content_binary(name, deps = [], linkopts = [], **kwargs):
     cc_binary(name = name, linkopts = ["-Wl,--as-needed"] + linkopts, **dict(kwargs, **_optimised(deps)))
