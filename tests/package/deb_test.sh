@@ -3,7 +3,7 @@
 # Builds the packages, unpacks them elsewhere, and cooks and serves with them as an ordinary user.
 
 set -euo pipefail
-tools/package
+tools/package deb
 scratch=$(mktemp -d)
 server=''
 trap 'if [[ -n $server ]] && kill "$server"; then wait; fi; rm -rf "$scratch"' EXIT
