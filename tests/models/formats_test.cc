@@ -161,10 +161,11 @@ TEST_F(FormatsTest, PlyKeepsColoursAndMayBeACloud) {
       "y\nproperty float z\nend_header\n" +
       Serialize(std::array<float, 6>{1, 2, 3, 4, 5, 6});
   EXPECT_THAT(Cooked("cloud.ply", cloud).Box(), Near({1, 2, 3, 4, 5, 6}));
-  // The first byte of the data is a line feed.
-  std::string feed = cloud;
-  feed[feed.size() - 24] = '\n';
-  EXPECT_THAT(Cooked("feed.ply", feed).Box(), Near({1, 2, 3, 4, 5, 6}));
+  // The data starts with what would end a line.
+  for (const char* start : {"\n", "\r"}) {
+    const std::string feed = std::string(cloud).replace(cloud.size() - 24, 1, start);
+    EXPECT_THAT(Cooked("feed.ply", feed).Box(), Near({1, 2, 3, 4, 5, 6}));
+  }
   EXPECT_EQ(Refusal("b.ply", cloud.substr(0, cloud.size() - 1)), "truncated-file");
   EXPECT_EQ(Refusal("b.ply", absl::StrReplaceAll(text, {{"vertex 4", "vertex 4000000000"}})),
             "truncated-file");

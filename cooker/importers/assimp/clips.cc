@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/importers/assimp/meshes.h"
 
 namespace content::assimp {
 namespace {
@@ -69,8 +71,10 @@ struct WeightKey {
 
 class ClipReader {
  public:
-  ClipReader(const aiAnimation& source, const Tree& tree, const SourceModel& model)
-      : source_(source),
+  ClipReader(const aiScene& scene, const aiAnimation& source, const Tree& tree,
+             const SourceModel& model)
+      : scene_(scene),
+        source_(source),
         tree_(tree),
         model_(model),
         ticks_per_second_(source.mTicksPerSecond > 0 ? source.mTicksPerSecond : 25) {
@@ -185,12 +189,21 @@ class ClipReader {
     if (!mesh) return;
     const std::vector<MorphTarget>& targets = model_.meshes[*mesh].targets;
     std::vector<std::vector<WeightKey>> curves(targets.size());
+    // assimp numbers the channels in the order in which it has their shapes.
+    std::vector<size_t> order(targets.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (const TreeNode& held = tree_.nodes[node]; held.fbx != nullptr) {
+      const auto positions = PositionsOfShapes(*held.fbx, *scene_.mMeshes[held.node->mMeshes[0]]);
+      if (positions.ok() && std::count(positions->begin(), positions->end(), SIZE_MAX) == 0)
+        std::sort(order.begin(), order.end(),
+                  [&](size_t a, size_t b) { return (*positions)[a] < (*positions)[b]; });
+    }
     std::vector<double> times;
     for (const aiMeshMorphAnim* track : tracks) {
       for (const aiMeshMorphKey& key : std::span(track->mKeys, track->mNumKeys)) {
         for (size_t i = 0; i < key.mNumValuesAndWeights; ++i) {
           if (key.mValues[i] >= curves.size()) continue;
-          curves[key.mValues[i]].push_back({key.mTime, static_cast<float>(key.mWeights[i])});
+          curves[order[key.mValues[i]]].push_back({key.mTime, static_cast<float>(key.mWeights[i])});
           AddTime(key.mTime, times);
         }
       }
@@ -219,6 +232,7 @@ class ClipReader {
                          std::make_shared<std::vector<float>>(std::move(values))});
   }
 
+  const aiScene& scene_;
   const aiAnimation& source_;
   const Tree& tree_;
   const SourceModel& model_;
@@ -233,7 +247,8 @@ class ClipReader {
 absl::Status ReadClips(const Loaded& loaded, const Tree& tree, SourceModel& model) {
   const aiScene& scene = *loaded.scene;
   for (const aiAnimation* source : std::span(scene.mAnimations, scene.mNumAnimations)) {
-    const std::vector<SourceChannel> channels = ClipReader(*source, tree, model).Read();
+    const std::vector<SourceChannel> channels =
+        ClipReader(*loaded.scene, *source, tree, model).Read();
     if (channels.empty()) continue;
     if (!loaded.is_one_take || model.animations.empty())
       model.animations.push_back({std::string(loaded.is_one_take ? "" : GivenName(source->mName))});

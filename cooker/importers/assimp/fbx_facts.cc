@@ -225,10 +225,13 @@ class FactReader {
       // Maya puts the deformer's name in front of each channel's.
       const std::string prefix = NameOf(blend_shape) + ".";
       const double percent = channel->Child("DeformPercent").At(0).number;
+      const auto shapes = Attached(channel->At(0).id, "Geometry");
+      const std::string last = shapes.empty() ? "" : NameOf(*shapes.back());
       node.shape_channels.push_back(
           {name.starts_with(prefix) ? name.substr(prefix.size()) : name,
            std::abs(percent) < 1e30 ? static_cast<float>(percent / 100) : 0,
-           Attached(channel->At(0).id, "Geometry").size()});
+           shapes.size(),
+           {name + "." + last, name, last}});
     }
   }
 

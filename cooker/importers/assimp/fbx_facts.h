@@ -23,7 +23,8 @@ struct FbxCluster {
 struct FbxShapeChannel {
   std::string name;
   float weight = 0;
-  size_t shapes = 0;  // All but the last are in-betweens.
+  size_t shapes = 0;                // All but the last are in-betweens.
+  std::vector<std::string> labels;  // What assimp may call the last.
 };
 
 struct FbxNode {

@@ -141,13 +141,18 @@ bool LacksMaterials(const Loaded& loaded) {
   });
 }
 
-// assimp takes a line feed at the start of binary data for the rest of a CR LF.
+// assimp takes line ends at the start of binary data for the header's, so a byte goes before them.
 std::string MendedPly(std::string_view file) {
   std::string mended(file);
   const size_t end = file.find('\n', file.find("end_header"));
-  if (end != std::string_view::npos && file[end - 1] != '\r' &&
-      file.substr(end).starts_with("\n\n"))
-    mended.insert(end, "\r");
+  const std::string_view header = file.substr(0, end);
+  const size_t first = header.find("\nelement");
+  if (end == std::string_view::npos || first == std::string_view::npos ||
+      header.find("format binary") == std::string_view::npos ||
+      file.substr(end + 1, 1).find_first_of("\r\n") == std::string_view::npos)
+    return mended;
+  mended.insert(end + 1, "-");
+  mended.insert(first, "\nelement edge 1\nproperty uchar padding");
   return mended;
 }
 

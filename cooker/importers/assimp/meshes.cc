@@ -1,6 +1,7 @@
 #include "cooker/importers/assimp/meshes.h"
 
 #include <assimp/scene.h>
+#include <assimp/version.h>
 
 #include <algorithm>
 #include <span>
@@ -155,15 +156,12 @@ struct Targets {
   std::vector<size_t> positions;
 };
 
-Targets TargetsOf(const TreeNode& node, const std::vector<const aiMesh*>& meshes) {
+absl::StatusOr<Targets> TargetsOf(const TreeNode& node, const std::vector<const aiMesh*>& meshes) {
   Targets targets;
   if (node.fbx != nullptr) {
-    size_t shapes = 0;
-    for (const FbxShapeChannel& channel : node.fbx->shape_channels) {
-      shapes += channel.shapes;
+    for (const FbxShapeChannel& channel : node.fbx->shape_channels)
       targets.list.push_back({channel.name, channel.weight});
-      targets.positions.push_back(channel.shapes == 0 ? SIZE_MAX : shapes - 1);
-    }
+    ASSIGN_OR_RETURN(targets.positions, PositionsOfShapes(*node.fbx, *meshes[0]));
     return targets;
   }
   for (const aiMesh* mesh : meshes) {
@@ -192,7 +190,7 @@ class MeshReader {
     }
     if (meshes.empty()) return absl::OkStatus();
 
-    const Targets targets = TargetsOf(node, meshes);
+    ASSIGN_OR_RETURN(const Targets targets, TargetsOf(node, meshes));
     SkinReader skin(tree_, index, meshes);
     SourceMesh mesh{.name = std::string(GivenName(meshes[0]->mName)), .targets = targets.list};
     if (mesh.name.empty() || loaded_.extension == ".3ds") mesh.name = model_.nodes[index].name;
@@ -289,6 +287,30 @@ class MeshReader {
 };
 
 }  // namespace
+
+// From version 5.3, assimp lists shapes in no order.
+absl::StatusOr<std::vector<size_t>> PositionsOfShapes(const FbxNode& node, const aiMesh& mesh) {
+  const bool is_ordered = aiGetVersionMajor() == 5 && aiGetVersionMinor() < 3;
+  std::vector<size_t> positions;
+  size_t shapes = 0;
+  for (const FbxShapeChannel& channel : node.shape_channels) {
+    shapes += channel.shapes;
+    positions.push_back(channel.shapes == 0 ? SIZE_MAX : shapes - 1);
+    if (is_ordered || channel.shapes == 0) continue;
+    std::vector<size_t> found;
+    for (auto label = channel.labels.begin(); found.empty() && label != channel.labels.end();
+         ++label) {
+      for (size_t i = 0; i < mesh.mNumAnimMeshes; ++i) {
+        if (*label == mesh.mAnimMeshes[i]->mName.C_Str()) found.push_back(i);
+      }
+    }
+    if (found.size() != 1)
+      return ContentError("invalid-model", Cat("the blend shape ", Printable(channel.name),
+                                               " cannot be told from the others; export as glTF"));
+    positions.back() = found[0];
+  }
+  return positions;
+}
 
 absl::Status ReadMeshes(const Loaded& loaded, const Tree& tree, SourceModel& model) {
   MeshReader reader(loaded, tree, model);
