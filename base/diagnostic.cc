@@ -22,6 +22,15 @@ bool HasErrors(const Diagnostics& diagnostics) {
                      [](const Diagnostic& d) { return d.severity == Severity::kError; });
 }
 
+// libc++ 14 has no <=> for strings.
+std::strong_ordering Diagnostic::operator<=>(const Diagnostic& other) const {
+  const auto fields = [](const Diagnostic& d) {
+    return std::tie(d.severity, d.code, d.source, d.message, d.line, d.column);
+  };
+  if (*this == other) return std::strong_ordering::equal;
+  return fields(*this) < fields(other) ? std::strong_ordering::less : std::strong_ordering::greater;
+}
+
 void SortDiagnostics(Diagnostics& diagnostics) {
   std::sort(diagnostics.begin(), diagnostics.end(), [](const Diagnostic& a, const Diagnostic& b) {
     return std::tie(a.source, a.line, a.column, a) < std::tie(b.source, b.line, b.column, b);

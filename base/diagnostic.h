@@ -23,7 +23,8 @@ struct Diagnostic {
   uint32_t line = 0;  // From 1; 0 when it concerns the whole file.
   uint32_t column = 0;
 
-  auto operator<=>(const Diagnostic&) const = default;
+  bool operator==(const Diagnostic&) const = default;
+  std::strong_ordering operator<=>(const Diagnostic& other) const;
   void Fields(auto& f) { f(severity, code, source, message, line, column); }
 };
 

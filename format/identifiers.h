@@ -4,6 +4,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,7 +29,11 @@ struct AssetKey {
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
   }
 
-  auto operator<=>(const AssetKey&) const = default;
+  bool operator==(const AssetKey&) const = default;
+  // libc++ 14 has no <=> for arrays.
+  std::strong_ordering operator<=>(const AssetKey& other) const {
+    return std::memcmp(bytes.data(), other.bytes.data(), bytes.size()) <=> 0;
+  }
   void Fields(auto& f) { f(bytes); }
 };
 

@@ -19,7 +19,12 @@ struct SceneMesh {
   uint32_t mesh = 0;
   std::vector<uint32_t> materials;  // One for each submesh.
 
-  auto operator<=>(const SceneMesh&) const = default;
+  bool operator==(const SceneMesh&) const = default;
+  // libc++ 14 has no <=> for vectors.
+  std::strong_ordering operator<=>(const SceneMesh& other) const {
+    if (mesh != other.mesh || materials == other.materials) return mesh <=> other.mesh;
+    return materials < other.materials ? std::strong_ordering::less : std::strong_ordering::greater;
+  }
   void Fields(auto& f) { f(mesh, materials); }
 };
 

@@ -28,7 +28,11 @@ class VirtualPath {
   // Where a loose root keeps the asset's descriptor.
   std::string DescriptorPath() const;
 
-  auto operator<=>(const VirtualPath&) const = default;
+  bool operator==(const VirtualPath&) const = default;
+  // libc++ 14 has no <=> for strings.
+  std::strong_ordering operator<=>(const VirtualPath& other) const {
+    return text_.compare(other.text_) <=> 0;
+  }
   void Fields(auto& f) { f(text_); }
 
  private:
