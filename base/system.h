@@ -61,6 +61,9 @@ class HeldFolder {
   std::shared_ptr<const Handle> handle_;
 };
 
+// Whether the process is ending, and the system has stopped its other threads.
+bool AreOtherThreadsGone();
+
 // All zero means not recorded.
 using Sha256Digest = std::array<uint8_t, 32>;
 Sha256Digest Sha256(std::string_view bytes);

@@ -186,6 +186,8 @@ absl::StatusOr<Bytes> HeldFolder::Map(const std::string& relative) const {
   return MapBelow(handle_->fd.get(), relative, JoinPath(path_, relative));
 }
 
+bool AreOtherThreadsGone() { return false; }
+
 Sha256Digest Sha256(std::string_view bytes) {
   Sha256Digest digest;
   // Looking the algorithm up costs more than hashing a small descriptor does.

@@ -4,6 +4,7 @@
 // clang-format on
 
 #include <algorithm>
+#include <bit>
 
 #include "base/path.h"
 #include "base/status.h"
@@ -197,6 +198,12 @@ absl::StatusOr<std::string> HeldFolder::Read(const std::string& relative) const 
 
 absl::StatusOr<Bytes> HeldFolder::Map(const std::string& relative) const {
   return MapWhole(Below(handle_->real_path, relative), JoinPath(path_, relative));
+}
+
+// That is so while the static objects of DLLs are destroyed.
+bool AreOtherThreadsGone() {
+  const FARPROC found = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "RtlDllShutdownInProgress");
+  return found != nullptr && std::bit_cast<BOOLEAN(WINAPI*)()>(found)() != 0;
 }
 
 Sha256Digest Sha256(std::string_view bytes) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 
+#include "base/system.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "client/c_handles.h"
@@ -130,7 +131,10 @@ content_loader* content_loader_create_with(const content_loader_options* options
   return new content_loader{content::AssetLoader(std::move(wanted))};
 }
 
-void content_loader_destroy(content_loader* loader) { delete loader; }
+void content_loader_destroy(content_loader* loader) {
+  // It would wait for threads that can never end.
+  if (!content::AreOtherThreadsGone()) delete loader;
+}
 
 int content_loader_add_pak(content_loader* loader, const char* path, uint16_t* id) {
   return AnyIsNull(loader, path) ? CONTENT_FAILED : ToCode(loader->loader.AddPakFile(path), id);

@@ -1,5 +1,7 @@
-// The loader, for engines in other languages or of other compilers. This is C99; asset_loader.h
+// The loader, for engines in other languages or of other compilers. This is C99; docs/clients.md
 // gives the rules, and content_views.h what is in each type of asset.
+//
+// Call a loader only on the thread that made it. Its callbacks run there too, within a poll.
 //
 // A call that can fail returns CONTENT_OK or another code, and content_error() then says why. A
 // null handle or a null pointer that is needed is such a failure; a call with no code then gives
@@ -41,7 +43,7 @@ enum { CONTENT_API_VERSION = 2 };
 const char* content_version(void);
 uint32_t content_api_version(void);
 
-// Of the last failure on this thread, until the next one.
+// Of the last failure on this thread, until the next one. It is cut at 8 KiB.
 const char* content_error(void);
 
 // These three ask no source. A key's text has 36 characters and a NUL, and is what a "$ref" holds.

@@ -57,7 +57,9 @@ absl::StatusOr<std::optional<Bytes>> PayloadCache::Get(
   // On Windows the move fails if another process has just mapped the same payload.
   if (!made.ok() || !MoveOver(temporary, PathOf(row)).ok()) RemoveFile(temporary).IgnoreError();
   RETURN_IF_ERROR(fetched);
-  return MapIfRight(PathOf(row), row);
+  std::optional<Bytes> kept = MapIfRight(PathOf(row), row);
+  if (!kept) RemoveFile(PathOf(row)).IgnoreError();
+  return kept;
 }
 
 // The least lately used go first. Going well below the cap keeps the listing rare.

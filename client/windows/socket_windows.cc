@@ -6,7 +6,6 @@
 // clang-format on
 
 #include <algorithm>
-#include <thread>
 
 #include "base/status.h"
 #include "base/text.h"
@@ -33,9 +32,10 @@ class Socket final : public ByteStream {
   Socket(const Socket&) = delete;
   ~Socket() override { closesocket(socket_); }
 
-  absl::Status BeginToConnect(const addrinfo& address) {
+  absl::Status BeginToConnect(const addrinfo& address, bool is_loopback) {
     socket_ = WSASocketW(address.ai_family, SOCK_STREAM, IPPROTO_TCP, nullptr, 0,
                          WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT);
+    if (socket_ != INVALID_SOCKET && is_loopback) TryOnlyOnce();
     if (socket_ == INVALID_SOCKET ||
         WSAEventSelect(socket_, event(), FD_CONNECT | FD_READ | FD_WRITE | FD_CLOSE) != 0 ||
         (connect(socket_, address.ai_addr, static_cast<int>(address.ai_addrlen)) != 0 &&
@@ -80,6 +80,15 @@ class Socket final : public ByteStream {
   }
 
  private:
+  // Windows would ask a port that refuses twice more, over two seconds.
+  void TryOnlyOnce() const {
+    TCP_INITIAL_RTO_PARAMETERS parameters{TCP_INITIAL_RTO_UNSPECIFIED_RTT,
+                                          TCP_INITIAL_RTO_NO_SYN_RETRANSMISSIONS};
+    DWORD size = 0;
+    WSAIoctl(socket_, SIO_TCP_INITIAL_RTO, &parameters, sizeof parameters, nullptr, 0, &size,
+             nullptr, nullptr);
+  }
+
   // It also resets the event.
   WSANETWORKEVENTS TakeNews() {
     WSANETWORKEVENTS news{};
@@ -98,32 +107,43 @@ class Socket final : public ByteStream {
   SOCKET socket_ = INVALID_SOCKET;
 };
 
-// A look-up cannot be cancelled, so it has a thread that may be left behind.
+struct Lookup {
+  void Run(int flags) {
+    const addrinfo wanted{.ai_flags = flags, .ai_socktype = SOCK_STREAM};
+    addrinfo* found = nullptr;
+    error = getaddrinfo(address.host.c_str(), Cat(address.port).c_str(), &wanted, &found);
+    if (error == 0) list = std::shared_ptr<addrinfo>(found, freeaddrinfo);
+  }
+
+  HostAndPort address;
+  int error = 0;
+  std::shared_ptr<const addrinfo> list;
+};
+
+DWORD WINAPI LookUpName(void* given) {
+  const std::unique_ptr<std::shared_ptr<Lookup>> lookup(
+      static_cast<std::shared_ptr<Lookup>*>(given));
+  (*lookup)->Run(0);
+  return 0;
+}
+
+// Looking a name up cannot be cancelled, so it has a thread that may be left behind. That is no
+// std::thread, since MinGW's cannot be detached safely while it ends.
 absl::StatusOr<std::shared_ptr<const addrinfo>> LookUp(const HostAndPort& address,
                                                        const WaitLimit& limit) {
-  struct Answer {
-    const std::shared_ptr<void> came = NewEvent();
-    int error = 0;
-    std::shared_ptr<const addrinfo> list;
-  };
-  const auto answer = std::make_shared<Answer>();
-  std::thread([answer, address] {
-    const addrinfo wanted{.ai_socktype = SOCK_STREAM};
-    addrinfo* list = nullptr;
-    answer->error = getaddrinfo(address.host.c_str(), Cat(address.port).c_str(), &wanted, &list);
-    if (answer->error == 0) answer->list = std::shared_ptr<addrinfo>(list, freeaddrinfo);
-    SetEvent(answer->came.get());
-  }).detach();
-  RETURN_IF_ERROR(limit.WaitFor({answer->came.get()}));
-  if (answer->error != 0) return SocketError(answer->error);
-  return answer->list;
+  const auto lookup = std::make_shared<Lookup>(Lookup{address});
+  lookup->Run(AI_NUMERICHOST);
+  if (lookup->error != 0) {
+    const OwnedHandle thread(
+        CreateThread(nullptr, 0, LookUpName, new std::shared_ptr(lookup), 0, nullptr), CloseHandle);
+    CHECK(thread != nullptr);
+    RETURN_IF_ERROR(limit.WaitFor({thread.get()}));
+  }
+  if (lookup->error != 0) return SocketError(lookup->error);
+  return lookup->list;
 }
 
 int StartWinsock() {
-  // A look-up's thread may outlive every loader, so the DLL must stay.
-  HMODULE self = nullptr;
-  GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
-                     reinterpret_cast<LPCWSTR>(&StartWinsock), &self);
   WSADATA details{};
   return WSAStartup(MAKEWORD(2, 2), &details);
 }
@@ -157,8 +177,8 @@ absl::Status WaitLimit::CheckCancelled() const {
              : absl::CancelledError("the call was cancelled");
 }
 
-// All of a name's addresses are tried at once, since Windows takes two seconds to give up on one
-// that refuses, as "localhost" does over IPv6.
+// All of a name's addresses are tried at once, so that one which refuses or is silent costs
+// nothing.
 absl::StatusOr<std::unique_ptr<ByteStream>> ConnectSocket(const HostAndPort& address,
                                                           const WaitLimit& limit) {
   static const int start_error = StartWinsock();
@@ -168,7 +188,8 @@ absl::StatusOr<std::unique_ptr<ByteStream>> ConnectSocket(const HostAndPort& add
   std::vector<std::unique_ptr<Socket>> trying;
   for (const addrinfo* one = list.get(); one != nullptr && trying.size() < kMostAddresses;
        one = one->ai_next) {
-    failure = trying.emplace_back(std::make_unique<Socket>())->BeginToConnect(*one);
+    failure = trying.emplace_back(std::make_unique<Socket>())
+                  ->BeginToConnect(*one, address.is_loopback());
     if (!failure.ok()) trying.pop_back();
   }
   while (!trying.empty()) {

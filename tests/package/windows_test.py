@@ -198,6 +198,18 @@ class StoredTest(ProjectTest):
             shutil.copy(file, self.folder / "out" / file.relative_to(self.folder / "later"))
         self.assertIn("changed since its root was mounted", self.windows.refusal("load", CRATE))
 
+    def test_a_module_may_destroy_its_loader_as_the_process_ends(self):
+        shutil.copy(ZIP / "bin/content.dll", self.folder)
+        compile_c = [f"{MINGW}-gcc-posix", f"-I{ZIP}/include", "-xc", "-", "-xnone"]
+        run(*compile_c, ZIP / "lib/content.lib", "-shared", "-o", self.folder / "module.dll", input="""
+            #include <content/client/content.h>
+            static content_loader* loader;
+            void start(void) { loader = content_loader_create(); }
+            __attribute__((destructor)) static void stop(void) { content_loader_destroy(loader); }""")
+        run(*compile_c, self.folder / "module.dll", "-o", self.folder / "game.exe",
+            input="void start(void); int main(void) { start(); return 0; }")
+        run("wine", self.folder / "game.exe", timeout=100)
+
     def test_the_dll_exports_the_whole_c_api_and_nothing_else(self):
         exported = re.findall(r"^\t\[ *\d+\] ([a-zA-Z_]\S*)$",
                               run(f"{MINGW}-objdump", "-p", ZIP / "bin/content.dll"), re.M)
@@ -206,7 +218,7 @@ class StoredTest(ProjectTest):
 
     def test_the_csharp_binding_has_the_layouts_of_c_and_loads_a_model(self):
         program = self.folder / "binding.exe"
-        run("mcs", "-unsafe", "-warnaserror", f"-out:{program}", ZIP / "csharp/Content.cs",
+        run("mcs", "-unsafe", "-warnaserror", f"-out:{program}", ZIP / "csharp/ContentNative.cs",
             "tests/package/binding.cs")
         checks = run("mono", program)
         self.assertIn("offsetof(content_node, joint_nodes)", checks)
