@@ -10,8 +10,8 @@ namespace content {
 Outcome RunExtract(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
   ASSIGN_OR_RETURN(const Content::Found asset, content.Find(arguments.operands[0]));
-  RETURN_IF_ERROR(ExtractToFile(*asset.container, asset, arguments.output));
   Diagnostics diagnostics;
+  RETURN_IF_ERROR(ExtractToFile(*asset.container, asset, arguments.output, &diagnostics));
   if (asset.stale) {
     diagnostics.push_back({Severity::kWarning, "stale-asset", asset.source,
                            "it no longer cooks, so this is its last good version; contentctl why "

@@ -35,13 +35,14 @@ absl::Status WriteRaw(const Container& container, const AssetKey& key, const Fil
 }
 
 absl::Status WriteAsset(const Container& container, const AssetInfo& asset,
-                        const std::string& extension, const File& file) {
+                        const std::string& extension, const File& file, Diagnostics* diagnostics) {
   switch (asset.type) {
     case AssetType::kModel:
     case AssetType::kScene:
     case AssetType::kMesh: {
       RETURN_IF_ERROR(CheckExtension(asset, extension, {".glb"}));
-      ASSIGN_OR_RETURN(const std::string glb, WriteGlb(container, asset));
+      ASSIGN_OR_RETURN(const std::string glb,
+                       WriteGlb(container, asset, {.diagnostics = diagnostics}));
       return file.WriteAt(0, glb);
     }
     case AssetType::kTexture: {
@@ -81,11 +82,12 @@ absl::StatusOr<std::string> TargetOf(const std::string& path) {
 }  // namespace
 
 absl::Status ExtractToFile(const Container& container, const AssetInfo& asset,
-                           const std::string& path) {
+                           const std::string& path, Diagnostics* diagnostics) {
   ASSIGN_OR_RETURN(const std::string target, TargetOf(path));
   const std::string temporary = JoinPath(DirName(target), Cat(".extract-", getpid(), ".tmp"));
   ASSIGN_OR_RETURN(const File file, File::Open(temporary, File::Mode::kTruncate));
-  absl::Status status = WriteAsset(container, asset, AsciiLower(Extension(path)), file);
+  absl::Status status =
+      WriteAsset(container, asset, AsciiLower(Extension(path)), file, diagnostics);
   if (status.ok()) status = file.Sync();
   if (status.ok()) status = Rename(temporary, target, RenameMode::kReplace);
   if (!status.ok()) RemoveFile(temporary).IgnoreError();

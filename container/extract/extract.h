@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "base/diagnostic.h"
 #include "container/container.h"
 
 namespace content {
@@ -13,7 +14,7 @@ namespace content {
 // The path's extension chooses the format; one that does not suit the asset is InvalidArgument,
 // and names those that do. The file is replaced whole or not at all.
 absl::Status ExtractToFile(const Container& container, const AssetInfo& asset,
-                           const std::string& path);
+                           const std::string& path, Diagnostics* diagnostics = nullptr);
 
 }  // namespace content
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "base/diagnostic.h"
 #include "container/container.h"
 
 namespace content {
@@ -13,7 +14,8 @@ struct GlbOptions {
   // If set, gives the URI, percent-encoded, by which to name a texture. That texture is not read,
   // so it need not be in the container. An empty answer has it embedded after all.
   std::function<std::string(const AssetKey& texture)> texture_uri;
-  size_t lod = 0;  // A mesh that has fewer levels gives its last.
+  size_t lod = 0;                      // A mesh that has fewer levels gives its last.
+  Diagnostics* diagnostics = nullptr;  // If set, it is told of maps that glTF has no place for.
 };
 
 // A model, scene, mesh or lone material as binary glTF. Node i of the asset is node i of the file.

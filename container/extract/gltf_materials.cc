@@ -123,16 +123,30 @@ absl::StatusOr<uint32_t> GltfMaterials::Add(const AssetKey& key) {
   ASSIGN_OR_RETURN(const auto asset, ReadChecked(container_, key, DecodeMaterial));
   const Material& material = asset.value;
   MaterialLayout layout;
-  for (const MaterialParameter& parameter : material.parameters)
+  for (MaterialParameter parameter : material.parameters) {
+    // Without its map, that factor would make it all metal.
+    if (parameter.name == "metallicFactor" && material.FindTexture("metallicTexture") != nullptr &&
+        material.FindTexture("metallicRoughnessTexture") == nullptr)
+      parameter.numbers = {0};
     layout.AddParameter(material, parameter);
+  }
+  std::vector<std::string> unconnected;
   for (const MaterialTexture& binding : material.textures) {
     ASSIGN_OR_RETURN(const JsonObject info, AddTexture(material, binding));
     if (JsonObject* home = layout.HomeOfTexture(binding.name)) {
       home->Object(MaterialLayout::KeyOf(binding.name), info);
     } else {
       layout.AddOther(binding.name, info);
+      unconnected.push_back(binding.name);
     }
   }
+  if (options_.diagnostics != nullptr && !unconnected.empty())
+    options_.diagnostics->push_back(
+        {Severity::kNote, "unconnected-map", "",
+         Cat("glTF has no place for ", Join(unconnected, ", "), " of the material ",
+             PartName(container_, key),
+             ", so that is named only in its extras; pack roughness into green and metalness into "
+             "blue of one image, and opacity into the colour's alpha")});
   return materials_[key] = output_.Add(
              "materials", layout.Finish(material, output_).Text("name", PartName(container_, key)));
 }

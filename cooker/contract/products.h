@@ -89,7 +89,11 @@ struct ImageUse {
   uint32_t embedded = 0;
   uint8_t alpha_threshold = 0;  // The highest of the materials that test its alpha.
 
-  void Fields(auto& f) { f(usage, path, part, embedded, alpha_threshold); }
+  // Another of the result's images, to take where this is absent or of no use to the profile.
+  std::optional<uint32_t> fallback;
+  bool is_spare = false;  // It is only another's fallback.
+
+  void Fields(auto& f) { f(usage, path, part, embedded, alpha_threshold, fallback, is_spare); }
 };
 
 // The part that link adds, in place of an image that is missing. No importer uses the name.

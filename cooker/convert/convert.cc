@@ -27,11 +27,20 @@ absl::StatusOr<std::string> ReadWithinLimit(const std::string& path) {
   return ReadFile(path);
 }
 
+SettingValues ThoseThatGltfLacks(const Kind& kind, const Settings& settings) {
+  SettingValues values = settings.ForJob(kind.settings);
+  for (const Setting& row : AllKinds().ForExtensionOf("a.glb")->settings) values.erase(row.name);
+  return values;
+}
+
 absl::StatusOr<ImportResult> ImportFile(const std::string& path, const Kind& kind,
-                                        WorkerProcess& worker, const JobLimits& limits) {
+                                        const Settings& settings, WorkerProcess& worker,
+                                        const JobLimits& limits) {
   ASSIGN_OR_RETURN(const std::string source, ReadWithinLimit(path));
-  const Job job{
-      .importer = kind.name, .version = kind.version, .extension = AsciiLower(Extension(path))};
+  const Job job{.importer = kind.name,
+                .version = kind.version,
+                .settings = ThoseThatGltfLacks(kind, settings),
+                .extension = AsciiLower(Extension(path))};
   const auto read_input =
       [&](const std::string& name) -> absl::StatusOr<std::optional<std::string>> {
     absl::StatusOr<std::string> bytes = ReadWithinLimit(JoinPath(
@@ -92,14 +101,16 @@ absl::StatusOr<std::string> AddExternalImage(const std::string& model, const std
 }  // namespace
 
 absl::StatusOr<ConvertedModel> ConvertModel(const std::string& path, const Kind& kind,
-                                            WorkerProcess& worker, const JobLimits& limits,
-                                            DiskImages& images) {
-  ASSIGN_OR_RETURN(const ImportResult result, ImportFile(path, kind, worker, limits));
+                                            const Settings& settings, WorkerProcess& worker,
+                                            const JobLimits& limits, DiskImages& images) {
+  ASSIGN_OR_RETURN(const ImportResult result, ImportFile(path, kind, settings, worker, limits));
   ConvertedModel conversion{.diagnostics = result.diagnostics};
   const std::string stem = WithoutExtension(BaseName(path));
   std::vector<std::string> names;
   std::map<uint32_t, std::string> embedded_names;
-  for (const ImageUse& use : result.images) {
+  for (const ImageUse& given : result.images) {
+    // The plain image serves every profile.
+    const ImageUse& use = given.fallback ? result.images[*given.fallback] : given;
     if (use.path.empty()) {
       const std::string& bytes = result.embedded[use.embedded];
       std::string& name = embedded_names[use.embedded];
@@ -118,9 +129,10 @@ absl::StatusOr<ConvertedModel> ConvertModel(const std::string& path, const Kind&
                                       "copy the file into a source folder instead"});
   }
   const UnlinkedProducts products(result, stem);
-  const GlbOptions options{[&](const AssetKey& texture) {
+  const auto uri = [&](const AssetKey& texture) {
     return PercentEncoded(names[Symbol::FromKey(texture).index]);
-  }};
+  };
+  const GlbOptions options{.texture_uri = uri, .diagnostics = &conversion.diagnostics};
   ASSIGN_OR_RETURN(conversion.glb, WriteGlb(products, products.main_asset(), options));
   return conversion;
 }

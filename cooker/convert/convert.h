@@ -17,11 +17,11 @@ struct ConvertedModel {
   Diagnostics diagnostics;                    // Warnings and notes.
 };
 
-// `path` is absolute. Writes nothing, and applies no settings, since the result is cooked with its
-// own.
+// `path` is absolute. Writes nothing. Of `settings` it applies only those that glTF lacks, since
+// the result is cooked with the others.
 absl::StatusOr<ConvertedModel> ConvertModel(const std::string& path, const Kind& kind,
-                                            WorkerProcess& worker, const JobLimits& limits,
-                                            DiskImages& images);
+                                            const Settings& settings, WorkerProcess& worker,
+                                            const JobLimits& limits, DiskImages& images);
 
 }  // namespace content
 

@@ -46,8 +46,13 @@ absl::StatusOr<ImportedModel> ModelImport::Add(const std::string& file) {
                         "it would replace itself; it is a source already, so just cook it");
   if (old.exists()) RETURN_IF_ERROR(CheckMayReplace(model));
 
+  // As if the file were dropped into that folder.
+  const SettingTable& table = project_.kinds().settings();
+  const Settings settings(table, project_.config()
+                                     .profiles.at(kDefaultProfile)
+                                     .Apply(table, there ? there->settings : SettingValues()));
   ASSIGN_OR_RETURN(const ConvertedModel conversion,
-                   ConvertModel(JoinPath(home, BaseName(file)), *kind, worker_,
+                   ConvertModel(JoinPath(home, BaseName(file)), *kind, settings, worker_,
                                 project_.config().limits, images_));
   ImportedModel imported{.diagnostics = conversion.diagnostics};
   std::vector<FileToPlace> files;

@@ -13,9 +13,9 @@
 #include "base/archive.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cooker/importers/assimp/assimp_importer.h"
 #include "cooker/importers/gltf/gltf_importer.h"
 #include "cooker/importers/image/image_importer.h"
+#include "cooker/importers/model_importer.h"
 #include "cooker/importers/testing/imported.h"
 #include "cooker/importers/testing/mesh_audit.h"
 #include "cooker/importers/testing/pose.h"
@@ -47,7 +47,7 @@ absl::StatusOr<ImportResult> ImportAs(const std::string& path, std::string_view 
       AsciiLower(Extension(path))};
   if (KindOf(path) == "image") return ImportImage(request);
   return KindOf(path) == "gltf" ? ImportGltf(request, settings)
-                                : ImportWithAssimp(request, settings);
+                                : ImportOtherModel(request, settings);
 }
 
 absl::StatusOr<ImportResult> ImportFile(const std::string& path,

@@ -19,6 +19,7 @@ struct ModelSettings {
   UpAxis up_axis =
       UpAxis::kAsRecorded;  // Another takes the place of what the file says, or implies.
   bool drop_degenerate = false;
+  bool linear_colors = false;  // The file's vertex colours are sRGB, and are converted.
   // Kinds of parts to leave out, of kSkippable, and globs for the names of nodes to leave out.
   std::vector<std::string> skip;
   std::vector<std::string> skip_nodes;

@@ -91,6 +91,7 @@ absl::Status CheckOutline(const ImportResult& result) {
   for (const ImageUse& use : result.images) {
     RETURN_IF_ERROR(Require(use.usage <= TextureUsage::kLinear &&
                             (!use.path.empty() || use.embedded < result.embedded.size())));
+    RETURN_IF_ERROR(Require(use.fallback.value_or(0) < result.images.size()));
     if (use.path.empty()) RETURN_IF_ERROR(CheckRelativePath(use.part.name));
   }
   for (const Diagnostic& diagnostic : result.diagnostics)

@@ -45,13 +45,14 @@ const std::vector<std::string>& CodesThatCanBeRegraded() {
       "ambiguous-texture base-differs broken-link case-collision command-message conflict-marks "
       "damaged-image duplicate-asset empty-file empty-primitive failing-reference "
       "flattened-in-base gone-node incomplete-primitive invalid-attribute invalid-channel "
-      "invalid-weights key-collision matched-by-position meta-not-written "
+      "invalid-weights invisible-material key-collision matched-by-position meta-not-written "
       "missing-material-library missing-meta missing-texture missing-uv-set misspelling "
       "more-diagnostics name-taken network-folder no-effect no-longer-a-source not-cooked "
-      "outdated-meta patch-removes path-collision scenes-left-out setting-not-applied shadowed "
+      "not-utf8 outdated-meta patch-removes path-collision scenes-left-out setting-not-applied "
+      "shadowed "
       "sheared-node skipped-joint stale-asset team-unavailable texture-case "
       "texture-without-image unknown-key unknown-type unnormalised-quaternion unportable-name "
-      "unsupported-gpu-format");
+      "unconnected-map unsupported-feature unsupported-gpu-format");
   return *codes;
 }
 

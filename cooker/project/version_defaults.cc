@@ -9,10 +9,14 @@ const std::vector<VersionDefault>& VersionDefaults() {
   static const auto* const table = new std::vector<VersionDefault>{
       {"flags.init-git", {"false", "true"}},
       {"flags.pack-compress", {"false", "true"}},
+      {"settings.linear_colors", {"false", "true"}},
       {"severity.conflict-marks", kNewDiagnostic},
       {"severity.empty-file", kNewDiagnostic},
       {"severity.gone-node", kNewDiagnostic},
+      {"severity.invisible-material", kNewDiagnostic},
       {"severity.no-effect", kNewDiagnostic},
+      {"severity.not-utf8", kNewDiagnostic},
+      {"severity.unsupported-feature", kNewDiagnostic},
       {"severity.unsupported-gpu-format", kNewDiagnostic},
   };
   return *table;

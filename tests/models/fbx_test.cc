@@ -1,7 +1,9 @@
 #include "absl/strings/str_replace.h"
 #include "base/file_system.h"
 #include "base/text.h"
+#include "cooker/importers/testing/fbx_sample.h"
 #include "tests/models/cooked_model.h"
+#include "tests/support/process.h"
 
 namespace content {
 namespace {
@@ -12,74 +14,9 @@ using testing::IsEmpty;
 
 constexpr char kIdentityRows[] = "1,0,0,0,0,1,0,0,0,0,1,0,";
 
-std::string P(const std::string& name, const std::string& values,
-              const std::string& type = "Vector3D", const std::string& flags = "A") {
-  return Cat("P: \"", name, "\", \"", type, "\", \"\", \"", flags, "\",", values, "\n");
-}
-
-std::string Int(const std::string& name, int value) { return P(name, Cat(value), "int"); }
-std::string Real(const std::string& name, double value) { return P(name, Cat(value), "double"); }
-
-std::string Array(const std::string& name, const std::string& values) {
-  return Cat(name, ": *", Split(values, ',').size(), " {\na: ", values, "\n}\n");
-}
-
-// Builds an FBX file as text, in metres unless `settings` is changed.
-class FbxTest : public testing::Test, public ScratchProject {
+class FbxTest : public testing::Test, public ScratchProject, public FbxSample {
  protected:
   FbxTest() : ScratchProject(Place::kMemoryIfAny) {}
-
-  int Add(const std::string& type, const std::string& name, const std::string& kind,
-          const std::string& properties, const std::string& body = "") {
-    objects_ += Cat(type, ": ", ++last_id_, ", \"", type, "::", name, "\", \"", kind,
-                    "\" {\nProperties70: {\n", properties, "}\n", body, "}\n");
-    return last_id_;
-  }
-
-  int Attach(int child, int parent, const std::string& property = "") {
-    connections_ += property.empty()
-                        ? Cat("C: \"OO\",", child, ",", parent, "\n")
-                        : Cat("C: \"OP\",", child, ",", parent, ", \"", property, "\"\n");
-    return child;
-  }
-
-  int Node(const std::string& name, const std::string& properties = "", int parent = 0) {
-    return Attach(Add("Model", name, "Mesh", properties), parent);
-  }
-
-  // Its corners are 1 along each axis.
-  int Triangle(int node) {
-    return Attach(
-        Add("Geometry", "", "Mesh", "",
-            Array("Vertices", "1,0,0,0,1,0,0,0,1") + Array("PolygonVertexIndex", "0,1,-3") +
-                "LayerElementMaterial: 0 {\nMappingInformationType: "
-                "\"AllSame\"\nReferenceInformationType: \"IndexToDirect\"\n" +
-                Array("Materials", "0") +
-                "}\nLayer: 0 {\nLayerElement: {\nType: \"LayerElementMaterial\"\nTypedIndex: "
-                "0\n}\n}\n"),
-        node);
-  }
-
-  // Each curve has keys at 0 and 1 seconds.
-  void Animate(int object, const std::string& property,
-               const std::map<std::string, std::string>& curves) {
-    if (layer_ == 0)
-      layer_ = Attach(Add("AnimationLayer", "", "", ""),
-                      Add("AnimationStack", "Swing", "", P("LocalStop", "46186158000", "KTime")));
-    const int group =
-        Attach(Attach(Add("AnimationCurveNode", "", "", ""), layer_), object, property);
-    for (const auto& [component, values] : curves)
-      Attach(Add("AnimationCurve", "", "", "",
-                 Array("KeyTime", "0,46186158000") + Array("KeyValueFloat", values)),
-             group, "d|" + component);
-  }
-
-  std::string Text() const {
-    return Cat(
-        "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\nGlobalSettings: "
-        "{\nProperties70: {\n",
-        settings_, "}\n}\nObjects: {\n", objects_, "}\nConnections: {\n", connections_, "}\n");
-  }
 
   CookedModel Cooked() {
     Write("assets/a.fbx", Text());
@@ -92,12 +29,6 @@ class FbxTest : public testing::Test, public ScratchProject {
     Write("assets/a.fbx", file);
     return Cook().diagnostics.at(0);
   }
-
-  std::string settings_ = Real("UnitScaleFactor", 100);
-  std::string objects_;
-  std::string connections_;
-  int last_id_ = 100;
-  int layer_ = 0;
 };
 
 TEST_F(FbxTest, InchesWithZUpBecomeMetresWithYUp) {
@@ -130,7 +61,7 @@ TEST_F(FbxTest, AGeometricTransformMovesTheMeshAndNotTheChildren) {
 
 TEST_F(FbxTest, AnAnimatedNodeSwingsAboutItsPivot) {
   const int door = Node("Door", P("RotationPivot", "1,0,0") + P("Lcl Translation", "0,0,3"));
-  Animate(door, "Lcl Rotation", {{"X", "0,0"}, {"Y", "0,0"}, {"Z", "0,90"}});
+  Animate(door, "Lcl Rotation", {{"X", {0, 0}}, {"Y", {0, 0}}, {"Z", {0, 90}}});
   CookedModel model = Cooked();
   EXPECT_EQ(model.Clips().at(0).name, "Swing");
   EXPECT_NEAR(model.Clips()[0].duration, 1, 1e-5);
@@ -142,7 +73,7 @@ TEST_F(FbxTest, AnAnimatedNodeSwingsAboutItsPivot) {
 TEST_F(FbxTest, AnAnimatedJointKeepsItsPreAndPostRotation) {
   const int joint = Node("Joint", P("PreRotation", "0,0,90") + P("PostRotation", "90,0,0") +
                                       P("Lcl Translation", "0,0,3"));
-  Animate(joint, "Lcl Rotation", {{"X", "0,0"}, {"Y", "0,90"}, {"Z", "0,0"}});
+  Animate(joint, "Lcl Rotation", {{"X", {0, 0}}, {"Y", {0, 90}}, {"Z", {0, 0}}});
   CookedModel model = Cooked();
   EXPECT_THAT(model.Place("Joint", {0, 1, 0}), Near({0, 0, 2}));
   model.Play(0);
@@ -153,7 +84,7 @@ TEST_F(FbxTest, AnAnimatedJointKeepsItsPreAndPostRotation) {
 
 TEST_F(FbxTest, AnAxisWithoutACurveKeepsItsValue) {
   const int lift = Node("Lift", P("RotationPivot", "1,0,0") + P("Lcl Translation", "4,0,3"));
-  Animate(lift, "Lcl Translation", {{"Y", "0,2"}});
+  Animate(lift, "Lcl Translation", {{"Y", {0, 2}}});
   CookedModel model = Cooked();
   model.Play(1);
   EXPECT_THAT(model.Place("Lift", {0, 0, 0}), Near({4, 2, 3}));
@@ -188,7 +119,7 @@ TEST_F(FbxTest, BlendShapesHaveTheirNamesWeightsAndKeys) {
                Array("Indexes", "0") + Array("Vertices", "1,0,0") + Array("Normals", "0,0,0")),
            channel);
   }
-  Animate(channel, "DeformPercent", {{"DeformPercent", "0,100"}});
+  Animate(channel, "DeformPercent", {{"DeformPercent", {0, 100}}});
   CookedModel model = Cooked();
   const Mesh mesh = model.MeshOf("Head");
   ASSERT_EQ(mesh.targets.size(), 2);
@@ -232,9 +163,38 @@ TEST_F(FbxTest, CamerasAndLightsPointAlongMinusZAndUserPropertiesAreExtras) {
   EXPECT_EQ(model.Details("Lamp").extras, R"({"hp":7,"tag":"hot"})");
 }
 
+TEST_F(FbxTest, VertexColoursBecomeLinearByASettingThatVersionTwoTurnsOn) {
+  Triangle(Node("Rock"), "LayerElementColor: 0 {\nMappingInformationType: \"AllSame\"\n" +
+                             Array("Colors", "0.5,1,0,0.5") + "}\n");
+  const auto first = [](const CookedModel& model) {
+    const std::vector<float> colors = model.Values("", Semantic::kColor);
+    return std::vector(colors.begin(), colors.begin() + 4);
+  };
+  EXPECT_THAT(first(Cooked()), Near({0.5, 1, 0, 0.5}));
+  Write("content.toml", "version = 2\n");
+  EXPECT_THAT(first(Cooked()), Near({0.214F, 1, 0, 0.5}));
+  ASSERT_EQ(RunToEnd({"contentctl/contentctl", "--project", root(), "import", Path("assets/a.fbx")})
+                .exit_code,
+            0);
+  EXPECT_THAT(first({*this, "glTF/a"}), Near({0.214F, 1, 0, 0.5}));
+  Write("content.toml",
+        "version = 2\n[[rule]]\nmatch = [\"*.fbx\"]\nsettings = { linear_colors = false }\n");
+  EXPECT_THAT(first(Cooked()), Near({0.5, 1, 0, 0.5}));
+}
+
+TEST_F(FbxTest, WhatIsLeftOutIsANoteUnderVersionOneAndAWarningUnderTwo) {
+  Triangle(Node("Box"));
+  Add("Constraint", "Aim", "Aim");
+  Write("assets/a.fbx", Text());
+  EXPECT_THAT(Codes(Cook().diagnostics), IsEmpty());
+  EXPECT_THAT(Codes(Cook().diagnostics, Severity::kNote),
+              ElementsAre("unsupported-feature assets/a.fbx"));
+  Write("content.toml", "version = 2\n");
+  EXPECT_THAT(Codes(Cook().diagnostics), ElementsAre("unsupported-feature assets/a.fbx"));
+}
+
 TEST_F(FbxTest, BadFilesSayWhatIsWrong) {
-  const int node = Node("Box");
-  Triangle(node);
+  Triangle(Node("Box"));
   const auto with = [&](const char* from, const char* to) {
     return absl::StrReplaceAll(Text(), {{from, to}});
   };
@@ -246,7 +206,8 @@ TEST_F(FbxTest, BadFilesSayWhatIsWrong) {
   EXPECT_EQ(Refusal("").code, "empty-file");
   const std::string binary = Must(ReadFile("tests/models/samples/binary.fbx"));
   EXPECT_EQ(Refusal(binary.substr(0, binary.size() / 2)).code, "truncated-file");
-  Attach(node, Node("Lid", "", node));
+  const int lid = Add("Model", "Lid", "Null");
+  Attach(lid, Node("Hinge", "", lid));
   EXPECT_EQ(Refusal(Text()).code, "node-cycle");
 }
 

@@ -81,7 +81,7 @@ TEST_F(FormatsTest, MtlMapsAndValuesGetGltfsNames) {
       Cooked("a.obj", Cat("mtllib a.mtl\n", kPoints, "vt 0.25 0.125\nusemtl M\nf 1/1 2/1 3/1\n"));
   const Material material = model.MaterialOf();
   EXPECT_THAT(ColorOf("a"), Near({1, 1, 1, 1}));
-  EXPECT_THAT(material.FindParameter("roughnessFactor")->numbers, Near({0.3F}));
+  EXPECT_THAT(material.FindParameter("roughnessFactor")->numbers, Near({1}));
   EXPECT_THAT(material.FindParameter("metallicFactor")->numbers, Near({0.7F}));
   EXPECT_THAT(material.FindParameter("emissiveFactor")->numbers, Near({1, 0.5, 0}));
   EXPECT_EQ(material.alpha_mode, AlphaMode::kBlend);
@@ -134,6 +134,37 @@ TEST_F(FormatsTest, ColladaHasItsUnitsAxesSkinAndAnimation) {
       Cooked("b.dae", absl::StrReplaceAll(Sample("rig.dae"), {{" name=\"Bone\"", ""}}));
   unnamed.Play(2);
   EXPECT_THAT(unnamed.Box(), Near(model.Box()));
+}
+
+TEST_F(FormatsTest, AColladaCameraMayGiveAnyOfItsAnglesOrBeOrthographic) {
+  const auto camera = [&](const std::string& optics) {
+    std::string file = Sample("rig.dae");
+    const size_t start = file.find("<perspective>");
+    file.replace(start, file.find("</technique_common></optics>") - start, optics);
+    return Cooked("a.dae", file).Details("Eye").camera.value_or(Camera{});
+  };
+  EXPECT_NEAR(camera("<perspective><yfov>40</yfov></perspective>").fov_y, 0.6981, 1e-3);
+  EXPECT_NEAR(
+      camera("<perspective><xfov> 90</xfov><aspect_ratio>2</aspect_ratio></perspective>").fov_y,
+      0.9273, 1e-3);
+  const Camera flat = camera("<orthographic><xmag>8</xmag><ymag>4</ymag></orthographic>");
+  EXPECT_EQ(flat.projection, Projection::kOrthographic);
+  EXPECT_THAT((std::vector{flat.half_height, flat.aspect}), Near({2, 2}));
+}
+
+TEST_F(FormatsTest, AColladaColourMayStartWithWhiteSpace) {
+  Cooked("a.dae",
+         absl::StrReplaceAll(
+             Sample("rig.dae"),
+             {{"<library_geometries>",
+               R"(<library_effects><effect id="red"><profile_COMMON><technique sid="t"><phong>
+                  <diffuse><color>
+                    1 0 0 1</color></diffuse><shininess><float> 5</float></shininess>
+                  </phong></technique></profile_COMMON></effect></library_effects>
+                  <library_materials><material id="paint"><instance_effect url="#red"/></material>
+                  </library_materials><library_geometries>)"},
+              {"<triangles ", R"(<triangles material="paint" )"}}));
+  EXPECT_THAT(ColorOf("a"), Near({1, 0, 0, 1}));
 }
 
 TEST_F(FormatsTest, StlIsReadAsTextOrAsBinaryEvenIfThatStartsWithSolid) {

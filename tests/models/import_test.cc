@@ -113,6 +113,21 @@ TEST_F(ImportTest, ASkinAClipAndAnEmbeddedImageSurvive) {
               testing::Contains(testing::Pair(testing::MatchesRegex("Lamp_.*png"), MakePng(4))));
 }
 
+TEST_F(ImportTest, ImportAndExtractSayThatSeparateRoughnessAndMetalnessAreNotConnected) {
+  for (const char* name : {"r", "m"}) outside_.Write(Cat("obj/", name, ".png"), MakePng(*name));
+  outside_.Write("obj/Crate.mtl", "newmtl M\nmap_Pr r.png\nmap_Pm m.png\n");
+  EXPECT_THAT(Import({Crate()}).output, HasSubstr("unconnected-map"));
+  EXPECT_THAT(
+      CookedModel(*this, "glTF/Crate").MaterialOf().FindParameter("metallicFactor")->numbers,
+      Near({0}));
+  for (const auto& [name, bytes] : ReadTree(outside_.Path("obj"))) Write("assets/" + name, bytes);
+  Cook();
+  EXPECT_THAT(RunToEnd({"contentctl/contentctl", "--project", root(), "extract",
+                        "/Content/Crate.model", "-o", outside_.Path("out.glb")})
+                  .output,
+              HasSubstr("no place for metallicTexture, roughnessTexture"));
+}
+
 TEST_F(ImportTest, ACrashInTheImporterFailsOneFile) {
   outside_.Write("Bad.obj", "# test:crash\n");
   const Project project(root(), {}, AllKinds());

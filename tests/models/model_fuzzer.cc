@@ -4,27 +4,22 @@
 #include <cstring>
 #include <numeric>
 
+#include "base/diagnostic.h"
 #include "base/status.h"
-#include "cooker/importers/assimp/fbx_facts.h"
-#include "cooker/importers/assimp/fbx_records.h"
-#include "cooker/importers/assimp/obj_libraries.h"
-#include "cooker/importers/assimp/triangulate.h"
+#include "cooker/importers/assimp/collada.h"
 #include "cooker/importers/assimp/whole_file.h"
+#include "cooker/importers/to_gltf/triangulate.h"
 
 namespace content::assimp {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view file(reinterpret_cast<const char*>(data), size);
-  const absl::Status fbx = ReadFbxFacts(file).status();
-  CHECK(fbx.ok() || IsContentError(fbx));
-  CHECK(!fbx.ok() || WithObjectsLabelled(file).ok());
   for (const char* extension : {".dae", ".stl", ".ply", ".3ds"}) {
     const absl::Status whole = WholeFile(file, extension).status();
     CHECK(whole.ok() || IsContentError(whole));
   }
-  Diagnostics diagnostics;
-  const auto nothing = [](const std::string&) { return std::optional<std::string>(); };
-  CHECK(GatherObj(file, nothing, diagnostics).ok());
+  std::vector<Camera> cameras;
+  MendedCollada(file, cameras);
 
   std::vector<uint32_t> corners(std::min<size_t>(size / 3, 40));
   if (corners.size() < 3) return 0;

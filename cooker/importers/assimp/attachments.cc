@@ -7,6 +7,8 @@
 #include <numbers>
 #include <span>
 
+#include "cooker/importers/to_gltf/left_out.h"
+
 namespace content::assimp {
 namespace {
 
@@ -55,7 +57,10 @@ float Within(float value, float least, float most) {
   return std::isnan(value) ? least : std::clamp(value, least, most);
 }
 
-Camera CameraOf(const aiCamera& source) {
+Camera CameraOf(const aiCamera& source, const Loaded& loaded) {
+  if (source.mClipPlaneNear >= 1 &&
+      source.mClipPlaneNear <= static_cast<float>(loaded.cameras.size()))
+    return loaded.cameras.at(static_cast<size_t>(source.mClipPlaneNear) - 1);
   Camera camera{.aspect = Within(source.mAspect, 0, 1e3F),
                 .z_near = Within(source.mClipPlaneNear, 1e-4F, 1e20F)};
   camera.z_far = Within(source.mClipPlaneFar, camera.z_near * 2, 1e30F);
@@ -79,20 +84,9 @@ Light LightOf(const aiLight& source) {
   return light;
 }
 
-void ReadFbxAttachments(Tree& tree, SourceModel& model) {
-  for (uint32_t i = 0; i < tree.nodes.size(); ++i) {
-    const FbxNode& fbx = *tree.nodes[i].fbx;
-    model.nodes[i].extras = fbx.extras;
-    if (fbx.camera)
-      Holder(i, {{}, {1, 0, 0}, {0, 1, 0}}, "Camera", tree, model).camera = fbx.camera;
-    if (fbx.light) Holder(i, {{}, {0, -1, 0}, {0, 0, -1}}, "Light", tree, model).light = fbx.light;
-  }
-}
-
 }  // namespace
 
 void ReadAttachments(const Loaded& loaded, Tree& tree, SourceModel& model) {
-  if (loaded.extension == ".fbx") return ReadFbxAttachments(tree, model);
   // They go by their nodes' names, and among namesakes by order.
   std::multimap<std::string_view, uint32_t> free;
   const auto take = [&](const aiString& name) -> std::optional<uint32_t> {
@@ -101,19 +95,25 @@ void ReadAttachments(const Loaded& loaded, Tree& tree, SourceModel& model) {
     return free.extract(found).mapped();
   };
   const aiScene& scene = *loaded.scene;
-  if (scene.HasCameras()) free = tree.by_step_name;
+  if (scene.HasCameras()) free = tree.by_name;
   for (const aiCamera* camera : std::span(scene.mCameras, scene.mNumCameras)) {
     if (const std::optional<uint32_t> node = take(camera->mName))
       Holder(*node, {camera->mPosition, camera->mLookAt, camera->mUp}, "Camera", tree, model)
-          .camera = CameraOf(*camera);
+          .camera = CameraOf(*camera, loaded);
   }
-  if (scene.HasLights()) free = tree.by_step_name;
+  LeftOut left_out;
+  if (scene.HasLights()) free = tree.by_name;
   for (const aiLight* light : std::span(scene.mLights, scene.mNumLights)) {
     const std::optional<uint32_t> node = take(light->mName);
-    if (node && light->mType != aiLightSource_AMBIENT)
+    if (light->mType == aiLightSource_AMBIENT) {
+      left_out.Add("light", light->mName.C_Str(),
+                   "is ambient, and was left out; set that in the engine");
+    } else if (node) {
       Holder(*node, {light->mPosition, light->mDirection, light->mUp}, "Light", tree, model).light =
           LightOf(*light);
+    }
   }
+  left_out.Report(model.diagnostics);
 }
 
 }  // namespace content::assimp

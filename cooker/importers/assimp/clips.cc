@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <span>
 
 #include "base/status.h"
 #include "base/text.h"
-#include "cooker/importers/assimp/meshes.h"
 
 namespace content::assimp {
 namespace {
@@ -45,25 +43,6 @@ NodePose PoseAt(const aiNodeAnim& track, double time, NodePose pose) {
   return pose;
 }
 
-// In the tracks of an FBX chain, assimp resets each axis that has no curve, and applies the
-// post-rotation where its inverse is due, which is what the step has at rest.
-NodePose Mended(NodePose pose, const Step& step, const TreeNode& node) {
-  if (node.fbx == nullptr) return pose;
-  for (unsigned c = 0; c < 3; ++c) {
-    if (step.name.ends_with("$_Translation") && !node.fbx->has_translation_curve[c])
-      pose.translation[c] = step.rest.translation[c];
-    if (step.name.ends_with("$_Scaling") && !node.fbx->has_scale_curve[c])
-      pose.scale[c] = step.rest.scale[c];
-  }
-  for (const Step& other : node.steps) {
-    if (!other.name.ends_with("$_PostRotation")) continue;
-    if (&step == &other) pose.rotation.Conjugate();
-    if (&step == &node.steps.back())
-      pose.rotation = pose.rotation * other.rest.rotation * other.rest.rotation;
-  }
-  return pose;
-}
-
 struct WeightKey {
   double mTime = 0;  // NOLINT(readability-identifier-naming): as in assimp's keys.
   float mValue = 0;  // NOLINT(readability-identifier-naming)
@@ -71,17 +50,15 @@ struct WeightKey {
 
 class ClipReader {
  public:
-  ClipReader(const aiScene& scene, const aiAnimation& source, const Tree& tree,
-             const SourceModel& model)
-      : scene_(scene),
-        source_(source),
+  ClipReader(const aiAnimation& source, const Tree& tree, const SourceModel& model)
+      : source_(source),
         tree_(tree),
         model_(model),
         ticks_per_second_(source.mTicksPerSecond > 0 ? source.mTicksPerSecond : 25) {
     for (const aiNodeAnim* track : std::span(source.mChannels, source.mNumChannels)) {
       const std::optional<uint32_t> node = tree.Find(track->mNodeName.C_Str());
       if (!node) continue;
-      tracks_[*node][track->mNodeName.C_Str()] = track;
+      tracks_[*node] = track;
       std::vector<double>& times = times_[*node];
       const auto add = [&](const auto& keys) {
         for (const auto& key : keys) AddTime(key.mTime, times);
@@ -94,13 +71,10 @@ class ClipReader {
 
   std::vector<SourceChannel> Read() {
     for (uint32_t node = 0; node < tree_.nodes.size(); ++node) ReadTransform(node);
-    // assimp names an FBX track after the node, a star and a number, and may make several.
     std::map<uint32_t, std::vector<const aiMeshMorphAnim*>> morphs;
     for (const aiMeshMorphAnim* track :
          std::span(source_.mMorphMeshChannels, source_.mNumMorphMeshChannels)) {
-      const std::string_view name = track->mName.C_Str();
-      if (const auto node = tree_.Find(name.substr(0, name.rfind('*'))))
-        morphs[*node].push_back(track);
+      if (const auto node = tree_.Find(track->mName.C_Str())) morphs[*node].push_back(track);
     }
     for (const auto& [node, tracks] : morphs) ReadWeights(node, tracks);
     return std::move(channels_);
@@ -126,40 +100,16 @@ class ClipReader {
     return settled;
   }
 
-  // A node that turns about a pivot moves on an arc, which straight lines between keys would cut.
-  void AddFrames(std::vector<double>& times) const {
-    constexpr double kFramesPerSecond = 30;
-    constexpr double kMostBetweenKeys = 300;
-    std::sort(times.begin(), times.end());
-    for (size_t i = times.size(); i-- > 1;) {
-      const double gap = times[i] - times[i - 1];
-      const int frames = static_cast<int>(
-          std::min(std::round(gap / ticks_per_second_ * kFramesPerSecond), kMostBetweenKeys));
-      for (int frame = 1; frame < frames; ++frame)
-        times.push_back(times[i - 1] + gap * frame / frames);
-    }
-  }
-
   void ReadTransform(uint32_t node) {
-    std::vector<double> times;
-    for (const std::optional<uint32_t> mover : {std::optional(node), tree_.CompensatedBy(node)}) {
-      if (mover && times_.contains(*mover))
-        times.insert(times.end(), times_[*mover].begin(), times_[*mover].end());
-    }
+    std::vector<double> times = times_[node];
     if (times.empty()) return;
-    const std::vector<Step>& steps = tree_.nodes[node].steps;
-    if (std::any_of(steps.begin(), steps.end(), [](const Step& step) {
-          return step.name.ends_with("$_RotationPivot") || step.name.ends_with("$_ScalingOffset") ||
-                 step.name.ends_with("$_ScalingPivot");
-        }))
-      AddFrames(times);
     const std::vector<float> seconds = Settle(times);
     std::vector<float> translations;
     std::vector<float> rotations;
     std::vector<float> scales;
     for (const double time : times) {
-      const Transform transform = tree_.TransformOf(
-          node, [&](uint32_t owner, const Step& step) { return StepAt(owner, step, time); });
+      const TreeNode& owner = tree_.nodes[node];
+      const Transform transform = owner.TransformAt(PoseAt(*tracks_[node], time, owner.rest));
       translations.insert(translations.end(), transform.translation.begin(),
                           transform.translation.end());
       scales.insert(scales.end(), transform.scale.begin(), transform.scale.end());
@@ -174,36 +124,18 @@ class ClipReader {
     AddChannel(node, AnimatedProperty::kScale, seconds, std::move(scales));
   }
 
-  std::optional<NodePose> StepAt(uint32_t node, const Step& step, double time) {
-    const TreeNode& owner = tree_.nodes[node];
-    const auto& tracks = tracks_[node];
-    if (const auto track = tracks.find(step.name); track != tracks.end())
-      return Mended(PoseAt(*track->second, time, step.rest), step, owner);
-    // A track for the end of a chain holds the whole chain.
-    return tracks.contains(owner.steps.back().name) ? std::optional(NodePose{}) : std::nullopt;
-  }
-
   // A key lists only the targets that are keyed at its time.
   void ReadWeights(uint32_t node, const std::vector<const aiMeshMorphAnim*>& tracks) {
     const std::optional<uint32_t> mesh = model_.nodes[node].mesh;
     if (!mesh) return;
     const std::vector<MorphTarget>& targets = model_.meshes[*mesh].targets;
     std::vector<std::vector<WeightKey>> curves(targets.size());
-    // assimp numbers the channels in the order in which it has their shapes.
-    std::vector<size_t> order(targets.size());
-    std::iota(order.begin(), order.end(), 0);
-    if (const TreeNode& held = tree_.nodes[node]; held.fbx != nullptr) {
-      const auto positions = PositionsOfShapes(*held.fbx, *scene_.mMeshes[held.node->mMeshes[0]]);
-      if (positions.ok() && std::count(positions->begin(), positions->end(), SIZE_MAX) == 0)
-        std::sort(order.begin(), order.end(),
-                  [&](size_t a, size_t b) { return (*positions)[a] < (*positions)[b]; });
-    }
     std::vector<double> times;
     for (const aiMeshMorphAnim* track : tracks) {
       for (const aiMeshMorphKey& key : std::span(track->mKeys, track->mNumKeys)) {
         for (size_t i = 0; i < key.mNumValuesAndWeights; ++i) {
           if (key.mValues[i] >= curves.size()) continue;
-          curves[order[key.mValues[i]]].push_back({key.mTime, static_cast<float>(key.mWeights[i])});
+          curves[key.mValues[i]].push_back({key.mTime, static_cast<float>(key.mWeights[i])});
           AddTime(key.mTime, times);
         }
       }
@@ -232,12 +164,11 @@ class ClipReader {
                          std::make_shared<std::vector<float>>(std::move(values))});
   }
 
-  const aiScene& scene_;
   const aiAnimation& source_;
   const Tree& tree_;
   const SourceModel& model_;
   const double ticks_per_second_;
-  std::map<uint32_t, std::map<std::string_view, const aiNodeAnim*>> tracks_;
+  std::map<uint32_t, const aiNodeAnim*> tracks_;
   std::map<uint32_t, std::vector<double>> times_;  // In ticks.
   std::vector<SourceChannel> channels_;
 };
@@ -247,8 +178,7 @@ class ClipReader {
 absl::Status ReadClips(const Loaded& loaded, const Tree& tree, SourceModel& model) {
   const aiScene& scene = *loaded.scene;
   for (const aiAnimation* source : std::span(scene.mAnimations, scene.mNumAnimations)) {
-    const std::vector<SourceChannel> channels =
-        ClipReader(*loaded.scene, *source, tree, model).Read();
+    const std::vector<SourceChannel> channels = ClipReader(*source, tree, model).Read();
     if (channels.empty()) continue;
     if (!loaded.is_one_take || model.animations.empty())
       model.animations.push_back({std::string(loaded.is_one_take ? "" : GivenName(source->mName))});

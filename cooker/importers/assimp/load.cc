@@ -10,14 +10,12 @@
 #include <span>
 #include <utility>
 
-#include <set>
 #include "absl/strings/str_replace.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "cooker/importers/assimp/fbx_records.h"
-#include "cooker/importers/assimp/obj_libraries.h"
+#include "cooker/importers/assimp/collada.h"
 #include "cooker/importers/assimp/whole_file.h"
 #include "cooker/importers/source_check.h"
 
@@ -79,22 +77,17 @@ class InputSystem : public Assimp::IOSystem {
   mutable absl::Status status_;
 };
 
-enum class Pass : uint8_t { kFirst, kColladaIds, kAllFbxMaterials };
+enum class Pass : uint8_t { kFirst, kColladaIds };
 
 absl::StatusOr<std::shared_ptr<const aiScene>> Run(const ImportRequest& request,
-                                                   std::string_view source, FileMap files,
-                                                   Pass pass) {
+                                                   std::string_view source, Pass pass) {
   const std::string name = "source" + request.extension;
-  files[name] = source;
   // A new one for each file, since assimp's readers keep state from one to the next.
   Assimp::Importer importer;
-  auto* inputs = new InputSystem(std::move(files), request.read_input);
+  auto* inputs = new InputSystem({{name, source}}, request.read_input);
   importer.SetIOHandler(inputs);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, pass != Pass::kColladaIds);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ALL_MATERIALS, pass == Pass::kAllFbxMaterials);
-  // Its own folding of pivots loses geometric transforms.
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
   const bool is_read = importer.ReadFile(name, 0) != nullptr;
   RETURN_IF_ERROR(inputs->status());
   if (is_read && importer.GetScene()->mRootNode != nullptr)
@@ -128,19 +121,6 @@ bool NamesSuffice(const aiScene& scene) {
   return true;
 }
 
-// assimp reads only the materials of the first instance of each FBX mesh.
-bool LacksMaterials(const Loaded& loaded) {
-  std::set<std::string> names;
-  for (const aiMaterial* material :
-       std::span(loaded.scene->mMaterials, loaded.scene->mNumMaterials))
-    names.insert(material->GetName().C_Str());
-  return std::any_of(loaded.fbx.nodes.begin(), loaded.fbx.nodes.end(), [&](const FbxNode& node) {
-    return node.shares_geometry &&
-           std::any_of(node.materials.begin(), node.materials.end(),
-                       [&](const std::string& name) { return !names.contains(name); });
-  });
-}
-
 // assimp takes line ends at the start of binary data for the header's, so a byte goes before them.
 std::string MendedPly(std::string_view file) {
   std::string mended(file);
@@ -153,25 +133,6 @@ std::string MendedPly(std::string_view file) {
     return mended;
   mended.insert(end + 1, "-");
   mended.insert(first, "\nelement edge 1\nproperty uchar padding");
-  return mended;
-}
-
-// Adds what COLLADA makes optional and assimp cannot do without: a camera's name, and a skin's
-// bind shape matrix.
-std::string MendedCollada(std::string_view file) {
-  std::string mended;
-  for (size_t end = file.find('>'); end != std::string_view::npos; end = file.find('>')) {
-    const std::string_view tag = file.substr(0, end).substr(std::min(end, file.rfind('<', end)));
-    mended += file.substr(0, end);
-    file.remove_prefix(end + 1);
-    if (tag.starts_with("<camera ") && !tag.ends_with('/') &&
-        tag.find("name=") == std::string_view::npos)
-      mended += R"( name="Camera")";
-    mended += '>';
-    if (tag.starts_with("<skin ") &&
-        file.substr(0, file.find("<source")).find("<bind_shape_matrix") == std::string_view::npos)
-      mended += "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
-  }
   return mended;
 }
 
@@ -188,33 +149,14 @@ absl::StatusOr<Loaded> Load(const ImportRequest& request) {
   const std::string decoded = HasByteOrderMark(request.source) ? DecodeText(request.source) : "";
   ASSIGN_OR_RETURN(std::string_view source,
                    WholeFile(decoded.empty() ? request.source : decoded, request.extension));
-  ObjFiles obj;
   std::string mended;
-  FileMap files;
-  if (request.extension == ".obj") {
-    ASSIGN_OR_RETURN(obj, GatherObj(source, request.read_input, loaded.diagnostics));
-    source = obj.obj;
-    files[kObjLibraryName] = obj.library;
-    loaded.texture_folder = obj.folder;
-    loaded.from_blender = obj.library.starts_with("# Blender");
-  } else if (request.extension == ".ply") {
-    source = mended = MendedPly(source);
-  } else if (request.extension == ".dae") {
-    source = mended = MendedCollada(source);
-  } else if (request.extension == ".fbx") {
-    ASSIGN_OR_RETURN(loaded.fbx, ReadFbxFacts(source));
-    loaded.from_blender = loaded.fbx.from_blender;
-  }
-  ASSIGN_OR_RETURN(loaded.scene, Run(request, source, files, Pass::kFirst));
-  if (LacksMaterials(loaded)) {
-    ASSIGN_OR_RETURN(const std::string labelled, WithObjectsLabelled(source));
-    // An object that nothing uses may be one that assimp cannot read.
-    loaded.scene = Run(request, labelled, files, Pass::kAllFbxMaterials).value_or(loaded.scene);
-  }
+  if (request.extension == ".ply") source = mended = MendedPly(source);
+  if (request.extension == ".dae") source = mended = MendedCollada(source, loaded.cameras);
+  ASSIGN_OR_RETURN(loaded.scene, Run(request, source, Pass::kFirst));
   if (request.extension == ".dae") {
     loaded.is_one_take = source.find("<animation_clip") == std::string_view::npos;
     if (!NamesSuffice(*loaded.scene)) {
-      ASSIGN_OR_RETURN(loaded.scene, Run(request, source, files, Pass::kColladaIds));
+      ASSIGN_OR_RETURN(loaded.scene, Run(request, source, Pass::kColladaIds));
     }
   }
   return loaded;

@@ -5,9 +5,10 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
-#include "cooker/importers/assimp/fbx_facts.h"
 #include "cooker/importers/importer.h"
+#include "format/model_nodes.h"
 
 struct aiScene;
 
@@ -16,11 +17,8 @@ namespace content::assimp {
 struct Loaded {
   std::shared_ptr<const aiScene> scene;
   std::string extension;
-  FbxFacts fbx;                // Empty for another format.
-  bool from_blender = false;   // Which writes PBR values into the fields of Phong materials.
-  bool is_one_take = false;    // Its animations are tracks that play together.
-  std::string texture_folder;  // What relative names of textures start from.
-  Diagnostics diagnostics;
+  bool is_one_take = false;     // Its animations are tracks that play together.
+  std::vector<Camera> cameras;  // COLLADA's, as collada.h has them.
 };
 
 absl::StatusOr<Loaded> Load(const ImportRequest& request);

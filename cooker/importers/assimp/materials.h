@@ -1,5 +1,3 @@
-// Phong materials, and the PBR materials of Blender, Maya, 3ds Max and MTL, as glTF's parameters.
-
 #ifndef CONTENT_COOKER_IMPORTERS_ASSIMP_MATERIALS_H_
 #define CONTENT_COOKER_IMPORTERS_ASSIMP_MATERIALS_H_
 
@@ -8,26 +6,26 @@
 #include <string>
 
 #include "cooker/importers/assimp/load.h"
-#include "cooker/importers/mesh/source_model.h"
+#include "cooker/importers/to_gltf/surface.h"
 
 namespace content::assimp {
 
 class MaterialReader {
  public:
-  // Sets the model's default material.
-  MaterialReader(const Loaded& loaded, SourceModel& model);
+  MaterialReader(const Loaded& loaded, SourceModel& model) : loaded_(loaded), surfaces_(model) {}
 
   // Adds one of the scene's materials, with its images, unless it is there already. Nothing for one
   // that is out of range, or that assimp made up.
   std::optional<uint32_t> Add(uint32_t number);
 
  private:
-  uint32_t AddImage(const std::string& written);
+  // Embeds its image, or else leaves its path.
+  void FindImage(SurfaceMap& map);
 
   const Loaded& loaded_;
-  SourceModel& model_;
+  SurfaceList surfaces_;
   std::map<uint32_t, std::optional<uint32_t>> materials_;
-  std::map<std::string, uint32_t> images_;
+  std::map<std::string, Bytes> embedded_;
 };
 
 }  // namespace content::assimp

@@ -14,26 +14,13 @@
 namespace content::assimp {
 namespace {
 
-// What a node of a chain is for, such as "RotationPivot"; "" for any other node.
-std::string_view RoleOf(std::string_view name) {
-  constexpr std::string_view kMark = "_$AssimpFbx$_";
-  const size_t mark = name.rfind(kMark);
-  return mark == std::string_view::npos ? "" : name.substr(mark + kMark.size());
-}
-
 absl::StatusOr<NodePose> PoseOf(const aiNode& node, Diagnostics& diagnostics) {
   const std::array<float, 16> matrix = ByColumn(node.mTransformation);
-  const auto label = [&] {
-    const std::string_view name = GivenName(node.mName);
-    return Cat("the node \"", Printable(name.substr(0, name.find("_$"))), "\"");
-  };
+  const auto label = [&] { return Cat("the node \"", Printable(GivenName(node.mName)), "\""); };
   if (!std::all_of(matrix.begin(), matrix.end(), [](float value) { return std::isfinite(value); }))
     return ContentError(
         "invalid-transform",
         Cat(label(), " has a transform that is NaN or infinite; reset it and export again"));
-  // Decomposing would turn a mirror into a rotation, which does not commute with the pivots.
-  if (RoleOf(node.mName.C_Str()) == "Scaling")
-    return NodePose{.scale = {matrix[0], matrix[5], matrix[10]}};
   const auto [transform, exact] = Decompose(matrix);
   if (!exact)
     diagnostics.push_back(
@@ -72,100 +59,51 @@ std::string NameOf(const aiNode& node, const Loaded& loaded) {
   return std::string(name);
 }
 
-// A chain in progress.
-struct Pending {
-  const aiNode* next = nullptr;
-  TreeNode chain;
-};
-
-absl::Status Walk(std::vector<Pending> pending, const Loaded& loaded, Tree& tree,
-                  SourceModel& model) {
-  while (!pending.empty()) {
-    auto [node, chain] = std::move(pending.back());
-    pending.pop_back();
-    const std::string_view role = RoleOf(node->mName.C_Str());
-    if (!role.starts_with("Geometric")) {
-      ASSIGN_OR_RETURN(const NodePose rest, PoseOf(*node, model.diagnostics));
-      chain.steps.push_back({node->mName.C_Str(), rest});
-    } else if (!role.ends_with("Inverse")) {
-      chain.geometric *= node->mTransformation;
-    }
-    if (role.empty()) {
-      const auto index = static_cast<uint32_t>(tree.nodes.size());
-      if (index == kMaxNodes)
-        return ContentError("limit-exceeded", Cat("the model is past the limit of ", kMaxNodes,
-                                                  " nodes; split it into several files"));
-      if (chain.parent) model.nodes[*chain.parent].children.push_back(index);
-      for (const Step& step : chain.steps) tree.by_step_name.emplace(step.name, index);
-      chain.node = node;
-      tree.nodes.push_back(std::exchange(chain, {.parent = index}));
-      model.nodes.push_back({.name = NameOf(*node, loaded)});
-    }
-    for (size_t i = node->mNumChildren; i-- > 0;) pending.push_back({node->mChildren[i], chain});
-  }
-  return absl::OkStatus();
-}
-
-// Only a scale and its pivot come after a chain's rotations, so the product never shears.
-NodePose Compose(const Tree& tree, uint32_t node, const Tree::Animated& animated) {
-  NodePose whole;
-  for (const Step& step : tree.nodes[node].steps) {
-    const NodePose pose = animated(node, step).value_or(step.rest);
-    whole.translation += whole.rotation.Rotate(whole.scale.SymMul(pose.translation));
-    whole.rotation = whole.rotation * pose.rotation;
-    whole.scale = whole.scale.SymMul(pose.scale);
-  }
-  return whole;
-}
-
 }  // namespace
 
-std::optional<uint32_t> Tree::Find(std::string_view name) const {
-  const auto found = by_step_name.lower_bound(name);
-  return found == by_step_name.end() || found->first != name ? std::nullopt
-                                                             : std::optional(found->second);
-}
-
-std::optional<uint32_t> Tree::CompensatedBy(uint32_t node) const {
-  return nodes[node].fbx != nullptr && nodes[node].fbx->ignores_parent_scale ? nodes[node].parent
-                                                                             : std::nullopt;
-}
-
-Transform Tree::TransformOf(uint32_t node, const Animated& animated) const {
-  NodePose pose = Compose(*this, node, animated);
-  if (const std::optional<uint32_t> parent = CompensatedBy(node)) {
-    const aiVector3t<double> scale = Compose(*this, *parent, animated).scale;
-    for (unsigned c = 0; c < 3; ++c) pose.scale[c] /= scale[c] == 0 ? 1 : std::abs(scale[c]);
-  }
-  const aiQuaterniont<double> r = pose.rotation * nodes[node].aim;
-  const aiVector3D t = pose.translation;
+Transform TreeNode::TransformAt(const NodePose& pose) const {
+  const aiQuaterniont<double> r = pose.rotation * aim;
+  // Adding zero turns -0 into 0.
+  const aiVector3D t = aiVector3t<double>() + pose.translation;
   const aiVector3D s = pose.scale;
   return {{t.x, t.y, t.z}, UnitQuaternion({r.x, r.y, r.z, r.w}), {s.x, s.y, s.z}};
 }
 
+std::optional<uint32_t> Tree::Find(std::string_view name) const {
+  const auto found = by_name.lower_bound(name);
+  return found == by_name.end() || found->first != name ? std::nullopt
+                                                        : std::optional(found->second);
+}
+
 absl::StatusOr<Tree> ReadNodes(const Loaded& loaded, SourceModel& model) {
+  std::vector<std::pair<const aiNode*, std::optional<uint32_t>>> pending;
+  const auto queue_children = [&](const aiNode& node, std::optional<uint32_t> parent) {
+    for (size_t i = node.mNumChildren; i-- > 0;) pending.emplace_back(node.mChildren[i], parent);
+  };
   const aiNode& root = *loaded.scene->mRootNode;
-  std::vector<Pending> pending;
   if (root.mNumMeshes == 0 && TakeUnitsAndAxes(root.mTransformation, model)) {
-    for (size_t i = root.mNumChildren; i-- > 0;) pending.push_back({root.mChildren[i]});
+    queue_children(root, std::nullopt);
   } else {
-    pending.push_back({&root});
+    pending.emplace_back(&root, std::nullopt);
   }
   Tree tree;
-  RETURN_IF_ERROR(Walk(std::move(pending), loaded, tree, model));
-  if (loaded.extension == ".fbx") {
-    model.metres_per_unit = loaded.fbx.metres_per_unit;
-    model.to_y_up = loaded.fbx.to_y_up;
-    if (loaded.fbx.nodes.size() != tree.nodes.size())
-      return ContentError(
-          "invalid-model",
-          "assimp cannot read some of the file's nodes; export it again, or as glTF");
-    for (size_t i = 0; i < tree.nodes.size(); ++i) tree.nodes[i].fbx = &loaded.fbx.nodes[i];
+  while (!pending.empty()) {
+    const auto [node, parent] = pending.back();
+    pending.pop_back();
+    const auto index = static_cast<uint32_t>(tree.nodes.size());
+    if (index == kMaxNodes)
+      return ContentError("limit-exceeded", Cat("the model is past the limit of ", kMaxNodes,
+                                                " nodes; split it into several files"));
+    ASSIGN_OR_RETURN(const NodePose rest, PoseOf(*node, model.diagnostics));
+    if (parent) model.nodes[*parent].children.push_back(index);
+    tree.by_name.emplace(node->mName.C_Str(), index);
+    tree.nodes.push_back({node, rest});
+    model.nodes.push_back({.name = NameOf(*node, loaded)});
+    queue_children(*node, index);
   }
   ReadAttachments(loaded, tree, model);
   for (uint32_t i = 0; i < tree.nodes.size(); ++i)
-    model.nodes[i].transform =
-        tree.TransformOf(i, [](uint32_t, const Step&) { return std::nullopt; });
+    model.nodes[i].transform = tree.nodes[i].TransformAt(tree.nodes[i].rest);
   return tree;
 }
 
@@ -175,7 +113,7 @@ std::string_view GivenName(const aiString& name) {
                             "3DSMesh_", "UNNAMED", "combinedAnim_"}) {
     if (text.starts_with(start)) return "";
   }
-  return text == "defaultobject" || text == AI_DEFAULT_MATERIAL_NAME ? "" : text;
+  return text == AI_DEFAULT_MATERIAL_NAME ? "" : text;
 }
 
 std::array<float, 16> ByColumn(const aiMatrix4x4& matrix) {

@@ -1,12 +1,8 @@
-// assimp's hierarchy as the artist made it. For an FBX node with pivots or a geometric transform,
-// assimp makes a chain of nodes, one for each step; here each chain is one node again.
-
 #ifndef CONTENT_COOKER_IMPORTERS_ASSIMP_NODES_H_
 #define CONTENT_COOKER_IMPORTERS_ASSIMP_NODES_H_
 
 #include <assimp/types.h>
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -25,37 +21,24 @@ struct NodePose {
   aiVector3t<double> scale{1, 1, 1};
 };
 
-struct Step {
-  std::string_view name;  // Of assimp's node, which is what its animations go by.
-  NodePose rest;
-};
-
 struct TreeNode {
-  const aiNode* node = nullptr;  // The one with the name and the meshes.
-  const FbxNode* fbx = nullptr;
-  std::optional<uint32_t> parent;
-  std::vector<Step> steps;    // Outermost first. The last is that of `node`.
-  aiMatrix4x4 geometric;      // Moves its meshes, and not its children.
+  const aiNode* node = nullptr;
+  NodePose rest;
   aiQuaterniont<double> aim;  // Turns -Z to where its camera or light points.
+
+  Transform TransformAt(const NodePose& pose) const;
 };
 
 // Node i here is node i of the SourceModel.
 struct Tree {
   std::vector<TreeNode> nodes;
-  std::multimap<std::string_view, uint32_t> by_step_name;
+  std::multimap<std::string_view, uint32_t> by_name;
 
-  // The first node with a step of that name.
+  // The first of that name.
   std::optional<uint32_t> Find(std::string_view name) const;
-
-  // The node whose scale this one undoes, if any.
-  std::optional<uint32_t> CompensatedBy(uint32_t node) const;
-
-  // A node's transform, where `animated` gives the poses of the steps that are not at rest.
-  using Animated = std::function<std::optional<NodePose>(uint32_t node, const Step& step)>;
-  Transform TransformOf(uint32_t node, const Animated& animated) const;
 };
 
-// Also sets the model's units and axes, cameras, lights and extras.
+// Also sets the model's units and axes, cameras and lights.
 absl::StatusOr<Tree> ReadNodes(const Loaded& loaded, SourceModel& model);
 
 // The name, or "" if assimp made it up.

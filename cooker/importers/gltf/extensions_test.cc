@@ -126,13 +126,25 @@ TEST_F(GltfScenes, InstancesBecomeChildrenThatShareTheMeshAndItsAnimation) {
   EXPECT_EQ(Outcome(Import()), "limit-exceeded");
 }
 
+TEST_F(GltfScenes, AScenesRootMayBeTheChildOfANodeThatIsInNoScene) {
+  sample_.Set("nodes", R"([{"name":"Tri","mesh":0},{"children":[0]}])")
+      .Set("scenes", R"([{"nodes":[0]}])");
+  EXPECT_THAT(Imported(Import()).NodePaths(), ElementsAre("Tri"));
+  EXPECT_THAT(Imported(Import()).DiagnosticCodes(), ElementsAre());
+  sample_.Set("nodes", R"([{"name":"Tri","mesh":0},{"children":[0],"scale":[2,2,2]}])");
+  EXPECT_THAT(Imported(Import()).DiagnosticCodes(), ElementsAre("unsupported-feature"));
+}
+
 TEST_F(GltfScenes, ATexturesExtensionImageIsPreferredToItsFallback) {
   sample_.Set("materials", R"([{"emissiveTexture":{"index":0}}])")
       .Set("images", R"([{"uri":"plain"},{"uri":"better"}])");
   for (const char* name : {"EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds"}) {
     sample_.Set("extensionsRequired", Cat("[\"", name, "\"]"))
         .Set("textures", Cat(R"([{"source":0,"extensions":{")", name, R"(":{"source":1}}}])"));
-    EXPECT_EQ(Imported(Import()).result().images.at(0).path, "better");
+    const std::vector<ImageUse> images = Imported(Import()).result().images;
+    EXPECT_TRUE(images.at(0).is_spare);
+    EXPECT_EQ(images.at(1).path, "better");
+    EXPECT_EQ(images[1].fallback, 0);
   }
 }
 

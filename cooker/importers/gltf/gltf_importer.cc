@@ -42,7 +42,8 @@ absl::StatusOr<SourceModel> ReadModel(const ImportRequest& request) {
   RETURN_IF_ERROR(gltf::ReadAnimations(root, accessors, buffers, model));
   RETURN_IF_ERROR(gltf::ExpandInstances(root, accessors, buffers, model));
   RETURN_IF_ERROR(gltf::ReadMaterials(root, buffers, model));
-  model.diagnostics = std::move(document.diagnostics);
+  model.diagnostics.insert(model.diagnostics.begin(), document.diagnostics.begin(),
+                           document.diagnostics.end());
   if (auto note = gltf::NoteUncooked(root)) model.diagnostics.push_back(*std::move(note));
   RETURN_IF_ERROR(root.status());
   return model;
@@ -57,7 +58,7 @@ absl::StatusOr<ImportResult> ImportGltf(const ImportRequest& request,
 }
 
 std::string GltfImporterVersion() {
-  return Cat("2, ", GeometryLibraryVersion(), ", ", gltf::DracoVersion());
+  return Cat("3, ", GeometryLibraryVersion(), ", ", gltf::DracoVersion());
 }
 
 }  // namespace content

@@ -80,6 +80,7 @@ void AddTexture(const std::string& name, const Property& info, SourceMaterial& m
   const uint32_t uv_set = transform["texCoord"].Unsigned(info["texCoord"].Unsigned());
   if (uv_set > UINT8_MAX) info.Reject("names a UV set past 255").IgnoreError();
   const TextureUsage usage = UsageOf(info.key());
+  const std::optional<uint32_t> plain = texture["source"].IndexInto("images");
   material.textures.push_back(
       {.binding = {.name = name,
                    .uv_set = static_cast<uint8_t>(uv_set),
@@ -88,7 +89,8 @@ void AddTexture(const std::string& name, const Property& info, SourceMaterial& m
                                  transform["rotation"].Float(0),
                                  transform["scale"].Floats<2>({1, 1})}},
        .image = *image,
-       .usage = usage});
+       .usage = usage,
+       .fallback = plain == image ? std::nullopt : plain});
   if (usage == TextureUsage::kNormal) AddNumber(name + ".scale", info["scale"].Float(1), material);
   if (info.key() == "occlusionTexture")
     AddNumber(name + ".strength", info["strength"].Float(1), material);
@@ -176,10 +178,11 @@ absl::Status ReadMaterials(const Property& root, Buffers& buffers, SourceModel& 
   std::vector<bool> is_read(model.images.size());
   for (const SourceMaterial& material : model.materials) {
     for (const SourceTexture& texture : material.textures) {
-      if (is_read[texture.image]) continue;
-      is_read[texture.image] = true;
-      ASSIGN_OR_RETURN(model.images[texture.image],
-                       ReadImage(root["images"].At(texture.image), buffers));
+      for (const uint32_t image : {texture.image, texture.fallback.value_or(texture.image)}) {
+        if (is_read[image]) continue;
+        is_read[image] = true;
+        ASSIGN_OR_RETURN(model.images[image], ReadImage(root["images"].At(image), buffers));
+      }
     }
   }
   return root.status();

@@ -81,6 +81,29 @@ SourceNode ReadNode(const Property& node, const Property& root) {
           std::move(extras)};
 }
 
+// UniGLTF writes a scene's roots as children of a node that is in no scene.
+void FreeRootsFromUnusedParents(SourceModel& model) {
+  std::vector<bool> is_root(model.nodes.size());
+  std::vector<bool> is_placed(model.nodes.size());
+  for (const SourceScene& scene : model.scenes) {
+    for (const uint32_t root : scene.roots) is_root[root] = is_placed[root] = true;
+  }
+  for (const SourceNode& node : model.nodes) {
+    for (const uint32_t child : node.children) is_placed[child] = true;
+  }
+  for (size_t i = 0; i < model.nodes.size(); ++i) {
+    SourceNode& node = model.nodes[i];
+    if (is_placed[i] ||
+        std::erase_if(node.children, [&](uint32_t child) { return is_root[child]; }) == 0 ||
+        node.transform == Transform{})
+      continue;
+    model.diagnostics.push_back({Severity::kWarning, "unsupported-feature", "",
+                                 Cat("node ", i,
+                                     " is in no scene but has a scene's roots as children, so its "
+                                     "transform was not applied; make it the scene's root")});
+  }
+}
+
 }  // namespace
 
 std::vector<uint32_t> ReadNodeList(const Property& list) {
@@ -106,6 +129,7 @@ absl::Status ReadNodes(const Property& root, SourceModel& model) {
     const auto main = model.scenes.begin() + root["scene"].IndexInto("scenes").value_or(0);
     std::rotate(model.scenes.begin(), main, main + 1);
   }
+  FreeRootsFromUnusedParents(model);
   return root.status();
 }
 

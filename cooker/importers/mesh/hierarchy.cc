@@ -188,7 +188,8 @@ NodeIdentities IdentifyNodes(const SourceModel& model, std::vector<Walk> walks,
     for (const Visit& visit : walk) {
       if (numbers[visit.node] != 0) continue;
       const uint32_t parent = visit.parent < 0 ? 0 : numbers[walk[visit.parent].node];
-      paths.Add(model.nodes[visit.node], parent, list);
+      const bool is_below_helper = parent != 0 && model.nodes[added[parent - 1].first].is_helper;
+      paths.Add(model.nodes[visit.node], is_below_helper ? added[parent - 1].second : parent, list);
       numbers[visit.node] = list.size();
       added.emplace_back(visit.node, parent);
     }

@@ -104,6 +104,33 @@ void RaiseAlphaThreshold(const SourceMaterial& material, const ImageUses& uses,
   }
 }
 
+void NoteFallbacks(const SourceModel& model, const ImageUses& uses, std::vector<ImageUse>& images) {
+  for (ImageUse& use : images) use.is_spare = true;
+  for (const SourceMaterial& material : model.materials) {
+    for (const SourceTexture& texture : material.textures) {
+      ImageUse& use = images[uses.at({texture.image, texture.usage})];
+      use.is_spare = false;
+      if (!texture.fallback) continue;
+      use.fallback = uses.at({*texture.fallback, texture.usage});
+      uint8_t& threshold = images[*use.fallback].alpha_threshold;
+      threshold = std::max(threshold, use.alpha_threshold);
+    }
+  }
+}
+
+void ReportIfUnseen(const SourceMaterial& material, const PartName& name,
+                    Diagnostics& diagnostics) {
+  const Material& values = material.values;
+  const MaterialParameter* color = values.FindParameter("baseColorFactor");
+  if (color == nullptr || color->numbers.size() != 4 || values.alpha_mode == AlphaMode::kOpaque)
+    return;
+  const float alpha = color->numbers[3];
+  if (values.alpha_mode == AlphaMode::kMask ? alpha >= values.alpha_cutoff : alpha > 0) return;
+  diagnostics.push_back({Severity::kNote, "invisible-material", "",
+                         Cat("the material ", name.stem, " cannot be seen, since its opacity is ",
+                             alpha, "; raise that, unless it is meant")});
+}
+
 bool NeedsDefaultMaterial(const SourceModel& model) {
   return std::any_of(model.meshes.begin(), model.meshes.end(), [](const SourceMesh& mesh) {
     return std::any_of(mesh.primitives.begin(), mesh.primitives.end(),
@@ -116,17 +143,21 @@ bool NeedsDefaultMaterial(const SourceModel& model) {
 std::vector<AssetHandle> AddMaterialParts(const SourceModel& model, Draft& draft) {
   ImageUses uses;
   for (const SourceMaterial& material : model.materials) {
-    for (const SourceTexture& texture : material.textures)
+    for (const SourceTexture& texture : material.textures) {
       uses.try_emplace({texture.image, texture.usage});
+      if (texture.fallback) uses.try_emplace({*texture.fallback, texture.usage});
+    }
   }
   AddExternalImages(model, uses, draft.result);
   AddEmbeddedImages(model, uses, draft);
   for (const SourceMaterial& material : model.materials)
     RaiseAlphaThreshold(material, uses, draft.result);
+  NoteFallbacks(model, uses, draft.result.images);
 
   std::vector<AssetHandle> handles;
   const auto add = [&](const SourceMaterial& material, const PartName& name,
                        const Hash128& content) {
+    ReportIfUnseen(material, name, draft.result.diagnostics);
     handles.push_back(draft.AddPart(AssetType::kMaterialTemplate,
                                     MaterialProduct(material, name, content, uses)));
   };

@@ -1,5 +1,6 @@
 #include "cooker/importers/mesh/model_products.h"
 
+#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,25 @@
 #include "cooker/importers/mesh/skips.h"
 
 namespace content {
+namespace {
+
+void MakeColorsLinear(SourceModel& model) {
+  for (SourceGeometry& geometry : model.geometries) {
+    for (SourceAttribute& attribute : geometry.attributes) {
+      if (attribute.semantic != Semantic::kColor) continue;
+      auto values = std::make_shared<std::vector<float>>(*attribute.values);
+      for (size_t i = 0; i < values->size(); ++i) {
+        float& value = (*values)[i];
+        if (i % attribute.components < 3)
+          value = static_cast<float>(value <= 0.04045 ? value / 12.92
+                                                      : std::pow((value + 0.055) / 1.055, 2.4));
+      }
+      attribute.values = std::move(values);
+    }
+  }
+}
+
+}  // namespace
 
 absl::StatusOr<ImportResult> CookModel(SourceModel model, const ModelSettings& settings) {
   ASSIGN_OR_RETURN(const Conversion conversion, ConversionOf(model, settings));
@@ -28,6 +48,7 @@ absl::StatusOr<ImportResult> CookModel(SourceModel model, const ModelSettings& s
 
   RETURN_IF_ERROR(ApplySkips(settings, model, draft.result.findings));
   BakeModel(conversion, model);
+  if (settings.linear_colors) MakeColorsLinear(model);
 
   draft.result.diagnostics = std::move(model.diagnostics);
   const std::vector<AssetHandle> materials = AddMaterialParts(model, draft);

@@ -62,6 +62,7 @@ struct SourceTexture {
   MaterialTexture binding;  // All but its `texture`.
   uint32_t image = 0;
   TextureUsage usage = TextureUsage::kColor;
+  std::optional<uint32_t> fallback;  // The image to take where that one is of no use.
 };
 
 struct SourceMaterial {
@@ -79,7 +80,8 @@ struct SourceNode {
   std::optional<Camera> camera;
   std::optional<Light> light;
   std::vector<float> morph_weights;
-  std::string extras;  // JSON, or empty.
+  std::string extras;      // JSON, or empty.
+  bool is_helper = false;  // The reader added it, so it is no part of its children's paths.
 };
 
 // The joint numbers of the vertices that it is used with are positions in `joints`.

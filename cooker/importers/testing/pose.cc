@@ -147,6 +147,13 @@ Pose PoseAt(const Imported& imported, std::string_view clip, double time) {
   return player.Draw(true);
 }
 
+Pose PoseWithAllClips(const Imported& imported, double time) {
+  Player player(imported);
+  for (const std::string& clip : imported.Names(".clip"))
+    player.Play(imported.ClipNamed(clip), time);
+  return player.Draw(true);
+}
+
 double Distance(const std::vector<Point>& a, const std::vector<Point>& b) {
   double farthest = 0;
   for (const bool forwards : {true, false}) {

@@ -27,6 +27,9 @@ Pose RigidPose(const Imported& imported);
 // With skins and morph targets, and with the part `clip` at `time` unless that is "".
 Pose PoseAt(const Imported& imported, std::string_view clip = "", double time = 0);
 
+// With all its clips playing at once.
+Pose PoseWithAllClips(const Imported& imported, double time);
+
 // How far a point of either list is, at most, from the nearest of the other. Quadratic.
 double Distance(const std::vector<Point>& a, const std::vector<Point>& b);
 

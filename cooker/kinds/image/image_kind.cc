@@ -121,14 +121,17 @@ Settings TextureJobSettings(Settings settings, TextureUsage usage, uint8_t alpha
   return settings;
 }
 
-void CheckDevicesCanSample(LinkContext& link, const JobResult& result, std::string_view subject) {
+bool DevicesCanSample(const LinkContext& link, const JobResult& result) {
   const std::string& textures = link.settings().Word("textures");
   const std::string family = result.findings.empty() ? "" : result.findings[0];
-  if (family.empty() || textures == "raw" ||
-      (textures == "bc" ? family == "BC" : family == "ASTC" || family == "ETC"))
-    return;
+  return family.empty() || textures == "raw" ||
+         (textures == "bc" ? family == "BC" : family == "ASTC" || family == "ETC");
+}
+
+void CheckDevicesCanSample(LinkContext& link, const JobResult& result, std::string_view subject) {
+  if (DevicesCanSample(link, result)) return;
   link.Report({Severity::kNote, "unsupported-gpu-format", "",
-               Cat(subject, " passes through as ", family,
+               Cat(subject, " passes through as ", result.findings[0],
                    " blocks, which the devices of the profile ", link.facts().profile,
                    " cannot sample; save it as PNG to have it encoded for each profile")});
 }

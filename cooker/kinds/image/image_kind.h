@@ -16,7 +16,9 @@ Kind ImageKind();
 // `alpha_threshold` is what its materials have.
 Settings TextureJobSettings(Settings settings, TextureUsage usage, uint8_t alpha_threshold);
 
-// Reports a DDS or KTX2 file whose blocks are not for the profile's GPUs.
+// False for a DDS or KTX2 file whose blocks are not for the profile's GPUs. The second reports
+// that.
+bool DevicesCanSample(const LinkContext& link, const JobResult& result);
 void CheckDevicesCanSample(LinkContext& link, const JobResult& result, std::string_view subject);
 
 }  // namespace content

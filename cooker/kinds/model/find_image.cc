@@ -63,24 +63,45 @@ std::optional<SourceKind> AsImage(const LinkContext& link, const std::string& pa
   return kind && kind->kind->name == kImageKind ? kind : std::nullopt;
 }
 
+// For an image that is not near: those whose path in the project or in its source folder is how the
+// written one ends, or else the only one of that name.
+std::vector<std::string> FarImages(LinkContext& link, const std::string& path,
+                                   const std::vector<std::string>& images) {
+  std::vector<std::string> found;
+  size_t longest = 2;
+  for (const std::string& image : images) {
+    const std::string stem = link.Classify(image)->stem;
+    const size_t shared = SharedEnding(image, path);
+    // A stem starts with the folder's mount, as in "/Content/textures/Planks".
+    const size_t in_folder = SharedEnding(WithoutExtension(image), stem);
+    if (shared < std::max(longest, in_folder)) continue;
+    if (std::exchange(longest, shared) < shared) found.clear();
+    found.push_back(image);
+  }
+  std::sort(found.begin(), found.end());
+  return found.empty() && images.size() == 1 ? images : found;
+}
+
 std::optional<SourceSummary> Search(LinkContext& link, const std::string& written) {
   const std::string& model = link.source().path;
   const std::string path = PathAsWritten(model, written);
   std::optional<SourceSummary> image = link.FindSource(path);
   if (image && image->present() && AsImage(link, path)) return image;
 
-  std::vector<std::string> candidates = link.SourcesWithFileNameOf(path);
+  std::vector<std::string> images = link.SourcesWithFileNameOf(path);
+  std::erase_if(images, [&](const std::string& candidate) { return !AsImage(link, candidate); });
+  std::vector<std::string> candidates = images;
   const size_t folder = link.Classify(model).value_or(SourceKind{}).folder;
   std::erase_if(candidates, [&](const std::string& candidate) {
-    const std::optional<SourceKind> kind =
-        RankOf(model, path, candidate) ? AsImage(link, candidate) : std::nullopt;
-    return !kind || (kind->folder != folder && Folded(candidate) != Folded(path));
+    return !RankOf(model, path, candidate) ||
+           (link.Classify(candidate)->folder != folder && Folded(candidate) != Folded(path));
   });
   candidates = BestImages(model, written, candidates);
+  if (candidates.empty()) candidates = FarImages(link, path, images);
   image = candidates.empty() ? std::nullopt : link.FindSource(candidates[0]);
   if (!image) return std::nullopt;
 
-  if (RankOf(model, path, image->path)->place == Place::kAsWrittenInAnyCase) {
+  if (RankOf(model, path, image->path).value_or(Rank{}).place == Place::kAsWrittenInAnyCase) {
     link.Report({Severity::kWarning, "texture-case", model,
                  Cat("the image ", written, " is taken to be ", image->path,
                      ", which differs in letter case")});
@@ -131,14 +152,22 @@ Diagnostic AmbiguousImage(const std::string& model, const std::string& written,
               " is as near and differs; put the right one beside the model, or rename the other")};
 }
 
+bool HasImage(LinkContext& link, const std::string& written) {
+  return Search(link, written).has_value();
+}
+
 std::optional<std::string> FindImage(LinkContext& link, const std::string& written) {
   const std::optional<SourceSummary> image = Search(link, written);
   if (!image) {
     link.Report(
         {Severity::kWarning, "missing-texture", "",
-         Cat("no image ", IsUtf8(written) ? written : Printable(written),
-             " among the sources near the model, so the fallback texture stands in; put it beside "
-             "the model, or see whether it is excluded or of an unknown kind")});
+         IsUtf8(written)
+             ? Cat("no image ", written,
+                   " among the sources near the model, so the fallback texture stands in; put it "
+                   "beside the model, or see whether it is excluded or of an unknown kind")
+             : Cat("the name of the image ", Printable(written),
+                   " is not UTF-8, so the fallback texture stands in; save the model, or an "
+                   "OBJ's MTL, as UTF-8")});
     return std::nullopt;
   }
   if (!image->name.empty() || HasErrors(image->name_diagnostics)) return image->path;

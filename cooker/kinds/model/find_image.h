@@ -31,6 +31,8 @@ Diagnostic AmbiguousImage(const std::string& model, const std::string& written,
 // folder overrides gives the override.
 std::optional<std::string> FindImage(LinkContext& link, const std::string& written);
 
+bool HasImage(LinkContext& link, const std::string& written);
+
 }  // namespace content
 
 #endif  // CONTENT_COOKER_KINDS_MODEL_FIND_IMAGE_H_

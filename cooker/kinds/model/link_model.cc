@@ -44,6 +44,62 @@ std::optional<VirtualPath> AddEmbeddedTexture(LinkContext& link, const std::stri
   return path;
 }
 
+// A model's images, of which it may have two for one texture.
+class ModelImages {
+ public:
+  ModelImages(LinkContext& link, const JobResult& result) : link_(link), result_(result) {}
+
+  // Finds or imports each that is to be used. The link may then have to wait.
+  void Choose() {
+    for (size_t i = 0; i < result_.images.size(); ++i) {
+      const ImageUse& use = result_.images[i];
+      if (use.is_spare) continue;
+      const size_t chosen = chosen_[i] = use.fallback && !IsOfUse(i) ? *use.fallback : i;
+      if (result_.images[chosen].path.empty()) {
+        embedded_[chosen] = Import(chosen);
+      } else if (!textures_.contains(chosen)) {
+        textures_[chosen] = FindExternalTexture(link_, result_.images[chosen]);
+      }
+    }
+  }
+
+  // For each of the result's images. The parts have their GUIDs by now.
+  std::vector<std::optional<VirtualPath>> AddTextures() {
+    for (const auto& [i, image] : embedded_)
+      textures_[i] = AddEmbeddedTexture(link_, result_.images[i].part.name, *image);
+    std::vector<std::optional<VirtualPath>> paths(result_.images.size());
+    for (const auto& [i, chosen] : chosen_) paths[i] = textures_[chosen];
+    return paths;
+  }
+
+ private:
+  const JobOutcome* Import(size_t image) {
+    const ImageUse& use = result_.images[image];
+    return link_.Import(*link_.kinds().Named(kImageKind),
+                        TextureJobSettings(link_.settings(), use.usage, use.alpha_threshold),
+                        result_.embedded[use.embedded]);
+  }
+
+  bool IsOfUse(size_t image) {
+    const std::string& path = result_.images[image].path;
+    if (path.empty()) {
+      const JobOutcome* outcome = Import(image);
+      return outcome == nullptr || DevicesCanSample(link_, outcome->result);
+    }
+    // DDS has no format for the devices that take ASTC.
+    const bool is_foreign =
+        AsciiLower(Extension(path)) == ".dds" && link_.settings().Word("textures") == "astc";
+    const std::string& other = result_.images[*result_.images[image].fallback].path;
+    return (!is_foreign && HasImage(link_, path)) || (!other.empty() && !HasImage(link_, other));
+  }
+
+  LinkContext& link_;
+  const JobResult& result_;
+  std::map<size_t, size_t> chosen_;
+  std::map<size_t, const JobOutcome*> embedded_;
+  std::map<size_t, std::optional<VirtualPath>> textures_;
+};
+
 std::string MaterialPart(const std::string& name) {
   return PartNames().Claim({{name, "Material", ".mat"}})[0].file;
 }
@@ -123,28 +179,20 @@ void LinkModel(LinkContext& link) {
   if (!link.Succeeded(*outcome)) return link.Fail();
   const JobResult& result = outcome->result;
 
-  ProductBindings bindings{std::vector<std::optional<VirtualPath>>(result.images.size())};
-  std::vector<PartIdentity> parts = PartsOf(result);
-  std::map<size_t, const JobOutcome*> embedded;
-  for (size_t i = 0; i < result.images.size(); ++i) {
-    const ImageUse& use = result.images[i];
-    if (!use.path.empty()) {
-      bindings.textures[i] = FindExternalTexture(link, use);
-      continue;
-    }
-    parts.push_back(use.part);
-    embedded[i] = link.Import(*link.kinds().Named(kImageKind),
-                              TextureJobSettings(link.settings(), use.usage, use.alpha_threshold),
-                              result.embedded[use.embedded]);
-  }
+  ModelImages images(link, result);
+  images.Choose();
   if (link.waiting()) return;
 
+  std::vector<PartIdentity> parts = PartsOf(result);
+  for (const ImageUse& use : result.images) {
+    if (use.path.empty()) parts.push_back(use.part);
+  }
+  ProductBindings bindings;
   bindings.path_names = KeepMeshPaths(link, result);
   link.Identify(parts, result.nodes);
   for (const auto& [part, name] : bindings.path_names) link.KeepEarlierName(part, name);
   ReportUnusedSkips(link, result);
-  for (const auto& [i, image] : embedded)
-    bindings.textures[i] = AddEmbeddedTexture(link, result.images[i].part.name, *image);
+  bindings.textures = images.AddTextures();
   bindings.replaced = BindMaterials(link);
   LinkAnswers answers(link);
   AskingLookup lookup([&](std::string_view question) { return answers.To(question); });

@@ -1,7 +1,7 @@
 #include "cooker/kinds/model/model_kinds.h"
 
-#include "cooker/importers/assimp/assimp_importer.h"
 #include "cooker/importers/gltf/gltf_importer.h"
+#include "cooker/importers/model_importer.h"
 #include "cooker/kinds/image/image_kind.h"
 #include "cooker/kinds/model/link_model.h"
 
@@ -38,14 +38,10 @@ ModelSettings ReadSettings(const Settings& settings) {
           .quantise = settings.Flag("quantise")};
 }
 
-Kind AsModelKind(Kind kind, absl::StatusOr<ImportResult> (*import)(const ImportRequest&,
-                                                                   const ModelSettings&)) {
+Kind AsModelKind(Kind kind) {
   kind.cooked_extension = ".model";
   kind.settings = ModelSettingRows();
   kind.embeds = kImageKind;
-  kind.import = [import](const ImportRequest& request, const Settings& settings) {
-    return import(request, ReadSettings(settings));
-  };
   kind.link = LinkModel;
   return kind;
 }
@@ -53,17 +49,28 @@ Kind AsModelKind(Kind kind, absl::StatusOr<ImportResult> (*import)(const ImportR
 }  // namespace
 
 Kind GltfKind() {
-  return AsModelKind(
-      {.name = "gltf", .version = GltfImporterVersion(), .extensions = {".gltf", ".glb"}},
-      ImportGltf);
+  Kind kind = AsModelKind(
+      {.name = "gltf", .version = GltfImporterVersion(), .extensions = {".gltf", ".glb"}});
+  kind.import = [](const ImportRequest& request, const Settings& settings) {
+    return ImportGltf(request, ReadSettings(settings));
+  };
+  return kind;
 }
 
+// Rules name it "assimp", also for the formats that have readers of our own.
 Kind AssimpKind() {
-  return AsModelKind({.name = "assimp",
-                      .version = AssimpImporterVersion(),
-                      .extensions = {".fbx", ".obj", ".dae", ".stl", ".ply", ".3ds"},
-                      .needs_extension = true},
-                     ImportWithAssimp);
+  Kind kind = AsModelKind({.name = "assimp",
+                           .version = OtherModelImporterVersion(),
+                           .extensions = {".fbx", ".obj", ".dae", ".stl", ".ply", ".3ds"},
+                           .needs_extension = true});
+  kind.settings.push_back(Setting::Flag(
+      "linear_colors", false, "Converts vertex colours from sRGB, in any format but glTF."));
+  kind.import = [](const ImportRequest& request, const Settings& settings) {
+    ModelSettings read = ReadSettings(settings);
+    read.linear_colors = settings.Flag("linear_colors");
+    return ImportOtherModel(request, read);
+  };
+  return kind;
 }
 
 }  // namespace content
