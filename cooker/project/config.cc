@@ -170,8 +170,12 @@ class ConfigReader {
 
   void ReadDefaults(const std::vector<VersionDefault>& defaults, size_t version, Config& config) {
     std::string text;
-    for (const VersionDefault& row : defaults)
-      text += Cat(row.key, " = ", row.values.at(version - 1), "\n");
+    for (const VersionDefault& row : defaults) {
+      // A program may have only some of the kinds.
+      const std::string_view name = row.key.substr(row.key.find('.') + 1);
+      if (!row.key.starts_with("settings.") || kinds_.settings().Find(name) != nullptr)
+        text += Cat(row.key, " = ", row.values.at(version - 1), "\n");
+    }
     const toml::table table = toml::parse(text);
     SettingValues settings;
     ReadSettings(table, settings);

@@ -90,6 +90,9 @@ class StoredDataTest(ReleasedProject):
             name, *arguments = line.split()
             said = json.loads((RELEASE / f"said/{name}.json").read_text())
             now = without_new_notes(self.ctl(*arguments))
+            if name == "status":
+                # The importers are newer, so the sources wait for a cook.
+                self.assertGreater(len(now.pop("pending")), len(said.pop("pending")))
             if "imported" in said:
                 # The first cook after the upgrade checks every source again, and the next none.
                 now["imported"] = self.ctl(*arguments)["imported"]
