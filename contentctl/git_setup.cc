@@ -8,6 +8,7 @@
 #include "base/file_system.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/shell.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/kinds/all_kinds.h"
@@ -17,19 +18,10 @@ namespace {
 
 constexpr char kDriver[] = "contentd-meta";
 
-std::string ShellWord(const std::string& text) {
-  return Cat("'", absl::StrReplaceAll(text, {{"'", "'\\''"}}), "'");
-}
-
 // The first line of its output, or nothing if it fails.
 std::optional<std::string> RunInShell(const std::vector<std::string>& words) {
-  std::string command;
-  for (const std::string& word : words) command += ShellWord(word) + " ";
-  std::FILE* output = popen((command + "2>/dev/null").c_str(), "r");
-  if (output == nullptr) return std::nullopt;
-  std::string text;
-  for (int c = 0; (c = std::getc(output)) != EOF;) text += static_cast<char>(c);
-  return pclose(output) == 0 ? std::optional(text.substr(0, text.find('\n'))) : std::nullopt;
+  const std::optional<std::string> text = OutputOf(words);
+  return text ? std::optional(text->substr(0, text->find('\n'))) : std::nullopt;
 }
 
 std::set<std::string> LargeExtensions() {

@@ -26,6 +26,7 @@ readonly BUILD_PACKAGES=(
   libsqlite3-dev
   libssl-dev
   libstb-dev
+  libtiff-dev
   libtinyexr-dev
   libtomlplusplus-dev
   libturbojpeg0-dev

@@ -47,7 +47,7 @@ struct JobResult {
   std::vector<Hash128> embedded;  // The sources of further jobs, as blobs in the store.
   std::vector<PartIdentity> nodes;
   std::vector<std::string> references;
-  std::vector<std::string> findings;
+  std::vector<std::string> findings;  // Of a command that keeps its files: the name of each blob.
   Diagnostics diagnostics;
 
   void Fields(auto& f) {

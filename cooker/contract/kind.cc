@@ -13,14 +13,24 @@ std::string Kind::MediumOf(std::string_view path) const {
   return found == media.end() ? "" : found->second;
 }
 
-bool KindTable::Applies(std::string_view setting, const Kind& kind) const {
+void Kind::AddLaterExtensions(const std::vector<std::string>& more) {
+  for (auto* list : {&extensions, &later_extensions})
+    list->insert(list->end(), more.begin(), more.end());
+}
+
+bool KindTable::Applies(std::string_view setting, const SourceKind& source) const {
+  if (HasManyOutputs(source.settings) ||
+      source.settings.contains(Cat(kDeclaredTable, ".", setting)))
+    return true;
+  const Kind& kind = *source.kind;
   const Setting* row = settings_.Find(setting);
   const auto has_row = [&](const Kind* of) {
     return of != nullptr && std::any_of(of->settings.begin(), of->settings.end(),
                                         [&](const Setting& own) { return own.name == row->name; });
   };
   return row != nullptr &&
-         (has_row(&kind) || (!row->Is(Setting::kNotWhenEmbedded) && has_row(Named(kind.embeds))));
+         (has_row(&kind) || (source.has_command() && has_row(Named(kCommandKind))) ||
+          (!row->Is(Setting::kNotWhenEmbedded) && has_row(Named(kind.embeds))));
 }
 
 void KindTable::Add(Kind kind) {

@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cooker/contract/command_settings.h"
 #include "cooker/contract/products.h"
 #include "cooker/contract/renaming.h"
 #include "cooker/contract/settings.h"
@@ -38,6 +39,8 @@ struct Kind {
   Method method = Method::kImport;
 
   std::vector<std::string> extensions;  // Lower case, with the dot.
+  // Those of them that the first release did not take. A project says whether they are sources.
+  std::vector<std::string> later_extensions;
   std::string json_folder;       // It also takes the .json files below a top folder of this name.
   std::string cooked_extension;  // Of its main asset. With none, that keeps the source's name.
   std::vector<Setting> settings;
@@ -49,6 +52,7 @@ struct Kind {
   bool has_parts = true;         // It may make assets in a folder named after the main one.
   bool needs_extension = false;  // It cannot tell its formats apart by content.
   bool may_hold_guid = false;    // Its files are JSON, and may have a "guid" in place of a meta.
+  bool is_inherited = false;     // The links of other documents read its text.
   bool takes_usage = false;      // Those who use it say how, so it is best linked after them.
 
   // These are safe on any input. What is wrong with the content is a ContentError.
@@ -61,14 +65,25 @@ struct Kind {
   // For `mv`: the file with its references renamed, or nothing if it cannot be read.
   std::function<std::optional<std::string>(std::string_view bytes, const Renaming&)> rename;
 
+  // A program that must be installed turns the source into one of another kind. Its arguments have
+  // the placeholders of a rule's command.
+  struct Tool {
+    std::string name;
+    std::vector<std::string> arguments;
+    std::string feeds;
+  };
+  std::optional<Tool> tool;
+
+  void AddLaterExtensions(const std::vector<std::string>& more);
   // Of `media`, or "".
   std::string MediumOf(std::string_view path) const;
 };
 
-// The kind of a rule that has a command, and its two internal settings.
-inline constexpr char kCommandKind[] = "command";
-inline constexpr char kCommandSetting[] = "command";
-inline constexpr char kExtensionSetting[] = "extension";
+// What cooks a command's output of no known kind: the first if it is JSON.
+inline constexpr char kDataKind[] = "data";
+inline constexpr char kRawKind[] = "raw";
+
+struct SourceKind;
 
 class KindTable {
  public:
@@ -82,8 +97,8 @@ class KindTable {
   const Kind* ForExtensionOf(std::string_view path) const;
   // For a path that is relative to its source folder.
   const Kind* ForSource(std::string_view relative) const;
-  // Whether the setting of that name means anything to a source of this kind.
-  bool Applies(std::string_view setting, const Kind& kind) const;
+  // Whether the setting of that name means anything to the source.
+  bool Applies(std::string_view setting, const SourceKind& source) const;
 
  private:
   std::deque<Kind> kinds_;
@@ -100,6 +115,17 @@ struct SourceKind {
 
   // The main asset's path with no suffix.
   std::string plain_name() const { return stem + extension; }
+  // Whether its importer reads what a program makes of it, and not the file itself.
+  bool has_command() const { return kind->tool || settings.contains(kCommandSetting); }
+};
+
+// What a project makes of a file that a command wrote.
+struct OutputKind {
+  const Kind* kind = nullptr;  // Null if neither its extension nor a rule gives it one.
+  SettingValues settings;      // From the rules that match it, and not its source too.
+  std::string cooked_name;
+  bool is_excluded = false;
+  std::vector<std::string> globs;  // Those of content.toml that match it.
 };
 
 }  // namespace content

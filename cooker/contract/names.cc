@@ -37,25 +37,20 @@ VirtualPath PartPath(const VirtualPath& main, std::string_view part) {
       Cat(name.ends_with(".model") ? WithoutExtension(name) : name, ".parts/", part));
 }
 
-std::vector<std::string> PossibleOwners(const KindTable& kinds, const std::string& path) {
+std::vector<std::string> PossibleOwners(const std::string& path) {
   std::vector<std::string> owners = {path};
   const std::string stem = WithoutExtension(path);
-  if (const std::string folder = DirName(path); Extension(folder) == ".parts") {
-    const std::string owner = WithoutExtension(folder);
-    const std::string extension = Extension(owner);
-    owners.push_back(owner + ".model");
-    if (!extension.empty() && extension != ".model" &&
-        std::any_of(kinds.all().begin(), kinds.all().end(), [&](const Kind& kind) {
-          return kind.has_parts && kind.cooked_extension == extension;
-        }))
-      owners.push_back(owner);
-  } else if (path.ends_with(".model.nodes")) {
-    owners.push_back(stem);
-  }
+  if (path.ends_with(".model.nodes")) owners.push_back(stem);
   for (const TextureUsage usage :
        {TextureUsage::kColor, TextureUsage::kNormal, TextureUsage::kLinear}) {
     if (path.ends_with(".tex") && Extension(stem).starts_with(Cat(".", UsageName(usage))))
       owners.push_back(WithoutExtension(stem) + ".tex");
+  }
+  for (std::string folder = DirName(path); folder.size() > 1; folder = DirName(folder)) {
+    if (Extension(folder) != ".parts") continue;
+    const std::string owner = WithoutExtension(folder);
+    owners.push_back(owner + ".model");
+    if (!Extension(owner).empty() && !owner.ends_with(".model")) owners.push_back(owner);
   }
   return owners;
 }

@@ -28,7 +28,7 @@ std::optional<SourceSummary> SourceNamed(const KindTable& kinds, const SourceTab
 
 VirtualPath PartPath(const VirtualPath& main, std::string_view part);
 // The main assets whose sources could make an asset of this path, the likeliest first.
-std::vector<std::string> PossibleOwners(const KindTable& kinds, const std::string& path);
+std::vector<std::string> PossibleOwners(const std::string& path);
 
 // For assets and nodes that follow from another, and so need no entry in the meta.
 Guid DerivedGuid(Guid owner, std::string_view role);

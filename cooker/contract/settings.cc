@@ -121,7 +121,43 @@ absl::Status ReadInto(const Setting& row, JsonValue written, const std::string& 
   return absl::OkStatus();
 }
 
+absl::Status ReadRow(const Setting& row, JsonValue written, SettingValues& values) {
+  if (written.CountItems() > kLongestList)
+    return Refusal(row, Cat(", with at most ", kLongestList, " entries"));
+  if (row.type != Type::kReferences) return ReadInto(row, written, row.name, values);
+  if (!written.Is(Json::Kind::kObject)) return Refusal(row);
+  for (const JsonValue entry : written)
+    RETURN_IF_ERROR(ReadInto(row, entry, Cat(row.name, ".", ToNfc(entry.key())), values));
+  return absl::OkStatus();
+}
+
+std::string Compact(JsonValue value) {
+  const bool is_object = value.Is(Json::Kind::kObject);
+  if (!is_object && !value.Is(Json::Kind::kArray)) return value.WriteScalar();
+  std::vector<std::string> items;
+  for (const JsonValue item : value)
+    items.push_back(Cat(is_object ? QuoteJson(item.key()) + ":" : "", Compact(item)));
+  return Cat(is_object ? "{" : "[", Join(items, ","), is_object ? "}" : "]");
+}
+
 }  // namespace
+
+Declared DeclaredIn(const SettingValues& values) {
+  const std::string prefix = Cat(kDeclaredTable, ".");
+  Declared declared;
+  for (auto entry = values.lower_bound(prefix);
+       entry != values.end() && entry->first.starts_with(prefix); ++entry)
+    declared[entry->first.substr(prefix.size())] = Join(entry->second.texts, "");
+  return declared;
+}
+
+std::string_view TypeOfJson(std::string_view compact) {
+  if (compact.starts_with('{')) return "a table";
+  if (compact.starts_with('[')) return "a list";
+  if (compact.starts_with('"')) return "a string";
+  if (compact == "null") return compact;
+  return compact == "true" || compact == "false" ? "true or false" : "a number";
+}
 
 Setting Setting::Flag(std::string name, bool fallback, std::string help) {
   return {std::move(name), Type::kFlag, {fallback ? 1.0 : 0.0}, std::move(help)};
@@ -180,18 +216,23 @@ std::vector<std::string> SettingTable::NamesForPeople() const {
   return names;
 }
 
-absl::Status SettingTable::Read(const std::string& name, JsonValue written,
-                                SettingValues& values) const {
-  if (!IsForPeople(name))
-    return absl::NotFoundError(Cat("unknown setting ", name, DidYouMean(name, NamesForPeople())));
-  const Setting* row = Find(name);
-  if (written.CountItems() > kLongestList)
-    return Refusal(*row, Cat(", with at most ", kLongestList, " entries"));
-  if (row->type != Type::kReferences) return ReadInto(*row, written, name, values);
-  if (!written.Is(Json::Kind::kObject)) return Refusal(*row);
-  for (const JsonValue entry : written)
-    RETURN_IF_ERROR(ReadInto(*row, entry, Cat(name, ".", ToNfc(entry.key())), values));
-  return absl::OkStatus();
+absl::Status SettingTable::Read(const std::string& name, JsonValue written, SettingValues& values,
+                                const Declared& declared) const {
+  const auto own = declared.find(name);
+  if (own == declared.end()) {
+    if (IsForPeople(name)) return ReadRow(*Find(name), written, values);
+    std::vector<std::string> names = NamesForPeople();
+    for (const auto& [known, fallback] : declared) names.push_back(known);
+    return absl::NotFoundError(Cat("unknown setting ", name, DidYouMean(name, names)));
+  }
+  const bool is_built_in = IsForPeople(name) && ReadRow(*Find(name), written, values).ok();
+  std::string json = Compact(written);
+  const bool fits = TypeOfJson(json) == TypeOfJson(own->second);
+  if (fits) values[Cat(kOwnTable, ".", name)] = {0, {std::move(json)}};
+  return fits || is_built_in
+             ? absl::OkStatus()
+             : absl::InvalidArgumentError(Cat("the setting ", name, " must be ",
+                                              TypeOfJson(own->second), ", as its rule declares"));
 }
 
 absl::Status SettingTable::Check(const SettingValues& values) const {
@@ -213,11 +254,13 @@ std::vector<std::array<std::string, 2>> SettingTable::Describe(const SettingValu
   std::vector<std::array<std::string, 2>> lines;
   for (const auto& [name, value] : values) {
     const Setting* row = Find(name);
-    if (row == nullptr) continue;
+    if (row == nullptr || row->name == kDeclaredTable) continue;
     std::string text = Join(value.texts, row->Is(Setting::kInternal) ? " " : ", ");
     if (row->type == Type::kFlag) text = value.number != 0 ? "true" : "false";
     if (row->type == Type::kNumber || row->type == Type::kWhole) text = Cat(value.number);
-    if (!text.empty() || !row->Is(Setting::kInternal)) lines.push_back({name, std::move(text)});
+    if (!text.empty() || !row->Is(Setting::kInternal))
+      lines.push_back(
+          {row->name == kOwnTable ? name.substr(name.find('.') + 1) : name, std::move(text)});
   }
   return lines;
 }

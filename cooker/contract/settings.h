@@ -56,6 +56,17 @@ struct Setting {
   int traits = 0;
 };
 
+// A rule may declare settings for its command. Their defaults, and the values that people give
+// them, are entries of these two tables, as JSON. So a later built-in setting may have the same
+// name.
+inline constexpr char kDeclaredTable[] = "declared";
+inline constexpr char kOwnTable[] = "own";
+// Their defaults, by name.
+using Declared = std::map<std::string, std::string>;
+Declared DeclaredIn(const SettingValues& values);
+// Such as "a number".
+std::string_view TypeOfJson(std::string_view compact);
+
 // The rows of every kind. One rule can serve sources of several kinds, so they share their names.
 class SettingTable {
  public:
@@ -70,8 +81,9 @@ class SettingTable {
   std::vector<std::string> NamesForPeople() const;
 
   // Sets `name` to what a person wrote. NotFound for an unknown name, InvalidArgument for a bad
-  // value.
-  absl::Status Read(const std::string& name, JsonValue written, SettingValues& values) const;
+  // value. A name that is both declared and built in is set as each that takes the value.
+  absl::Status Read(const std::string& name, JsonValue written, SettingValues& values,
+                    const Declared& declared = {}) const;
   // For values that come from a catalog or over a network. Those that have no row are passed over.
   absl::Status Check(const SettingValues& values) const;
 

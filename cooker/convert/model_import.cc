@@ -27,7 +27,7 @@ absl::StatusOr<ImportedModel> ModelImport::Add(const std::string& file) {
   ASSIGN_OR_RETURN(const std::string home, RealPath(DirName(file).empty() ? "." : DirName(file)));
   const std::optional<SourceKind> there = project_.Classify(JoinPath(folder_, BaseName(file)));
   const Kind* kind = there ? there->kind : project_.kinds().ForExtensionOf(file);
-  if (kind == nullptr || kind->method != Kind::Method::kImport ||
+  if (kind == nullptr || !kind->import || (there && there->has_command()) ||
       kind->cooked_extension != ".model")
     return ContentError("unknown-format",
                         "its extension is that of no known model format; export it as glTF, FBX, "

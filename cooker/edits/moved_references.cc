@@ -67,7 +67,7 @@ absl::StatusOr<std::string> Rewritten(const EditContext& context, const std::str
   std::optional<std::string> text;
   if (path.ends_with(kMetaExtension)) {
     text = RewriteMeta(project.kinds(), bytes, renaming);
-  } else if (!kind || !kind->kind->rename) {
+  } else if (!kind || !kind->kind->rename || kind->has_command()) {
     return bytes;
   } else if (bytes.size() <= kTooSmallForLimits) {
     text = kind->kind->rename(bytes, renaming);
@@ -123,7 +123,7 @@ Diagnostic NotRewritten(const std::string& path, const absl::Status& why) {
 std::optional<std::string> Follow(const KindTable& kinds,
                                   const std::map<std::string, std::string>& names,
                                   const SourceTable& sources, const std::string& path) {
-  for (const std::string& owner : PossibleOwners(kinds, path)) {
+  for (const std::string& owner : PossibleOwners(path)) {
     const auto found = names.find(owner);
     if (found == names.end()) {
       if (owner == path && Extension(path) == ".tex" && SourceNamed(kinds, sources, path)) break;

@@ -193,7 +193,7 @@ class Identifier {
     source.meta_diagnostics.clear();
     source.meta_unwritten = !source.identity.guid.empty();
     source.settings = kind.settings;
-    if (const std::optional<Meta> meta = ReadMeta(source, *kind.kind, has_meta)) {
+    if (const std::optional<Meta> meta = ReadMeta(source, kind, has_meta)) {
       // A meta that only gives settings takes the GUIDs that are known.
       const bool gives_guids = !meta->identity.guid.empty() || !meta->identity.parts.empty();
       if (gives_guids) Replace(source, meta->identity, source.meta_hash != old_meta);
@@ -204,7 +204,7 @@ class Identifier {
     }
     if (before != nullptr) source.meta_wait = WaitOf(*before, source);
     const bool unreadable = HasErrors(source.meta_diagnostics);
-    if (kind.kind->method == Kind::Method::kEvaluate) IdentifyDocument(*kind.kind, source);
+    if (kind.kind->method == Kind::Method::kEvaluate) IdentifyDocument(kind, source);
     if (unreadable) source.meta_unwritten = false;
     if (unreadable != was_unreadable) changes_.arrived_or_left.insert(source.path);
     if (seen && *seen != SeenByOthers(project_, source)) changes_.redefined.insert(source.path);
@@ -214,9 +214,10 @@ class Identifier {
 
   // Others read a document before it is linked, so it gets its GUID here. One in the file comes
   // first.
-  void IdentifyDocument(const Kind& kind, SourceRecord& source) {
-    const std::optional<Guid> written =
-        kind.may_hold_guid ? ReadAuthoredGuid(project_.Absolute(source.path)) : Guid{};
+  void IdentifyDocument(const SourceKind& kind, SourceRecord& source) {
+    const std::optional<Guid> written = kind.kind->may_hold_guid && !kind.has_command()
+                                            ? ReadAuthoredGuid(project_.Absolute(source.path))
+                                            : Guid{};
     if (!written) return;
     if (!written->empty()) {
       source.own_guid = true;
@@ -259,8 +260,8 @@ class Identifier {
     }
   }
 
-  std::optional<Meta> ReadMeta(SourceRecord& source, const Kind& kind, bool has_meta) {
-    if (!has_meta) return ReadInheritedMeta(source);
+  std::optional<Meta> ReadMeta(SourceRecord& source, const SourceKind& kind, bool has_meta) {
+    if (!has_meta) return ReadInheritedMeta(source, kind);
     const std::string path = MetaPath(source.path);
     const absl::StatusOr<std::string> bytes = ReadDocumentFile(project_.Absolute(path));
     source.meta_hash = HashBytes(bytes.value_or(""));
@@ -271,10 +272,10 @@ class Identifier {
     return std::nullopt;
   }
 
-  std::optional<Meta> ReadInheritedMeta(SourceRecord& source) {
+  std::optional<Meta> ReadInheritedMeta(SourceRecord& source, const SourceKind& kind) {
     Diagnostics ignored;
     const auto parse = [&](const std::string& text) {
-      return ParseMeta(text, source.path, project_.kinds(), ignored);
+      return ParseMeta(text, source.path, project_.kinds(), ignored, &kind);
     };
     if (!source.meta_from.empty()) {
       if (auto meta = parse(ReadDocumentFile(project_.Absolute(source.meta_from)).value_or("")))

@@ -26,9 +26,14 @@ std::string MetaChange(const std::optional<SourceRecord>& source,
 
 std::string Treatment(const Project& project, const std::string& path) {
   const std::optional<SourceKind> kind = project.Classify(path);
-  return kind ? Serialize(kind->kind->name, kind->settings, kind->folder, kind->stem,
-                          kind->extension)
-              : "";
+  if (!kind) return "";
+  std::string treatment =
+      Serialize(kind->kind->name, kind->settings, kind->folder, kind->stem, kind->extension);
+  if (!HasManyOutputs(kind->settings)) return treatment;
+  // Any glob may match one of its outputs.
+  for (const Rule& rule : project.config().rules)
+    treatment += Serialize(rule.match, rule.importer, rule.settings);
+  return treatment + Serialize(project.config().exclude);
 }
 
 }  // namespace

@@ -18,8 +18,12 @@ constexpr size_t kMostReported = 100;
 class MetaReader {
  public:
   MetaReader(std::string_view text, const std::string& path, const KindTable& kinds,
-             const Kind* kind)
-      : text_(text), path_(path), kinds_(kinds), kind_(kind) {}
+             const SourceKind* source)
+      : text_(text),
+        path_(path),
+        kinds_(kinds),
+        source_(source),
+        declared_(source == nullptr ? Declared() : DeclaredIn(source->settings)) {}
 
   Meta Read(JsonValue root) {
     Meta meta;
@@ -47,7 +51,8 @@ class MetaReader {
         for (const JsonValue setting : Members(member)) ReadSetting(setting, meta);
         if (member.CountItems() > 0) meta.settings_text = MemberText(text_, "settings");
       } else if (const std::string hint = DidYouMean(member.key(), {"settings"});
-                 !hint.empty() || kinds_.settings().IsForPeople(member.key())) {
+                 !hint.empty() || kinds_.settings().IsForPeople(member.key()) ||
+                 declared_.contains(member.key())) {
         Report(member,
                Cat("the key ", member.key(), " is kept but has no effect",
                    hint.empty() ? "; put it in \"settings\"" : hint),
@@ -111,11 +116,13 @@ class MetaReader {
   }
 
   void ReadSetting(JsonValue value, Meta& meta) {
-    const absl::Status status = kinds_.settings().Read(value.key(), value, meta.settings);
-    if (status.ok() && kind_ != nullptr && !kinds_.Applies(value.key(), *kind_))
+    const absl::Status status =
+        kinds_.settings().Read(value.key(), value, meta.settings, declared_);
+    if (source_ == nullptr) return;
+    if (status.ok() && !kinds_.Applies(value.key(), *source_))
       Report(value,
              Cat("the setting ", value.key(), " does not apply to a source that the importer ",
-                 kind_->name, " cooks"),
+                 source_->kind->name, " cooks"),
              "no-effect");
     if (!status.ok())
       Report(value, std::string(status.message()),
@@ -125,7 +132,8 @@ class MetaReader {
   std::string_view text_;
   const std::string& path_;
   const KindTable& kinds_;
-  const Kind* kind_;
+  const SourceKind* source_;
+  const Declared declared_;
   Diagnostics diagnostics_;
   std::set<Guid> guids_;
 };
@@ -186,7 +194,8 @@ void Update(std::string& text, std::string_view key, const std::string& value, I
 }  // namespace
 
 std::optional<Meta> ParseMeta(std::string_view bytes, const std::string& path,
-                              const KindTable& kinds, Diagnostics& diagnostics, const Kind* kind) {
+                              const KindTable& kinds, Diagnostics& diagnostics,
+                              const SourceKind* source) {
   std::string storage;
   const std::string_view text = DecodeText(bytes, storage);
   const auto root = JsonDocument::Parse(text);
@@ -196,7 +205,7 @@ std::optional<Meta> ParseMeta(std::string_view bytes, const std::string& path,
       diagnostics.back().message += "; mend the meta, or delete it to have it made again";
     return std::nullopt;
   }
-  MetaReader reader(text, path, kinds, kind);
+  MetaReader reader(text, path, kinds, source);
   Meta meta = reader.Read((*root)->root());
   const Diagnostics found = reader.TakeDiagnostics();
   diagnostics.insert(diagnostics.end(), found.begin(), found.end());

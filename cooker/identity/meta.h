@@ -22,10 +22,11 @@ struct Meta {
 };
 
 // Adds all that is wrong to `diagnostics`, under the name `path`, and gives nothing if any of that
-// is an error. Every key is optional. With a `kind`, its settings are checked against that.
+// is an error. Every key is optional. Settings are checked only with a `source`, whose rule may
+// declare some.
 std::optional<Meta> ParseMeta(std::string_view bytes, const std::string& path,
                               const KindTable& kinds, Diagnostics& diagnostics,
-                              const Kind* kind = nullptr);
+                              const SourceKind* source = nullptr);
 
 // `previous`, a meta that parses or "" for a new one, with the identity set. Settings, unknown
 // keys, comments and line ends stay as they are. A new one gets `settings`, which is JSON.

@@ -9,9 +9,11 @@
 
 #include "absl/strings/str_replace.h"
 #include "base/file_system.h"
+#include "base/machine.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "cooker/jobs/command_files.h"
 #include "cooker/jobs/command_output.h"
 #include "cooker/project/listings.h"
 
@@ -33,24 +35,28 @@ class CommandAttempt {
         settings_(project_.kinds().settings(), request.job.settings),
         arguments_(settings_.List(kCommandSetting)),
         extension_(Join(settings_.List(kExtensionSetting), "")),
-        source_(request.path) {
+        keeps_files_(settings_.Flag(kKeepsFilesSetting)),
+        source_(request.path),
+        request_(request) {
     static std::atomic<uint64_t> count = 0;
     folder_ = Cat(project_.scratch_folder(), "/", count++);
   }
   CommandAttempt(const CommandAttempt&) = delete;
   ~CommandAttempt() { RemoveTree(folder_).IgnoreError(); }
 
-  absl::Status Run(WorkerProcess& worker) {
-    RETURN_IF_ERROR(MakeFolders(folder_, project_.content_folder()));
+  absl::Status Run(WorkerProcess& worker, const ResultStore& store) {
+    RETURN_IF_ERROR(Prepare(store));
     started_ = FileClockNow();
-    CommandRun run{{}, folder_, project_.config().limits};
-    read_ = {source_, arguments_[0]};
+    CommandRun run{{}, folder_, project_.config().limits, Environment()};
+    read_ = {arguments_[0]};
+    if (!source_.empty()) read_.insert(source_);
     for (const std::string& argument : arguments_) {
-      run.arguments.push_back(
-          absl::StrReplaceAll(argument, {{"{input}", project_.Absolute(source_)},
-                                         {"{output}", output()},
-                                         {"{depfile}", depfile()},
-                                         {"{project}", project_.root()}}));
+      run.arguments.push_back(absl::StrReplaceAll(argument, {{"{input}", input()},
+                                                             {"{output_dir}", output_folder()},
+                                                             {"{settings}", settings_file()},
+                                                             {"{output}", output()},
+                                                             {"{depfile}", depfile()},
+                                                             {"{project}", project_.root()}}));
       // Such as the script that an interpreter is given.
       if (argument.starts_with("{project}/")) NoteRead(run.arguments.back());
     }
@@ -60,7 +66,13 @@ class CommandAttempt {
     const absl::StatusOr<std::string> listed = ReadFile(depfile());
     if (!listed.ok() && !absl::IsNotFound(listed.status())) return listed.status();
     for (const std::string& path : ParseDepfile(listed.value_or(""), exists)) NoteListed(path);
+    left_depfile_ = listed.ok();
     Judge(end);
+    if (keeps_files_ && !HasErrors(diagnostics_)) {
+      absl::StatusOr<std::vector<std::string>> files = ListCommandFiles(output_folder());
+      if (!files.ok()) diagnostics_.push_back(ToDiagnostic(files.status()));
+      files_ = std::move(files).value_or(std::vector<std::string>());
+    }
     for (const std::string& path : read_) {
       if (IsLfsPointerFile(project_.Absolute(path)))
         diagnostics_.push_back(
@@ -79,11 +91,48 @@ class CommandAttempt {
     return steady;
   }
 
-  std::string output() const { return Cat(folder_, "/output", extension_); }
-  const Diagnostics& diagnostics() const { return diagnostics_; }
+  absl::StatusOr<JobResult> Save(JobOutcome& outcome, ResultStore& store,
+                                 ResultStore::Hold& hold) const {
+    if (HasErrors(diagnostics_))
+      return JobResult{.findings = std::vector<std::string>(left_depfile_ ? 1 : 0, kDepfileFinding),
+                       .diagnostics = diagnostics_};
+    return keeps_files_ ? store.SaveFiles(outcome.job, outcome.files, output_folder(), files_,
+                                          diagnostics_, hold)
+                        : store.SaveFile(outcome.job, outcome.files, output(), diagnostics_, hold);
+  }
 
  private:
+  std::string input() const {
+    return request_.output ? Cat(folder_, "/input/", BaseName(request_.output->name))
+                           : project_.Absolute(source_);
+  }
+  // It is alone in its folder, so that a name which leads out of it shows.
+  std::string output_folder() const { return keeps_files_ ? folder_ + "/made/files" : folder_; }
+  std::string output() const { return Cat(output_folder(), "/output", extension_); }
   std::string depfile() const { return folder_ + "/inputs.d"; }
+  std::string settings_file() const { return folder_ + "/settings.json"; }
+
+  absl::Status Prepare(const ResultStore& store) const {
+    RETURN_IF_ERROR(MakeFolders(output_folder(), project_.content_folder()));
+    for (const std::string& text : settings_.List(kSettingsFileSetting))
+      RETURN_IF_ERROR(WriteFile(settings_file(), text));
+    if (!request_.output) return absl::OkStatus();
+    const std::optional<std::string> bytes = store.ReadBlob(request_.job.source);
+    RETURN_IF_ERROR(bytes ? MakeFolders(DirName(input())) : LostBlob());
+    return WriteFile(input(), bytes.value_or(""));
+  }
+
+  std::optional<std::vector<std::string>> Environment() const {
+    if (!settings_.Flag(kCleanEnvironmentSetting)) return std::nullopt;
+    std::vector<std::string> variables = {"LANG=C.UTF-8"};
+    for (const char* name : {"HOME", "PATH", "TMPDIR"}) {
+      if (const std::string value = EnvironmentVariable(name); !value.empty())
+        variables.push_back(Cat(name, "=", value));
+    }
+    const std::vector<std::string>& listed = settings_.List(kEnvironmentSetting);
+    variables.insert(variables.end(), listed.begin(), listed.end());
+    return variables;
+  }
 
   // Gives the path as the scanner knows it, or "" for what is no input.
   std::string NoteRead(const std::string& written) {
@@ -133,7 +182,8 @@ class CommandAttempt {
 
   // No message may depend on where the project or the scratch folder is.
   std::string Portable(const std::string& text) const {
-    return absl::StrReplaceAll(text, {{folder_ + "/", ""}, {project_.root() + "/", ""}});
+    return absl::StrReplaceAll(
+        text, {{output_folder() + "/", ""}, {folder_ + "/", ""}, {project_.root() + "/", ""}});
   }
 
   void Judge(const CommandEnd& end) {
@@ -167,10 +217,10 @@ class CommandAttempt {
                                   ? Cat(" was ended by signal ", WTERMSIG(end.wait_status))
                                   : Cat(" exited with code ", WEXITSTATUS(end.wait_status));
       diagnostics_.push_back({Severity::kError, "command-failed", source_, program + how + said});
-    } else if (exited_well && !IsFile(output())) {
+    } else if (exited_well && CommandHas(settings_.values(), "{output}") && !IsFile(output())) {
       diagnostics_.push_back({Severity::kError, "command-failed", source_,
                               program + " wrote no file at {output}" + said});
-    } else if (exited_well && !said.empty()) {
+    } else if (exited_well && !said.empty() && !settings_.Flag(kQuietSetting)) {
       diagnostics_.push_back(
           {Severity::kNote, "command-message", source_, program + " said" + said});
     }
@@ -180,10 +230,14 @@ class CommandAttempt {
   const Settings settings_;
   const std::vector<std::string>& arguments_;
   const std::string extension_;
-  const std::string& source_;
+  const bool keeps_files_;
+  const std::string& source_;  // Empty if it is another command's output.
+  const JobRequest& request_;
   std::string folder_;
   int64_t started_ = 0;
   std::set<std::string> read_;
+  bool left_depfile_ = false;
+  std::vector<std::string> files_;
   Diagnostics diagnostics_;
 };
 
@@ -208,16 +262,14 @@ absl::StatusOr<JobResult> RunCommandJob(const JobRequest& request, ResultStore& 
   const uint64_t size = Stat(request.project->Absolute(request.path)).value_or(FileStat{}).size;
   for (int runs = 0; runs < kMostRuns; ++runs) {
     std::optional<CommandAttempt> last;
-    RETURN_IF_ERROR(
-        workers.With(*request.ticket, size, WorkerPool::Length::kBySize,
-                     [&](WorkerProcess& worker) { return last.emplace(request).Run(worker); }));
+    RETURN_IF_ERROR(workers.With(
+        *request.ticket, size, WorkerPool::Length::kBySize,
+        [&](WorkerProcess& worker) { return last.emplace(request).Run(worker, store); }));
     const CommandAttempt& attempt = *last;
     const RecordedInputs before = std::exchange(outcome.files, {});
     if (!attempt.HashInputs(outcome.files) && outcome.files != before) continue;
-    outcome.job.source = outcome.files[request.path];
-    if (HasErrors(attempt.diagnostics())) return JobResult{.diagnostics = attempt.diagnostics()};
-    return store.SaveFile(outcome.job, outcome.files, attempt.output(), attempt.diagnostics(),
-                          hold);
+    if (!request.path.empty()) outcome.job.source = outcome.files[request.path];
+    return attempt.Save(outcome, store, hold);
   }
   return absl::AbortedError("the files that the command reads keep changing");
 }

@@ -8,7 +8,7 @@
 namespace content {
 
 // Sets the outcome's job and files. The inputs of its result are relative to the project, or
-// absolute. A result with no products is a command that failed, and is not in the store.
+// absolute. A result with an error is not in the store.
 absl::StatusOr<JobResult> RunCommandJob(const JobRequest& request, ResultStore& store,
                                         ResultStore::Hold& hold, WorkerPool& workers,
                                         JobOutcome& outcome);

@@ -206,6 +206,39 @@ absl::StatusOr<JobResult> ResultStore::SaveFile(Job& job, const RecordedInputs& 
   return result;
 }
 
+absl::StatusOr<Hash128> ResultStore::SaveBlob(const std::string& path, Hold& hold) {
+  ASSIGN_OR_RETURN(const Hash128 hash, HashFile(path));
+  hold.Add(hash);
+  if (HashFile(PathOf(hash)).value_or(Hash128{}) == hash) return hash;
+  ASSIGN_OR_RETURN(const File source, File::Open(path, File::Mode::kRead));
+  ASSIGN_OR_RETURN(const FileStat stat, source.Stat());
+  const auto copy = [&](const File& file) -> absl::StatusOr<Hash128> {
+    uint64_t at = 0;
+    RETURN_IF_ERROR(source.Stream(0, stat.size, [&](std::string_view chunk) {
+      return file.WriteAt(std::exchange(at, at + chunk.size()), chunk);
+    }));
+    growth_ += AlignUp(stat.size, kBlockSize);
+    return hash;
+  };
+  RETURN_IF_ERROR(Write(hash, copy, hold));
+  return hash;
+}
+
+absl::StatusOr<JobResult> ResultStore::SaveFiles(const Job& job, const RecordedInputs& inputs,
+                                                 const std::string& folder,
+                                                 const std::vector<std::string>& names,
+                                                 const Diagnostics& diagnostics, Hold& hold) {
+  JobResult result{
+      .id = ResultId(job, inputs), .inputs = inputs, .findings = names, .diagnostics = diagnostics};
+  for (const std::string& name : names) {
+    ASSIGN_OR_RETURN(result.embedded.emplace_back(), SaveBlob(JoinPath(folder, name), hold));
+  }
+  const std::string head = Serialize(result);
+  RETURN_IF_ERROR(Write(result.id, Preamble(head) + head, hold));
+  RETURN_IF_ERROR(RememberInputs(job, inputs, hold));
+  return result;
+}
+
 absl::Status ResultStore::RememberInputs(const Job& job, const RecordedInputs& inputs, Hold& hold) {
   if (inputs.empty()) return absl::OkStatus();
   hold.Add(InputListsId(job));

@@ -1,4 +1,5 @@
-// content/store: job results and embedded images, in files named by content.
+// content/store: job results, embedded images and the outputs of commands, in files named by
+// content.
 //
 // Nothing here is synced and everything is checked as it is read, so any damage is a miss. An
 // import finds its inputs as it runs, so a look-up has two steps: the job gives the lists of names
@@ -20,6 +21,11 @@
 #include "cooker/jobs/team.h"
 
 namespace content {
+
+// The failure of a job whose source has gone from the store.
+inline absl::Status LostBlob() {
+  return absl::NotFoundError("what an earlier job made is missing from the store");
+}
 
 class ResultStore {
  public:
@@ -52,10 +58,17 @@ class ResultStore {
                                      const std::string& path, const Diagnostics& diagnostics,
                                      Hold& hold, bool is_source = false);
 
+  // Saves those files of a folder as blobs, a piece at a time. Their names are the findings.
+  absl::StatusOr<JobResult> SaveFiles(const Job& job, const RecordedInputs& inputs,
+                                      const std::string& folder,
+                                      const std::vector<std::string>& names,
+                                      const Diagnostics& diagnostics, Hold& hold);
+
   // DataLoss if it is not there as it was saved, which shows only after `sink` has had it.
   absl::Status StreamPayload(const Hash128& result, const StoredPayload& payload,
                              const ChunkSink& sink) const;
   std::optional<std::string> ReadBlob(const Hash128& hash) const;
+  std::string PathOf(const Hash128& id) const;
   uint64_t SizeOfBlob(const Hash128& hash) const;
   void Discard(const Hash128& id);
 
@@ -78,13 +91,13 @@ class ResultStore {
   static std::vector<Hash128> FilesOf(const Job& job, const JobResult& result);
 
  private:
-  std::string PathOf(const Hash128& id) const;
   std::optional<std::string> ReadHead(const Hash128& id) const;
   std::vector<std::vector<std::string>> InputLists(const Job& job) const;
   absl::Status Write(const Hash128& id, std::string_view bytes, Hold& hold);
   // `fill` gives the file's id.
   absl::Status Write(const Hash128& near,
                      const std::function<absl::StatusOr<Hash128>(const File&)>& fill, Hold& hold);
+  absl::StatusOr<Hash128> SaveBlob(const std::string& path, Hold& hold);
   absl::Status RememberInputs(const Job& job, const RecordedInputs& inputs, Hold& hold);
 
   const std::string folder_;

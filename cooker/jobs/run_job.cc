@@ -28,28 +28,33 @@ absl::StatusOr<std::string> ReadWithinLimit(const Project& project, const std::s
 // Answers an importer's questions about other files, and records each answer.
 class InputReader {
  public:
-  explicit InputReader(const JobRequest& request) : request_(request) {}
+  InputReader(const JobRequest& request, const ResultStore& store)
+      : request_(request),
+        store_(store),
+        place_(request.output ? request.output->Place() : request.path) {}
 
-  // Nothing when the name leads out of the source folders.
+  // Nothing when the name leads out of the source folders, or to another output of its command.
   std::optional<std::string> Locate(const std::string& name) const {
-    std::string path = NormalizePath(JoinPath(
-        DirName(request_.path),
-        absl::StrReplaceAll(
-            name, {{std::string(kSourceStem), BaseName(WithoutExtension(request_.path))}})));
-    if (request_.path.empty() || name.starts_with('/') || name.find('\0') != std::string::npos ||
-        !request_.project->FolderOf(path))
+    std::string path = NormalizePath(JoinPath(DirName(place_), WithStemOf(place_, name)));
+    if (place_.empty() || name.starts_with('/') || name.find('\0') != std::string::npos ||
+        !request_.project->FolderOf(path) || Sibling(name))
       return std::nullopt;
     return path;
   }
 
   Hash128 HashOf(const std::string& name) const {
     const std::optional<std::string> path = Locate(name);
-    if (!path) return kOutOfBounds;
+    if (!path) return Sibling(name).value_or(kOutOfBounds);
     const absl::StatusOr<Hash128> hash = HashFile(request_.project->Absolute(*path));
     return hash.ok() || absl::IsNotFound(hash.status()) ? hash.value_or(Hash128{}) : Hash128{0, 2};
   }
 
   absl::StatusOr<std::optional<std::string>> Read(const std::string& name) {
+    if (const std::optional<Hash128> blob = Sibling(name)) {
+      std::optional<std::string> bytes = store_.ReadBlob(inputs_[name] = *blob);
+      if (!bytes) return LostBlob();
+      return bytes;
+    }
     const std::optional<std::string> path = Locate(name);
     if (!path) {
       inputs_[name] = kOutOfBounds;
@@ -67,7 +72,20 @@ class InputReader {
   const RecordedInputs& inputs() const { return inputs_; }
 
  private:
+  static std::string WithStemOf(const std::string& path, const std::string& name) {
+    return absl::StrReplaceAll(name,
+                               {{std::string(kSourceStem), BaseName(WithoutExtension(path))}});
+  }
+
+  std::optional<Hash128> Sibling(const std::string& name) const {
+    const std::optional<OutputFile>& own = request_.output;
+    const auto other = own ? own->Sibling(WithStemOf(own->name, name)) : std::nullopt;
+    return own && other ? std::optional(own->all->files.at(*other)) : std::nullopt;
+  }
+
   const JobRequest& request_;
+  const ResultStore& store_;
+  const std::string place_;
   RecordedInputs inputs_;
 };
 
@@ -88,7 +106,8 @@ class JobRun {
                            : result.status();
     if (result.ok() && method != Kind::Method::kCommand) read_ = result->inputs;
     for (const auto& [name, hash] : read_) {
-      if (const auto path = InputReader(request_).Locate(name)) outcome_.files[*path] = hash;
+      if (const auto path = InputReader(request_, store_).Locate(name))
+        outcome_.files[*path] = hash;
     }
     if (!request_.path.empty()) outcome_.files[request_.path] = outcome_.job.source;
     if (result.ok()) outcome_.result = *std::move(result);
@@ -111,8 +130,12 @@ class JobRun {
     if (auto cached = FindInStore()) return *std::move(cached);
     if (method == Kind::Method::kCopy) {
       outcome_.ran = true;
-      return store_.SaveFile(outcome_.job, {}, request_.project->Absolute(request_.path), {},
-                             *hold_, true);
+      const bool is_blob = request_.path.empty();
+      absl::StatusOr<JobResult> saved = store_.SaveFile(
+          outcome_.job, {},
+          is_blob ? store_.PathOf(request_.job.source) : request_.project->Absolute(request_.path),
+          {}, *hold_, true);
+      return is_blob && outcome_.job.source != request_.job.source ? LostBlob() : saved;
     }
     if (auto shared = request_.team == nullptr ? std::nullopt : AskTeam())
       return *std::move(shared);
@@ -120,7 +143,7 @@ class JobRun {
   }
 
   std::optional<JobResult> FindInStore() {
-    const InputReader reader(request_);
+    const InputReader reader(request_, store_);
     return store_.Find(
         outcome_.job, [&](const std::string& name) { return reader.HashOf(name); }, *hold_);
   }
@@ -133,7 +156,7 @@ class JobRun {
   absl::StatusOr<std::string> ReadSource() {
     if (request_.path.empty()) {
       std::optional<std::string> blob = store_.ReadBlob(request_.job.source);
-      if (!blob) return absl::NotFoundError("an embedded image is missing from the store");
+      if (!blob) return LostBlob();
       return *std::move(blob);
     }
     ASSIGN_OR_RETURN(std::string source, ReadWithinLimit(*request_.project, request_.path));
@@ -151,7 +174,7 @@ class JobRun {
 
   std::optional<JobResult> AskTeam() {
     // A look-up may read files that the result turns out not to depend on.
-    InputReader reader(request_);
+    InputReader reader(request_, store_);
     std::optional<Hash128> shown;
     const auto show = [&](const std::optional<std::string>& input,
                           const std::function<void(std::string_view)>& use) -> absl::Status {
@@ -191,7 +214,7 @@ class JobRun {
         return absl::OkStatus();
       outcome_.ran = true;
       started_ = Clock::now();
-      InputReader reader(request_);
+      InputReader reader(request_, store_);
       absl::StatusOr<ImportResult> result = worker.Import(
           outcome_.job, source, [&](const std::string& name) { return reader.Read(name); },
           request_.project->config().limits);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "cooker/contract/outputs.h"
 #include "cooker/jobs/result_store.h"
 #include "cooker/jobs/team.h"
 #include "cooker/jobs/worker_pool.h"
@@ -19,6 +20,7 @@ struct JobRequest {
   std::shared_ptr<const Project> project;
   std::shared_ptr<Team> team;  // May be null.
   std::shared_ptr<const Ticket> ticket;
+  std::optional<OutputFile> output;  // What the blob is, if a command wrote it.
 };
 
 // For any thread. It waits for room in the workers' budget.

@@ -76,6 +76,11 @@ void EndDescendants() {
   std::vector<char*> arguments(run.arguments.size() + 1);
   for (size_t i = 0; i < run.arguments.size(); ++i)
     arguments[i] = const_cast<char*>(run.arguments[i].c_str());
+  if (run.environment) {
+    clearenv();
+    for (const std::string& variable : *run.environment)
+      putenv(const_cast<char*>(variable.c_str()));
+  }
   if (chdir(run.folder.c_str()) == 0 && setenv("PWD", run.folder.c_str(), 1) == 0)
     execv(arguments[0], arguments.data());
   std::fprintf(stderr, "cannot run %s: %s\n", arguments[0], std::strerror(errno));

@@ -15,8 +15,10 @@ struct CommandRun {
   std::vector<std::string> arguments;  // The first is the program's path.
   std::string folder;
   JobLimits limits;
+  // As NAME=value, in the place of the worker's own.
+  std::optional<std::vector<std::string>> environment;
 
-  void Fields(auto& f) { f(arguments, folder, limits); }
+  void Fields(auto& f) { f(arguments, folder, limits, environment); }
 };
 
 struct CommandEnd {

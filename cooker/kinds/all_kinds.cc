@@ -14,6 +14,7 @@ KindTable& Kinds() {
     for (const auto make : {
              GltfKind,
              AssimpKind,
+             BlendKind,
              ImageKind,
              SceneKind,
              PrototypeKind,

@@ -33,8 +33,24 @@ std::optional<SourceKind> CatalogView::Classify(const std::string& path) const {
   return parts_.project->Classify(path);
 }
 
+SettingValues CatalogView::InProfile(const std::string& profile, const SettingValues& own) const {
+  return parts_.project->config().profiles.at(profile).Apply(kinds().settings(), own);
+}
+
 FoundCommand CatalogView::FindCommand(const std::vector<std::string>& command) const {
-  return {IsAllowed(parts_.project->root(), command), FindProgram(*parts_.project, command.at(0))};
+  return content::FindCommand(*parts_.project, command);
+}
+
+FoundCommand CatalogView::FindTool(const std::string& tool) const {
+  return content::FindTool(*parts_.project, tool);
+}
+
+OutputKind CatalogView::ClassifyOutput(const std::string& source, const std::string& name) const {
+  return parts_.project->ClassifyOutput(source, name);
+}
+
+std::optional<std::string> CatalogView::ReadBlob(const Hash128& blob) const {
+  return parts_.store == nullptr ? std::nullopt : parts_.store->ReadBlob(blob);
 }
 
 std::optional<SourceSummary> CatalogView::FindSource(const std::string& path) const {

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "container/listed_container.h"
+#include "cooker/jobs/result_store.h"
 #include "cooker/jobs/worker_pool.h"
 #include "cooker/link/link_view.h"
 #include "cooker/project/project.h"
@@ -25,13 +26,18 @@ class CatalogView : public LinkView {
     WorkerPool& workers;
     const Ticket& ticket;
     std::shared_ptr<const ListedContainer> base;
+    const ResultStore* store = nullptr;  // Only a link of a command's outputs needs it.
   };
 
   explicit CatalogView(Parts parts) : parts_(std::move(parts)) {}
 
   const KindTable& kinds() const override { return parts_.project->kinds(); }
   std::optional<SourceKind> Classify(const std::string& path) const override;
+  SettingValues InProfile(const std::string& profile, const SettingValues& own) const override;
   FoundCommand FindCommand(const std::vector<std::string>& command) const override;
+  FoundCommand FindTool(const std::string& tool) const override;
+  OutputKind ClassifyOutput(const std::string& source, const std::string& name) const override;
+  std::optional<std::string> ReadBlob(const Hash128& blob) const override;
   std::optional<SourceSummary> FindSource(const std::string& path) const override;
   std::optional<SourceSummary> SourceNamed(const std::string& name) const override;
   std::vector<std::string> SourcesWithFileName(const std::string& folded) const override;

@@ -37,6 +37,21 @@ void Complete(LinkedAsset& asset) {
 
 }  // namespace
 
+std::string OutputPath(const std::string& owner, const OutputFile& output) {
+  return output.name == output.all->main ? owner : Cat(owner, ".parts/", output.name);
+}
+
+SettingValues SettingsInMeta(const KindTable& kinds, const SourceRecord& source) {
+  SettingValues values;
+  if (source.meta_settings.empty()) return values;
+  const auto document = JsonDocument::Parse(source.meta_settings);
+  for (const JsonValue written : document.ok() ? (*document)->root() : JsonValue())
+    kinds.settings()
+        .Read(written.key(), written, values, DeclaredIn(source.settings))
+        .IgnoreError();
+  return values;
+}
+
 std::vector<AssetKey> StrongNeeds(const AssetRecord& asset, std::string_view descriptor) {
   if (!CanHoldDataReferences(asset.type)) return {};
   References references = ReadReferences(descriptor).value_or(References{});
@@ -58,11 +73,17 @@ LinkContext::LinkContext(const SourceFacts& facts, const LinkView& view)
 const JobOutcome* LinkContext::Import(const Kind& kind, const Settings& settings,
                                       const Hash128& blob) {
   Job job{kind.name, kind.version, settings.ForJob(kind.settings), blob};
-  if (kind.needs_extension) job.extension = AsciiLower(Extension(source().path));
-  const Hash128 key = HashBytes(Serialize(job));
+  const OutputFile* output = blob.empty() && facts_.output ? &*facts_.output : nullptr;
+  if (output != nullptr) job.source = output->blob();
+  if (kind.needs_extension)
+    job.extension = AsciiLower(Extension(output != nullptr ? output->name : source().path));
+  // What an output's job reads depends on where that is.
+  const Hash128 key = HashBytes(
+      Serialize(job) + (output != nullptr ? Serialize(output->all->id, source().path) : ""));
   if (const auto done = facts_.outcomes.find(key); done != facts_.outcomes.end())
     return linked_.outcomes.emplace_back(done->second).get();
   needs_.jobs.emplace(key, std::move(job));
+  if (output != nullptr) needs_.outputs.emplace(key, *output);
   return nullptr;
 }
 
@@ -82,6 +103,22 @@ void LinkContext::WaitFor(const std::string& source) {
 
 std::optional<TextureUsage> LinkContext::UsageInBase(const VirtualPath& texture) const {
   return view_.base() != nullptr ? content::UsageInBase(*view_.base(), texture) : std::nullopt;
+}
+
+FoundCommand LinkContext::FindTool(const std::string& tool) {
+  FoundCommand found = view_.FindTool(tool);
+  linked_.topics.insert({ToolTopic(tool), ToolTopic(tool, found)});
+  return found;
+}
+
+std::string LinkContext::Locate(const std::string& relative) const {
+  const std::optional<OutputFile>& own = facts_.output;
+  const std::string& path = source().path;
+  const std::optional<std::string> sibling = own ? own->Sibling(relative) : std::nullopt;
+  if (!own || !sibling)
+    return NormalizePath(JoinPath(DirName(own ? own->Place() : path), relative));
+  const size_t added = OutputPath("", *own).size();
+  return OutputPath(path.substr(0, path.size() - added), {own->all, *sibling});
 }
 
 std::optional<SourceSummary> LinkContext::Shared(std::optional<SourceSummary> source) {
@@ -152,6 +189,7 @@ absl::StatusOr<std::string> LinkContext::ReadDocument(const std::string& path,
   absl::StatusOr<std::string> bytes = view_.ReadDocument(path);
   linked_.inputs[path] = bytes.ok() ? HashBytes(*bytes) : recorded;
   linked_.retry |= !bytes.ok();
+  linked_.lost_blob |= absl::IsDataLoss(bytes.status());
   return bytes;
 }
 
@@ -201,14 +239,8 @@ void LinkContext::ReportUnused(const std::string& setting,
                                const std::function<bool(const std::string&)>& is_used,
                                const std::vector<std::string>& names) {
   const Setting& row = *kinds().settings().Find(setting);
-  SettingValues own;
-  if (!source().meta_settings.empty()) {
-    const auto document = JsonDocument::Parse(source().meta_settings);
-    if (const JsonValue written = document.ok() ? (*document)->root().Find(setting) : JsonValue())
-      kinds().settings().Read(setting, written, own).IgnoreError();
-  }
   constexpr size_t kMostReported = 100;
-  const std::vector<std::string> in_meta = EntriesOf(row, own);
+  const std::vector<std::string> in_meta = EntriesOf(row, SettingsInMeta(kinds(), source()));
   for (size_t i = 0, reported = 0; i < in_meta.size() && reported < kMostReported; ++i) {
     if (is_used(in_meta[i])) continue;
     ++reported;

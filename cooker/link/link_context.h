@@ -26,6 +26,8 @@ class LinkContext {
   const SourceFacts& facts() const { return facts_; }
   const SourceRecord& source() const { return linked_.source; }
   const Settings& settings() const { return settings_; }
+  // Of the bytes that are cooked.
+  const Hash128& content() const { return facts_.output ? facts_.output->blob() : source().hash; }
   const KindTable& kinds() const { return view_.kinds(); }
   const Kind& kind() const { return *kinds().Named(source().importer); }
 
@@ -49,6 +51,11 @@ class LinkContext {
   }
   // So does another base. This is nothing unless a mod's base has a texture of that path.
   std::optional<TextureUsage> UsageInBase(const VirtualPath& texture) const;
+
+  FoundCommand FindTool(const std::string& tool);
+  // The path of the file that the source names by a relative one. For a command's output, that may
+  // be another of its outputs, which is then seen as a source.
+  std::string Locate(const std::string& relative) const;
 
   // A summary has only the settings that are kSeenByOthers. To depend on its hash, call DependOn.
   std::optional<SourceSummary> FindSource(const std::string& path);
@@ -109,6 +116,12 @@ class LinkContext {
   std::set<ImageUseRecord> uses_;
   std::set<std::string> stand_ins_;
 };
+
+// The path by which links know one of a command's outputs. `owner` is that of the command's source.
+std::string OutputPath(const std::string& owner, const OutputFile& output);
+
+// What the source's meta sets, beside what its rules do.
+SettingValues SettingsInMeta(const KindTable& kinds, const SourceRecord& source);
 
 // The keys of the assets that are loaded with this one, and whose references could lead back to it.
 std::vector<AssetKey> StrongNeeds(const AssetRecord& asset, std::string_view descriptor);

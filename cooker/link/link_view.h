@@ -18,11 +18,6 @@ namespace content {
 
 class Container;
 
-struct FoundCommand {
-  bool is_allowed = false;
-  std::optional<std::string> program;
-};
-
 class LinkView {
  public:
   virtual ~LinkView() = default;
@@ -30,7 +25,19 @@ class LinkView {
   virtual const KindTable& kinds() const = 0;
   // Nothing when a file of this path is no source.
   virtual std::optional<SourceKind> Classify(const std::string& path) const = 0;
-  virtual FoundCommand FindCommand(const std::vector<std::string>& command) const = 0;
+  // A source's settings in a profile that there is.
+  virtual SettingValues InProfile(const std::string& profile, const SettingValues& own) const = 0;
+
+  // A view that knows of no commands need not have these.
+  virtual FoundCommand FindCommand(const std::vector<std::string>& /*command*/) const { return {}; }
+  virtual FoundCommand FindTool(const std::string& /*tool*/) const { return {}; }
+  virtual OutputKind ClassifyOutput(const std::string& /*source*/,
+                                    const std::string& /*name*/) const {
+    return {};
+  }
+  virtual std::optional<std::string> ReadBlob(const Hash128& /*blob*/) const {
+    return std::nullopt;
+  }
 
   virtual std::optional<SourceSummary> FindSource(const std::string& path) const = 0;
   // These give only present sources.

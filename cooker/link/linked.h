@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "cooker/contract/job.h"
+#include "cooker/contract/outputs.h"
 #include "cooker/link/topics.h"
 #include "index/link_table.h"
 #include "index/source_table.h"
@@ -29,6 +30,8 @@ struct SourceFacts {
   std::map<Hash128, std::shared_ptr<const JobOutcome>> outcomes;
   // Sources that earlier Needs named, and that there is no use in waiting for.
   std::set<std::string> not_coming;
+  // What is read in the place of the source's file, if a command has made it.
+  std::optional<OutputFile> output;
 };
 
 // How a source uses images. With nothing, that stays as it was.
@@ -38,6 +41,7 @@ using ImageUses = std::optional<std::set<ImageUseRecord>>;
 struct Needs {
   // A job's `source` is a blob in the store, or empty for the source's own file.
   std::map<Hash128, Job> jobs;
+  std::map<Hash128, OutputFile> outputs;  // For those of them whose blobs a command wrote.
   std::set<std::string> sources;
   ImageUses uses;  // An image makes a texture for a usage only once it knows of it.
 };
@@ -75,8 +79,10 @@ struct Linked {
   SourceRecord source;  // With the GUIDs of the parts that it has now.
   ImageUses uses;
   std::string exports;
+  bool exports_if_failed = false;  // Otherwise a failure keeps those of the last good link.
   Diagnostics diagnostics;
-  bool retry = false;  // What went wrong may not go wrong again.
+  bool retry = false;      // What went wrong may not go wrong again.
+  bool lost_blob = false;  // The store no longer has an output that it was to read.
 
   // Everything that it was made from, beside its facts.
   std::set<Topic> topics;

@@ -24,8 +24,8 @@ class MemoryView : public LinkView {
 
   const KindTable& kinds() const override { return kinds_; }
   std::optional<SourceKind> Classify(const std::string& path) const override;
-  FoundCommand FindCommand(const std::vector<std::string>& /*command*/) const override {
-    return {};
+  SettingValues InProfile(const std::string& /*profile*/, const SettingValues& own) const override {
+    return own;
   }
   std::optional<SourceSummary> FindSource(const std::string& path) const override;
   std::optional<SourceSummary> SourceNamed(const std::string& name) const override;

@@ -25,7 +25,7 @@ std::optional<SourceSummary> ReferenceFinder::OwnerOf(const std::string& referen
       if (source && (source->own_guid || !HasErrors(source->meta_diagnostics))) return source;
     }
   } else if (reference.starts_with('/')) {
-    for (const std::string& name : PossibleOwners(link_.kinds(), ToNfc(reference))) {
+    for (const std::string& name : PossibleOwners(ToNfc(reference))) {
       if (std::optional<SourceSummary> source = link_.SourceNamed(name)) return source;
     }
   }

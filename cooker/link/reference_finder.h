@@ -29,6 +29,8 @@ class ReferenceFinder {
   Target Find(const std::string& reference);
   // The same for a path that follows from the link's own use of an image.
   Target FindVariant(const VirtualPath& path) { return Search(path.str(), false); }
+  // The source that makes, or would make, what it names.
+  std::optional<SourceSummary> OwnerOf(const std::string& reference);
   // The source whose main asset it names.
   std::optional<SourceSummary> MainOwnerOf(const std::string& reference);
 
@@ -37,7 +39,6 @@ class ReferenceFinder {
 
  private:
   Target Search(const std::string& reference, bool is_written);
-  std::optional<SourceSummary> OwnerOf(const std::string& reference);
   bool IsThereOnlyForAFault(const AssetRecord& asset);
   bool IsKeptForFailingUsers(const AssetRecord& asset);
 

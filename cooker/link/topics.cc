@@ -1,5 +1,6 @@
 #include "cooker/link/topics.h"
 
+#include "base/archive.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -19,6 +20,11 @@ Topic NeedsTopic(const AssetKey& key) { return HashBytes64("needs:" + key.ToStri
 Topic SettingUsedTopic(std::string_view setting, std::string_view entry) {
   return HashBytes64(Cat("used:", setting, ":", entry));
 }
+Topic ToolTopic(std::string_view tool) { return HashBytes64(Cat("tool:", tool)); }
+Topic ToolTopic(std::string_view tool, const FoundCommand& found) {
+  return ToolTopic(Cat(tool, ":", Serialize(found)));
+}
+Topic GlobUsedTopic(std::string_view glob) { return HashBytes64(Cat("glob:", glob)); }
 Topic AnyFileTopic() { return HashBytes64("any file"); }
 
 }  // namespace content

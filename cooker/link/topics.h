@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "cooker/contract/command_settings.h"
 #include "format/identifiers.h"
 
 namespace content {
@@ -34,6 +35,12 @@ Topic NeedsTopic(const AssetKey& key);
 
 // Nothing changes this one. A link records it to say that this entry of a setting named something.
 Topic SettingUsedTopic(std::string_view setting, std::string_view entry);
+
+// A link that needs a kind's tool records the first, and the second with what it found.
+Topic ToolTopic(std::string_view tool);
+Topic ToolTopic(std::string_view tool, const FoundCommand& found);
+// Nothing changes this one either. It says that a glob of content.toml matched a command's output.
+Topic GlobUsedTopic(std::string_view glob);
 
 // Any file in the source folders.
 Topic AnyFileTopic();

@@ -2,10 +2,12 @@
 
 #include <unistd.h>
 
+#include <mutex>
 #include "absl/strings/str_replace.h"
 #include "base/archive.h"
 #include "base/file_system.h"
 #include "base/path.h"
+#include "base/shell.h"
 #include "base/status.h"
 #include "base/system.h"
 #include "base/text.h"
@@ -22,6 +24,17 @@ std::string PermissionPath(const std::string& root, const std::vector<std::strin
 bool CanRun(const std::string& path) {
   return Stat(path).value_or(FileStat{}).kind == FileKind::kRegular &&
          access(path.c_str(), X_OK) == 0;
+}
+
+// The program may be a script that starts another, so its bytes do not tell.
+std::string VersionOf(const std::string& program) {
+  static std::mutex mutex;
+  static auto* const known = new std::map<std::string, std::string>;
+  const FileStat stat = Stat(program).value_or(FileStat{});
+  const std::lock_guard lock(mutex);
+  const auto [entry, is_new] = known->try_emplace(Serialize(program, stat.inode, stat.ctime_ns));
+  if (is_new) entry->second = OutputOf({"timeout", "30", program, "--version"}).value_or("");
+  return entry->second;
 }
 
 }  // namespace
@@ -46,9 +59,12 @@ bool IsAllowed(const std::string& root, const std::vector<std::string>& command)
 
 absl::Status AllowCommands(const std::string& root, const KindTable& kinds) {
   Diagnostics reported_by_the_cooker;
-  for (const Rule& rule :
-       LoadConfig(root, kinds, reported_by_the_cooker).value_or(Config{}).rules) {
-    const std::vector<std::string> command = CommandOf(rule);
+  const Config config = LoadConfig(root, kinds, reported_by_the_cooker).value_or(Config{});
+  std::vector<std::vector<std::string>> commands;
+  commands.reserve(config.rules.size() + config.tools.size());
+  for (const Rule& rule : config.rules) commands.push_back(CommandIn(rule.settings));
+  for (const auto& [tool, program] : config.tools) commands.push_back({program});
+  for (const std::vector<std::string>& command : commands) {
     if (command.empty() || IsAllowed(root, command)) continue;
     const std::string path = PermissionPath(root, command);
     absl::Status status = path.empty() ? absl::NotFoundError("the user has no home folder")
@@ -62,13 +78,27 @@ absl::Status AllowCommands(const std::string& root, const KindTable& kinds) {
   return absl::OkStatus();
 }
 
+FoundCommand FindCommand(const Project& project, const std::vector<std::string>& command) {
+  return {IsAllowed(project.root(), command), FindProgram(project, command.at(0))};
+}
+
+FoundCommand FindTool(const Project& project, const std::string& tool) {
+  const auto named = project.config().tools.find(tool);
+  FoundCommand found = named == project.config().tools.end()
+                           ? FoundCommand{true, FindProgram(project, tool)}
+                           : FindCommand(project, {named->second});
+  if (found.is_allowed && found.program)
+    found.version = VersionOf(project.Absolute(*found.program));
+  return found;
+}
+
 std::string DescribeCommands(const Project& project) {
   std::string description;
   for (const Rule& rule : project.config().rules) {
-    const std::vector<std::string> command = CommandOf(rule);
+    const std::vector<std::string> command = CommandIn(rule.settings);
     if (!command.empty())
-      description +=
-          Serialize(IsAllowed(project.root(), command), FindProgram(project, command[0]));
+      description += Serialize(FindCommand(project, command),
+                               Sha256(Serialize(ListedVariables(rule.settings))));
   }
   return description;
 }

@@ -22,7 +22,13 @@ bool IsAllowed(const std::string& root, const std::vector<std::string>& command)
 // Allows each command that the project's content.toml has now.
 absl::Status AllowCommands(const std::string& root, const KindTable& kinds);
 
-// Changes when a command is allowed, or its name comes to mean another program.
+FoundCommand FindCommand(const Project& project, const std::vector<std::string>& command);
+// The program that content.toml names for a kind's tool, or else the one on PATH, which needs no
+// permission. It is asked for its version once.
+FoundCommand FindTool(const Project& project, const std::string& tool);
+
+// Changes when a command is allowed, its name comes to mean another program, or a variable that its
+// rule lists has another value.
 std::string DescribeCommands(const Project& project);
 
 }  // namespace content

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/ascii.h"
 #include "base/address.h"
 #include "base/file_system.h"
 #include "base/path.h"
@@ -35,6 +36,11 @@ Json ToJson(std::string_view key, const toml::node& node) {
   return value;
 }
 
+bool IsName(std::string_view text) {
+  return !text.empty() && std::all_of(text.begin(), text.end(),
+                                      [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+}
+
 class ConfigReader {
  public:
   ConfigReader(const KindTable& kinds, Diagnostics& diagnostics)
@@ -57,7 +63,11 @@ class ConfigReader {
     }
     ReadDefaults(defaults, static_cast<size_t>(version), config);
     CheckKeys(root, {"version", "exclude", "source", "mount", "rule", "profile", "budget",
-                     "severity", "limits", "cache", "server", "team", "content_folder", "pak"});
+                     "severity", "limits", "cache", "server", "team", "content_folder", "pak",
+                     "tools", "more_extensions"});
+    config.more_extensions =
+        Flag(root, "more_extensions").value_or(config.flags["more-extensions"]);
+    config.tools = ReadTools(Table(root, "tools"));
     config.exclude = Texts(root, "exclude");
     if (const toml::node* exclude = root.get("exclude"))
       config.exclude_line = exclude->source().begin.line;
@@ -68,7 +78,10 @@ class ConfigReader {
       config.mounts.push_back(ReadMount(*mount));
     for (const toml::table* pak : Tables(root, "pak"))
       config.paks.push_back(ReadPak(*pak, config.paks));
-    for (const toml::table* rule : Tables(root, "rule")) config.rules.push_back(ReadRule(*rule));
+    const std::vector<const toml::table*> rules = Tables(root, "rule");
+    for (const toml::table* rule : rules) config.rules.push_back(ReadRule(*rule));
+    // Any rule may set what another declares.
+    for (size_t i = 0; i < rules.size(); ++i) ReadSettings(*rules[i], config.rules[i].settings);
     ReadProfiles(Table(root, "profile"), config.profiles);
     for (const toml::table* budget : Tables(root, "budget"))
       config.budgets.push_back(ReadBudget(*budget, config.profiles));
@@ -274,8 +287,21 @@ class ConfigReader {
     return team;
   }
 
+  std::map<std::string, std::string> ReadTools(const toml::table& table) {
+    std::vector<std::string> names;
+    std::map<std::string, std::string> tools;
+    for (const Kind& kind : kinds_.all()) {
+      if (!kind.tool) continue;
+      const std::string& name = names.emplace_back(kind.tool->name);
+      if (const auto program = Text(table, name)) tools[name] = *program;
+    }
+    CheckKeys(table, names);
+    return tools;
+  }
+
   Rule ReadRule(const toml::table& table) {
-    CheckKeys(table, {"match", "importer", "settings", "command", "extension"});
+    CheckKeys(table,
+              {"match", "importer", "settings", "command", "extension", "declare", "environment"});
     Rule rule{
         Texts(table, "match"), Text(table, "importer").value_or(""), {}, table.source().begin.line};
     if (!table.contains("match")) Report(table, "a rule needs match, a list of globs");
@@ -285,7 +311,6 @@ class ConfigReader {
       Report(*table.get("importer"), Cat("there is no importer ", rule.importer,
                                          "; the importers are ", Join(names, ", ")));
     }
-    ReadSettings(table, rule.settings);
     ReadCommand(table, rule);
     return rule;
   }
@@ -295,7 +320,8 @@ class ConfigReader {
       const std::string json = WriteJson(ToJson("", node));
       const auto value = JsonDocument::Parse(json);
       const absl::Status status =
-          value.ok() ? kinds_.settings().Read(std::string(key.str()), (*value)->root(), settings)
+          value.ok() ? kinds_.settings().Read(std::string(key.str()), (*value)->root(), settings,
+                                              declared_)
                      : value.status();
       if (!status.ok())
         Report(key, std::string(status.message()),
@@ -354,7 +380,8 @@ class ConfigReader {
   void ReadCommand(const toml::table& table, Rule& rule) {
     const toml::node* node = table.get("command");
     if (node == nullptr) {
-      if (rule.importer == kCommandKind || table.contains("extension"))
+      if (rule.importer == kCommandKind || table.contains("extension") ||
+          table.contains("declare") || table.contains("environment"))
         Report(table, "the rule needs a command, a list of a program and its arguments");
       return;
     }
@@ -362,9 +389,7 @@ class ConfigReader {
       return Report(
           *node,
           R"(command must be a list of a program and its arguments, such as ["tool", "{input}", "{output}"]; no shell runs it)");
-    if (!rule.importer.empty() && rule.importer != kCommandKind)
-      Report(*node, "a rule has a command or an importer, not both");
-    rule.importer = kCommandKind;
+    if (rule.importer.empty()) rule.importer = kCommandKind;
     std::vector<std::string>& command = rule.settings[kCommandSetting].texts;
     for (const toml::node& argument : *node->as_array()) {
       const std::string& text = command.emplace_back(argument.as_string()->get());
@@ -372,14 +397,18 @@ class ConfigReader {
       const std::string word =
           open == std::string::npos ? "" : text.substr(open, text.find('}', open) - open + 1);
       const std::string meant =
-          word.size() < 5
-              ? ""
-              : NearestMatch(word, {"{input}", "{output}", "{depfile}", "{profile}", "{project}"});
+          word.size() < 5 ? ""
+                          : NearestMatch(word, {"{input}", "{output}", "{depfile}", "{profile}",
+                                                "{project}", "{output_dir}", "{settings}"});
       if (!meant.empty() && meant != word)
         Report(argument, Cat(word, " is no placeholder; did you mean ", meant, "?"), "unknown-key");
     }
-    if (Join(command, " ").find("{output}") == std::string::npos)
-      Report(*node, "the command must be told where to write, with {output}");
+    if (!CommandHas(rule.settings, "{output}") &&
+        (rule.importer != kCommandKind || !HasManyOutputs(rule.settings)))
+      Report(*node, Cat("the command must be told where to write, with {output}",
+                        rule.importer == kCommandKind ? " or {output_dir}" : ""));
+    ReadEnvironment(table, rule);
+    ReadDeclarations(table, rule);
     std::string& extension =
         rule.settings[kExtensionSetting].texts.emplace_back(Text(table, "extension").value_or(""));
     if (!extension.empty() && !extension.starts_with('.')) extension.insert(0, ".");
@@ -387,6 +416,34 @@ class ConfigReader {
         extension.find('/') != std::string::npos || !CheckRelativePath("output" + extension).ok())
       Report(*table.get("extension"),
              R"(extension must be a short ending for a file's name, such as ".spv")");
+  }
+
+  void ReadEnvironment(const toml::table& table, Rule& rule) {
+    for (const std::string& name : Texts(table, kEnvironmentSetting)) {
+      if (!IsName(name))
+        Report(*table.get(kEnvironmentSetting),
+               Cat("environment lists the names of variables, and ", name, " is none"));
+      rule.settings[kEnvironmentSetting].texts.push_back(name);
+    }
+  }
+
+  void ReadDeclarations(const toml::table& table, Rule& rule) {
+    for (const auto& [key, node] : Table(table, "declare")) {
+      const std::string name(key.str());
+      const std::string fallback = WriteJson(ToJson("", node));
+      const std::string_view type = TypeOfJson(declared_.emplace(name, fallback).first->second);
+      if (!IsName(name) || fallback == "null") {
+        Report(key,
+               "a setting is declared by a name of letters, digits and underscores, with a "
+               "default that is a number, a string, true or false, a list or a table");
+      } else if (type != TypeOfJson(fallback)) {
+        Report(key, Cat("an earlier rule declares ", name, " as ", type, "; rename one of them"));
+      }
+      rule.settings[Cat(kDeclaredTable, ".", name)] = {0, {fallback}};
+    }
+    if (table.contains("declare") && !CommandHas(rule.settings, "{settings}"))
+      Report(*table.get("declare"), "the command is not given these; add {settings} to it",
+             "no-effect");
   }
 
   Severity ReadSeverity(const toml::node& node) {
@@ -399,6 +456,7 @@ class ConfigReader {
 
   const KindTable& kinds_;
   Diagnostics& diagnostics_;
+  Declared declared_;  // By all the rules.
   toml::table empty_;
 };
 
@@ -453,11 +511,6 @@ std::optional<Config> LoadConfig(const std::string& project, const KindTable& ki
     return ParseConfig(bytes.value_or(""), kinds, diagnostics);
   diagnostics.push_back(ToDiagnostic(bytes.status(), kConfigFileName));
   return std::nullopt;
-}
-
-std::vector<std::string> CommandOf(const Rule& rule) {
-  const auto found = rule.settings.find(kCommandSetting);
-  return found == rule.settings.end() ? std::vector<std::string>() : found->second.texts;
 }
 
 }  // namespace content

@@ -27,8 +27,8 @@ struct SourceFolder {
 
 struct Rule {
   std::vector<std::string> match;
-  std::string importer;  // Empty to go by the extension.
-  SettingValues settings;
+  std::string importer;    // Empty to go by the extension.
+  SettingValues settings;  // With its command, if it has one.
   uint32_t line = 0;
 
   void Fields(auto& f) { f(match, importer, settings, line); }
@@ -96,6 +96,8 @@ struct Config {
   std::vector<std::string> exclude;
   uint32_t exclude_line = 0;
   std::vector<Rule> rules;
+  bool more_extensions = false;              // Each kind's later extensions are sources.
+  std::map<std::string, std::string> tools;  // The program to run for a kind's tool.
   std::vector<MountSettings> mounts;
   std::vector<PakSettings> paks;
   std::map<std::string, ProfileSettings> profiles = BuiltInProfiles();
@@ -118,8 +120,9 @@ struct Config {
   void Regrade(Diagnostics& diagnostics) const;
 
   void Fields(auto& f) {
-    f(sources, exclude, exclude_line, rules, mounts, paks, profiles, budgets, severities, flags,
-      content_folder, limits, total_limits, cache_mb, listen, http, team);
+    f(sources, exclude, exclude_line, rules, more_extensions, tools, mounts, paks, profiles,
+      budgets, severities, flags, content_folder, limits, total_limits, cache_mb, listen, http,
+      team);
   }
 };
 
@@ -131,9 +134,6 @@ std::optional<Config> ParseConfig(std::string_view bytes, const KindTable& kinds
 // An absent file gives the defaults.
 std::optional<Config> LoadConfig(const std::string& project, const KindTable& kinds,
                                  Diagnostics& diagnostics);
-
-// The command that a rule has, or none.
-std::vector<std::string> CommandOf(const Rule& rule);
 
 }  // namespace content
 

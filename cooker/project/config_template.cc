@@ -56,7 +56,7 @@ std::string ConfigTemplate(const std::string& root) {
 
 # Files to ship as they are, and JSON whose {"$ref": ...} are checked and followed.
 # [[rule]]
-# match = ["tables/*.csv"]
+# match = ["tables/*.dat"]
 # importer = "raw"            # or "data"
 
 # Your own importer. It runs only after contentctl cook --allow-commands.
@@ -64,6 +64,17 @@ std::string ConfigTemplate(const std::string& root) {
 # match = ["*.vert", "*.frag"]
 # command = ["glslc", "-MD", "-MF", "{depfile}", "{input}", "-o", "{output}"]
 # extension = ".spv"
+
+# A command may feed an importer, and have settings of its own.
+# [[rule]]
+# match = ["*.svg"]
+# command = ["python3", "{project}/tools/svg.py", "{input}", "{output}", "{settings}"]
+# importer = "image"
+# declare = { zoom = 1 }
+
+# Another Blender than the one on PATH. It too must be allowed.
+# [tools]
+# blender = "/opt/blender/blender"
 
 # Change the profile desktop, mobile or raw, or add one.
 # [profile.handheld]

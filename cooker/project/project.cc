@@ -1,5 +1,6 @@
 #include "cooker/project/project.h"
 
+#include <algorithm>
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/status.h"
@@ -12,11 +13,26 @@ namespace {
 
 constexpr char kContentFolder[] = "content";
 
-std::string CookedExtension(const SourceKind& source, std::string_view path) {
-  if (!source.kind->cooked_extension.empty()) return source.kind->cooked_extension;
-  const auto added = source.settings.find(kExtensionSetting);
-  const bool adds = source.kind->method == Kind::Method::kCommand && added != source.settings.end();
-  return ToNfc(Extension(path) + (adds ? added->second.texts.at(0) : ""));
+std::string CookedExtension(const Kind* kind, const SettingValues& settings,
+                            std::string_view path) {
+  if (kind != nullptr && !kind->cooked_extension.empty()) return kind->cooked_extension;
+  const auto added = settings.find(kExtensionSetting);
+  return ToNfc(Extension(path) + (added == settings.end() ? "" : added->second.texts.at(0)));
+}
+
+// A rule with an importer or a command takes the place of an earlier one's.
+void Follow(const Rule& rule, const KindTable& kinds, const Kind*& kind, SettingValues& settings) {
+  if (!rule.importer.empty()) {
+    kind = kinds.Named(rule.importer);
+    EraseCommand(settings);
+  }
+  Override(settings, rule.settings);
+}
+
+// Blender keeps earlier saves as X.blend1 and so on, and writes a new one as X.blend@.
+bool IsBlenderBackup(std::string_view name) {
+  const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789@") + 1);
+  return stem.size() < name.size() && AsciiLower(Extension(stem)) == ".blend";
 }
 
 }  // namespace
@@ -26,7 +42,8 @@ std::string MetaPath(std::string_view source) { return Cat(source, kMetaExtensio
 bool IsScratchName(std::string_view name) {
   return name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') ||
          (name.starts_with('#') && name.ends_with('#')) || name.ends_with(".tmp") ||
-         name.ends_with(".bak") || name.ends_with(".swp") || name.ends_with(".orig");
+         name.ends_with(".bak") || name.ends_with(".swp") || name.ends_with(".orig") ||
+         IsBlenderBackup(name);
 }
 
 Project::Project(std::string root, Config config, const KindTable& kinds,
@@ -86,17 +103,44 @@ std::optional<SourceKind> Project::Classify(std::string_view path) const {
   if (path.size() == source.path.size()) return std::nullopt;
   const std::string_view relative = path.substr(source.path.size() + 1);
   SourceKind kind{.kind = kinds_->ForSource(relative), .folder = *folder};
+  if (kind.kind != nullptr && !config_.more_extensions) {
+    const std::vector<std::string>& later = kind.kind->later_extensions;
+    if (std::count(later.begin(), later.end(), AsciiLower(Extension(path))) > 0)
+      kind.kind = nullptr;
+  }
   for (const Rule& rule : config_.rules) {
-    if (!MatchesGlobs(rule.match, relative)) continue;
-    if (!rule.importer.empty()) kind.kind = kinds_->Named(rule.importer);
-    Override(kind.settings, rule.settings);
+    if (MatchesGlobs(rule.match, relative)) Follow(rule, *kinds_, kind.kind, kind.settings);
   }
   if (kind.kind == nullptr || MatchesGlobs(config_.exclude, relative)) return std::nullopt;
-  const std::string name =
-      ToNfc(JoinPath(source.mount, WithoutExtension(relative))) + CookedExtension(kind, relative);
+  const std::string name = ToNfc(JoinPath(source.mount, WithoutExtension(relative))) +
+                           CookedExtension(kind.kind, kind.settings, relative);
   kind.stem = WithoutExtension(name);
   kind.extension = Extension(name);
   return kind;
+}
+
+OutputKind Project::ClassifyOutput(std::string_view source, const std::string& name) const {
+  const auto folder =
+      std::find_if(config_.sources.begin(), config_.sources.end(),
+                   [&](const SourceFolder& one) { return IsWithin(source, one.path); });
+  const std::string_view owner =
+      source.substr(folder == config_.sources.end() ? 0 : folder->path.size() + 1);
+  const std::string relative = Cat(owner, ".parts/", name);
+  OutputKind output{kinds_->ForExtensionOf(name)};
+  const auto matches = [&](const std::vector<std::string>& globs) {
+    for (const std::string& glob : globs) {
+      if (MatchesGlobs({glob.substr(glob.starts_with('!') ? 1 : 0)}, relative))
+        output.globs.push_back(glob);
+    }
+    return MatchesGlobs(globs, relative) && !MatchesGlobs(globs, owner);
+  };
+  for (const Rule& rule : config_.rules) {
+    if (matches(rule.match)) Follow(rule, *kinds_, output.kind, output.settings);
+  }
+  output.is_excluded = matches(config_.exclude);
+  output.cooked_name =
+      ToNfc(WithoutExtension(name)) + CookedExtension(output.kind, output.settings, name);
+  return output;
 }
 
 std::optional<std::string> Project::SourceOf(std::string_view path) const {

@@ -46,6 +46,9 @@ class Project {
   // Nothing when a file of this path is no source.
   std::optional<SourceKind> Classify(std::string_view path) const;
 
+  // For a file that the command of that source wrote. Globs see it as SOURCE.parts/NAME.
+  OutputKind ClassifyOutput(std::string_view source, const std::string& name) const;
+
   // The source that `path` is, or is the meta of.
   std::optional<std::string> SourceOf(std::string_view path) const;
 

@@ -9,6 +9,8 @@ const std::vector<VersionDefault>& VersionDefaults() {
   static const auto* const table = new std::vector<VersionDefault>{
       {"flags.init-git", {"false", "true"}},
       {"flags.pack-compress", {"false", "true"}},
+      {"flags.more-extensions", {"false", "true"}},
+      {"settings.clean_environment", {"false", "true"}},
       {"settings.linear_colors", {"false", "true"}},
       {"severity.conflict-marks", kNewDiagnostic},
       {"severity.empty-file", kNewDiagnostic},

@@ -24,7 +24,7 @@ std::optional<std::string> FindSource(const KindTable& kinds, Database& database
   if (const auto asset = FindAsset({database, profile, kNewest}, name)) return asset->source;
   if (const auto source = sources.Summary(NormalizePath(name))) return source->path;
   if (!name.starts_with('/')) return std::nullopt;
-  for (const std::string& main : PossibleOwners(kinds, ToNfc(name))) {
+  for (const std::string& main : PossibleOwners(ToNfc(name))) {
     if (const auto source = SourceNamed(kinds, sources, main)) return source->path;
   }
   return std::nullopt;

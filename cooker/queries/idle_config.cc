@@ -45,13 +45,16 @@ std::string_view LongestLiteral(std::string_view glob) {
 
 class GlobChecker {
  public:
-  GlobChecker(const Project& project, Database& database) : project_(project), files_(database) {}
+  GlobChecker(const Project& project, Database& database)
+      : project_(project), database_(database), files_(database) {}
 
   Diagnostics Run() && {
     const Config& config = project_.config();
     CheckGlobs(config.exclude, "the exclusion", config.exclude_line);
     for (const Rule& rule : config.rules) {
-      if (CheckGlobs(rule.match, "the rule's glob", rule.line) || rule.match.empty())
+      if ((CheckGlobs(rule.match, "the rule's glob", rule.line) || rule.match.empty()) &&
+          std::none_of(rule.match.begin(), rule.match.end(),
+                       [&](const std::string& glob) { return MatchesAnOutput(glob); }))
         CheckRule(rule);
     }
     for (const Budget& budget : config.budgets) {
@@ -89,6 +92,10 @@ class GlobChecker {
     return false;
   }
 
+  bool MatchesAnOutput(const std::string& glob) const {
+    return !LinkTable::DependantsOf(database_, GlobUsedTopic(glob)).empty();
+  }
+
   // Returns whether any matches a file.
   bool CheckGlobs(const std::vector<std::string>& globs, std::string_view subject, uint32_t line) {
     bool any = false;
@@ -96,7 +103,7 @@ class GlobChecker {
       const std::string glob = written.substr(written.starts_with('!') ? 1 : 0);
       if (AnyMatch({glob}, nullptr)) {
         any = true;
-      } else {
+      } else if (!MatchesAnOutput(written)) {
         found_.push_back(
             NoEffect(line, Cat(subject, " \"", written, "\" matches no file", Cause(glob))));
       }
@@ -166,6 +173,8 @@ class GlobChecker {
     for (const auto& [name, value] : rule.settings) {
       const Setting* row = kinds.settings().Find(name);
       if (row != nullptr && !row->Is(Setting::kInternal)) unapplied.insert(row->name);
+      if (row != nullptr && row->name == kOwnTable)
+        unapplied.insert(name.substr(name.find('.') + 1));
     }
     bool has_source = false;
     const Rule* hider = nullptr;
@@ -175,8 +184,7 @@ class GlobChecker {
       if (!source) return false;
       has_source = true;
       if (is_hidden) is_hidden = (hider = LastImporterRule(relative)) != &rule;
-      std::erase_if(unapplied,
-                    [&](const auto& name) { return kinds.Applies(name, *source->kind); });
+      std::erase_if(unapplied, [&](const auto& name) { return kinds.Applies(name, *source); });
       return !is_hidden && unapplied.empty();
     });
     if (!has_source)
@@ -185,9 +193,10 @@ class GlobChecker {
           "the rule matches no source: its files are excluded, or no importer takes them"));
     if (is_hidden)
       found_.push_back(NoEffect(
-          rule.line, Cat("the rule's ", rule.importer == kCommandKind ? "command" : "importer",
-                         " is never used: a later rule, as at line ", hider->line,
-                         ", takes every file that it matches")));
+          rule.line,
+          Cat("the rule's ", rule.settings.contains(kCommandSetting) ? "command" : "importer",
+              " is never used: a later rule, as at line ", hider->line,
+              ", takes every file that it matches")));
     for (const std::string& name : unapplied)
       found_.push_back(NoEffect(
           rule.line,
@@ -195,6 +204,7 @@ class GlobChecker {
   }
 
   const Project& project_;
+  Database& database_;
   const FileTable files_;
   Diagnostics found_;
 };
@@ -218,7 +228,7 @@ Diagnostics FindIdleEntries(const Project& project, Database& database, const Pr
     // One that fails has not said what it holds.
     const auto may_use = [&, &setting = name](const std::string& path) {
       const std::optional<SourceKind> source = project.Classify(path);
-      return source && project.kinds().Applies(setting, *source->kind);
+      return source && project.kinds().Applies(setting, *source);
     };
     if (!row.Is(Setting::kNamesThings) || std::any_of(failing.begin(), failing.end(), may_use))
       continue;

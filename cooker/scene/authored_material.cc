@@ -23,6 +23,7 @@ struct Slot {
 // A material whose references are still as they were written.
 struct Values {
   Material material;  // Without textures and references.
+  JsonValue shader;   // If it is a reference.
   std::map<std::string, JsonValue> asset_parameters;
   std::vector<Slot> slots;
   LayeredJson extras;
@@ -40,19 +41,27 @@ Values ValuesOfImported(Material material) {
   return values;
 }
 
-// A material of a mod's base may have been authored, with references in its parameters and extras.
+// A material of a mod's base may have been authored, with references of its own.
 Values ValuesOfCooked(Material material) {
   std::set<std::string> weak;
   for (const uint32_t position : material.references.weak)
     weak.insert(material.references.handles[position].key.ToString());
+  const auto written = [&](const std::string& key) {
+    return Cat(R"({"$ref":)", QuoteJson(key), R"(,"weak":)", weak.contains(key) ? "true" : "false",
+               "}");
+  };
   std::vector<std::string> members;
   for (const MaterialParameter& parameter : material.parameters) {
     if (parameter.type == ParameterType::kAsset && !parameter.text.empty())
-      members.push_back(Cat(QuoteJson(parameter.name), R"(:{"$ref":)", QuoteJson(parameter.text),
-                            R"(,"weak":)", weak.contains(parameter.text) ? "true" : "false", "}"));
+      members.push_back(Cat(QuoteJson(parameter.name), ":", written(parameter.text)));
   }
+  const std::vector<AssetHandle>& handles = material.references.handles;
+  const bool names_shader =
+      std::any_of(handles.begin(), handles.end(),
+                  [&](const AssetHandle& one) { return one.key.ToString() == material.shader; });
   const auto text = std::make_shared<const std::string>(
-      Cat(R"({"parameters":{)", Join(members, ","), R"(},"extras":)",
+      Cat("{", names_shader ? Cat(R"("shader":)", written(material.shader), ",") : "",
+          R"("parameters":{)", Join(members, ","), R"(},"extras":)",
           material.extras.empty() ? "null" : material.extras, "}"));
   auto parsed = JsonDocument::Parse(*text);
   material.extras.clear();
@@ -62,6 +71,7 @@ Values ValuesOfCooked(Material material) {
   values.document = *std::move(parsed);
   for (const JsonValue member : values.document->root().Find("parameters"))
     values.asset_parameters[member.key()] = member;
+  values.shader = values.document->root().Find("shader");
   values.extras = Given(values.document->root(), "extras");
   return values;
 }
@@ -210,6 +220,7 @@ class MaterialReader {
     const bool closed = inherited.has_value();
     Values values = std::move(inherited).value_or(Values{});
     if (shader) values.material.shader = shader.string();
+    if (shader.Find("$ref")) values.shader = shader;
     Overrider(values, closed, document.problems()).Apply(document.root());
     being_read_.pop_back();
     return values;
@@ -279,6 +290,7 @@ Cooked<Material> CookMaterial(const AuthoredFile& file, Lookup& lookup) {
     if (const auto target = resolver.FindBase(parent, AssetType::kMaterialTemplate))
       resolver.handles().Add(target->handle.value_or(AssetHandle{}));
   }
+  if (values.shader) material.shader = resolver.Follow(values.shader);
   for (MaterialParameter& parameter : material.parameters) {
     if (parameter.type == ParameterType::kAsset)
       parameter.text = resolver.Follow(values.asset_parameters[parameter.name]);

@@ -262,6 +262,11 @@ void Parameter(JsonValue value, Problems& problems) {
   if (!Given(value, "type") || !Given(value, "value")) value.MakeNull();
 }
 
+void Shader(JsonValue value, Problems& problems) {
+  if (value.Find("$ref")) return Parameter(value, problems);
+  Expect(value.Is(Json::Kind::kString), value, "a string, or an object with a $ref", problems);
+}
+
 void TextureFields(JsonValue value, Problems& problems) {
   if (!value.Is(Json::Kind::kObject)) return Reference(value, problems);
   const auto usage = [](JsonValue word, Problems& found) {
@@ -340,7 +345,7 @@ void CheckRoot(DocumentKind kind, JsonValue root, Problems& problems) {
                 {{"$schema", Text},
                  {"version", Version},
                  {"guid", OwnGuid},
-                 {"shader", Text},
+                 {"shader", Shader},
                  {"parent", Reference},
                  {"alpha_mode", alpha_mode},
                  {"alpha_cutoff", Amount},

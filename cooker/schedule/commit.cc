@@ -96,14 +96,17 @@ std::optional<bool> Committer::FilesAreCurrent(Arrival& arrival) {
   return arrival.files_to_hash.empty() ? std::optional(is_current) : std::nullopt;
 }
 
-// A result is of no use without the embedded images that it names, so it goes when they have.
+// A result is of no use without the blobs that it names, so it goes when one has.
 bool Committer::DiscardIncomplete(const Linked& linked) {
-  const bool lost =
-      std::any_of(linked.outcomes.begin(), linked.outcomes.end(), [](const auto& outcome) {
-        return outcome->files.empty() && absl::IsNotFound(outcome->failure);
-      });
-  if (lost) store_.Discard(linked.outcomes[0]->result.id);
-  return lost;
+  const auto is_lost = [&](const auto& outcome) {
+    return !outcome->files.contains(linked.source.path) && absl::IsNotFound(outcome->failure);
+  };
+  if (!linked.lost_blob && std::none_of(linked.outcomes.begin(), linked.outcomes.end(), is_lost))
+    return false;
+  for (const auto& outcome : linked.outcomes) {
+    if (!outcome->result.embedded.empty()) store_.Discard(outcome->result.id);
+  }
+  return true;
 }
 
 void Committer::TakeCopies(Arrival& arrival) { editor_.AddPayloads(arrival.copies); }
@@ -198,7 +201,7 @@ bool Committer::Record(Task& task, const Linked& linked) {
                   .failed = failed,
                   .retry = linked.retry,
                   .diagnostics = linked.diagnostics,
-                  .exports = failed ? old.exports : linked.exports};
+                  .exports = failed && !linked.exports_if_failed ? old.exports : linked.exports};
   std::set<Hash128> results;
   RecordedInputs inputs = linked.inputs;
   for (const auto& outcome : linked.outcomes) {

@@ -118,8 +118,25 @@ void ReloadCommands(const Project& project, Catalog& catalog) {
   SourceTable sources(catalog.database());
   for (const std::string& path : sources.Present()) {
     const std::optional<SourceKind> found = project.Classify(path);
-    if (found && found->kind->method == Kind::Method::kCommand)
-      sources.MarkChanged(path, "its command was allowed, or is another program now");
+    if (found && found->settings.contains(kCommandSetting))
+      sources.MarkChanged(path, "its command was allowed, or has another program or environment");
+  }
+}
+
+void CheckTools(const Project& project, Database& database, Invalidator& invalidator, Epoch epoch) {
+  for (const Kind& kind : project.kinds().all()) {
+    if (!kind.tool) continue;
+    const std::string& tool = kind.tool->name;
+    const std::vector<Dependant> users = LinkTable::DependantsOf(database, ToolTopic(tool));
+    if (users.empty()) continue;
+    std::set<std::pair<ProfileId, std::string>> current;
+    for (const Dependant& user :
+         LinkTable::DependantsOf(database, ToolTopic(tool, FindTool(project, tool))))
+      current.emplace(user.profile, user.source);
+    for (const Dependant& user : users) {
+      if (!current.contains({user.profile, user.source}))
+        invalidator.MarkPending(user.profile, user.source, Cat(tool, " is another one now"), epoch);
+    }
   }
 }
 

@@ -27,6 +27,8 @@ Configuration StoredConfiguration(const Project& paths, Catalog& catalog, bool r
 bool ReloadConfig(Configuration& configuration, Catalog& catalog, Invalidator& invalidator,
                   Epoch epoch);
 void ReloadCommands(const Project& project, Catalog& catalog);
+// Marks what was linked with another program, or version, of a kind's tool.
+void CheckTools(const Project& project, Database& database, Invalidator& invalidator, Epoch epoch);
 bool ReloadMounts(Configuration& configuration, Catalog& catalog, Invalidator& invalidator,
                   Epoch epoch);
 

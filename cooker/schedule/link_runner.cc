@@ -189,7 +189,7 @@ void LinkRunner::StartLink(Task& task) {
   services_.background.RunLink(out.ticket, [this, project, arrival, ticket = out.ticket,
                                             base = services_.sources.configuration().mounts->base] {
     const CatalogView view({project, services_.read_from_other_threads, profile_.id, kNewest,
-                            services_.workers, *ticket, base});
+                            services_.workers, *ticket, base, &services_.store});
     LinkResult result = Link(*arrival->facts, view);
     const std::string& source = arrival->facts->source.path;
     if (Needs* needs = std::get_if<Needs>(&result))
@@ -216,7 +216,11 @@ void LinkRunner::Provide(Task& task, const Needs& needs) {
   // What was not worth waiting for may be, once it knows how it is used.
   if (needs.uses && committer_.SetUses(task, *needs.uses)) task.not_coming.clear();
   if (needs.uses) EndMayUseImages(task);
-  for (const auto& [key, job] : needs.jobs) StartJob(task, key, job);
+  for (const auto& [key, job] : needs.jobs) {
+    const auto output = needs.outputs.find(key);
+    StartJob(task, key, job,
+             output == needs.outputs.end() ? std::nullopt : std::optional(output->second));
+  }
   for (const std::string& source : needs.sources) {
     Task* other = tasks_.Find(source);
     if (other == nullptr || tasks_.Awaits(*other, task.source)) {
@@ -232,7 +236,8 @@ void LinkRunner::Provide(Task& task, const Needs& needs) {
   tasks_.SetState(task, waits ? State::kWaiting : State::kReady);
 }
 
-void LinkRunner::StartJob(Task& task, const Hash128& key, Job job) {
+void LinkRunner::StartJob(Task& task, const Hash128& key, Job job,
+                          std::optional<OutputFile> output) {
   const bool is_on_blob = !job.source.empty();
   const auto shared = shared_jobs_.find(key);
   const uint64_t id = shared == shared_jobs_.end() ? ++last_job_ : shared->second;
@@ -249,8 +254,12 @@ void LinkRunner::StartJob(Task& task, const Hash128& key, Job job) {
     job.source =
         SourceTable(services_.database).Summary(task.source).value_or(SourceSummary{}).hash;
   }
-  JobRequest request{std::move(job), is_on_blob ? "" : task.source,
-                     services_.sources.configuration().project, services_.team, out.ticket};
+  JobRequest request{std::move(job),
+                     is_on_blob ? "" : task.source,
+                     services_.sources.configuration().project,
+                     services_.team,
+                     out.ticket,
+                     std::move(output)};
   services_.background.RunJob(out.ticket, [this, id, request = std::move(request)] {
     const auto outcome =
         std::make_shared<const JobOutcome>(RunJob(request, services_.store, services_.workers));

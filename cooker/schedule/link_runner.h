@@ -102,7 +102,7 @@ class LinkRunner {
   void EndLink(const std::string& source);
   void EndMayUseImages(Task& task);
   void Provide(Task& task, const Needs& needs);
-  void StartJob(Task& task, const Hash128& key, Job job);
+  void StartJob(Task& task, const Hash128& key, Job job, std::optional<OutputFile> output);
   void Deliver(uint64_t id, const std::shared_ptr<const JobOutcome>& outcome);
 
   absl::Status CommitNext(const std::string& source);

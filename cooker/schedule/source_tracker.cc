@@ -59,6 +59,7 @@ absl::Status SourceTracker::ScanWithinEpoch(const Hints& hints) {
     invalidator_.Announce(AnyFileTopic(), "it had failed, and a file that it may read changed",
                           epoch_);
   ReloadCommands(project(), catalog_);
+  CheckTools(project(), catalog_.database(), invalidator_, epoch_);
   mounts_changed_ |= ReloadMounts(configuration_, catalog_, invalidator_, epoch_);
   needs_polling_ = changes.needs_polling || !project().config().mounts.empty();
   may_have_changed_sources_ = true;

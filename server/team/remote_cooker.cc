@@ -18,7 +18,7 @@ absl::StatusOr<Job> AcceptJob(std::string_view portable) {
   const std::optional<Job> job = Deserialize<Job>(portable);
   if (!job) return absl::FailedPreconditionError("it is of another version of contentd");
   const Kind* importer = AllKinds().Named(job->importer);
-  if (importer == nullptr || importer->method != Kind::Method::kImport)
+  if (importer == nullptr || !importer->import)
     return absl::FailedPreconditionError("it runs only its own importers of models and images");
   if (importer->version != job->version)
     return absl::FailedPreconditionError(

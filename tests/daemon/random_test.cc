@@ -1,6 +1,7 @@
 // CONTENT_STEPS and CONTENT_SEED choose a longer or another run.
 #include <random>
 
+#include "absl/strings/escaping.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -19,9 +20,9 @@ constexpr const char* kImages[] = {"x.png", "y.png",        "X.png",
                                    "x.jpg", "x.normal.png", "z_normal.png"};
 constexpr const char* kParts[] = {"Body", "Lid", "Cube", "Cube", "Wheel"};
 
-constexpr const char* kWritten[] = {"S.scene", "P.prototype", "Q.prototype", "One.prototype",
-                                    "M.mat",   "N.mat",       "d.data",      "e.data",
-                                    "s.ogg",   "t.cat"};
+constexpr const char* kWritten[] = {
+    "S.scene", "P.prototype", "Q.prototype", "One.prototype", "M.mat",  "N.mat", "d.data",
+    "e.data",  "s.ogg",       "t.cat",       "u.many",        "v.many", "R.fed"};
 constexpr char kRules[] = R"(
 [[rule]]
 match = "*.data"
@@ -29,6 +30,13 @@ importer = "data"
 [[rule]]
 match = "*.cat"
 command = ["sh", "-c", 'cat "$1" "${1%/*}/s.ogg" >"$2"; echo "x: ${1%/*}/s.ogg" >"$3"', "sh", "{input}", "{output}", "{depfile}"]
+[[rule]]
+match = "*.fed"
+command = ["cp", "{input}", "{output}"]
+importer = "prototype"
+[[rule]]
+match = "*.many"
+command = ["sh", "-c", 'while read -r name text; do echo "$text" | base64 -d >"$2/$name" || exit; done <"$1"', "sh", "{input}", "{output_dir}"]
 )";
 
 bool IsWritten(const std::string& path) {
@@ -134,7 +142,27 @@ class RandomEditor {
     return names.empty() ? "" : Cat(before, QuoteJson(Any(names)), after);
   }
 
+  // Each line is the name of an output, and its bytes.
+  std::string ManyOutputs() {
+    std::map<std::string, std::string> files;
+    if (Below(2) == 0) files["p.png"] = MakePng(Below(5));
+    if (Below(2) == 0) files["b.bin"] = TextFor(".ogg");
+    if (Below(2) == 0)
+      files["m.gltf"] = MakeGltf({.parts = {{Any(kParts), Below(9)}}, .normal_image = "p.png"});
+    if (Below(3) == 0)
+      files["r.json"] = files.empty() ? "[]" : Cat(R"({"$ref": ")", files.rbegin()->first, "\"}");
+    if (Below(3) == 0) files["d.json"] = TextFor(".data");
+    if (Below(3) == 0) files["n.mat"] = TextFor(".mat");
+    if (Below(3) == 0) files["q.prototype"] = TextFor(".prototype");
+    std::string lines;
+    for (const auto& [name, bytes] : files)
+      lines += Cat(name, " ", absl::Base64Escape(bytes), "\n");
+    return lines;
+  }
+
   std::string TextFor(const std::string& extension) {
+    if (extension == ".many") return ManyOutputs();
+    if (extension == ".fed") return TextFor(".prototype");
     if (extension == ".ogg" || extension == ".cat") return Cat("bytes ", Below(5));
     const std::string ref = Refer(AssetType::kNone, R"("extras": {"$ref": )",
                                   Below(2) == 0 ? "}," : R"(, "weak": true},)");

@@ -91,6 +91,7 @@ for make in (character, prop):
     bpy.context.scene.frame_start, bpy.context.scene.frame_end = 0, 24
     make()
     bpy.context.scene.frame_set(0)
+    bpy.ops.wm.save_as_mainfile(filepath=f"{FOLDER}/blend_{make.__name__}.blend")
     bpy.ops.export_scene.gltf(filepath=f"{FOLDER}/glb_{make.__name__}.glb")
     bpy.ops.export_scene.fbx(filepath=f"{FOLDER}/fbx_{make.__name__}.fbx")
 bpy.ops.wm.obj_export(filepath=f"{FOLDER}/obj_prop.obj")

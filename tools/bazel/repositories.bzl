@@ -16,6 +16,7 @@ _PKG_CONFIG = {
     "spdlog": "spdlog",
     "spng": "spng",
     "sqlite": "sqlite3",
+    "tiff": "libtiff-4",
     "toml": "tomlplusplus",
     "turbojpeg": "libturbojpeg",
     "utf8proc": "libutf8proc",

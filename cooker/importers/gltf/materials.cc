@@ -137,6 +137,9 @@ SourceMaterial ReadMaterial(const Property& source) {
         source["occlusionTexture"], source["emissiveTexture"]}) {
     AddTexture(std::string(info.key()), info, material);
   }
+  // Only our export of a .blend writes these.
+  for (const char* name : {"metallicTexture", "roughnessTexture"})
+    AddTexture(name, source["extensions"]["CONTENTD_separate_maps"][name], material);
   for (const Property& extension : source["extensions"].Members()) {
     if (!extension.key().starts_with("KHR_materials_")) continue;
     AddFlag(Printable(extension.key()), true, material);

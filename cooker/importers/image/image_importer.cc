@@ -9,7 +9,9 @@
 #include "cooker/importers/image/gpu_files.h"
 #include "cooker/importers/image/jpeg.h"
 #include "cooker/importers/image/png.h"
+#include "cooker/importers/image/psd.h"
 #include "cooker/importers/image/stb_formats.h"
+#include "cooker/importers/image/tiff.h"
 #include "cooker/importers/image/webp.h"
 #include "cooker/importers/source_check.h"
 #include "cooker/importers/texture/texture_encoding.h"
@@ -21,7 +23,7 @@ namespace {
 absl::Status NoKnownFormat(std::string_view bytes) {
   for (const std::string_view signature :
        {kPngSignature, kJpegSignature, kBmpSignature, kWebpSignature, kRadianceSignature,
-        kExrSignature, kKtx2Signature, kDdsSignature}) {
+        kExrSignature, kPsdSignature, kKtx2Signature, kDdsSignature}) {
     if (signature.starts_with(bytes)) return TruncatedError("the image ends inside its signature");
   }
   if (bytes.starts_with(kPngSignature.substr(0, 4)) ||
@@ -30,9 +32,10 @@ absl::Status NoKnownFormat(std::string_view bytes) {
                         "the image's line endings were converted as if it were text; mark it as "
                         "binary in version control, and save it again");
   }
-  return ContentError("unknown-image-format",
-                      "the content is none of PNG, JPEG, TGA, BMP, WebP, Radiance HDR, EXR, KTX2 "
-                      "and DDS; save it as one of those");
+  return ContentError(
+      "unknown-image-format",
+      "the content is none of PNG, JPEG, TGA, BMP, WebP, PSD, TIFF, Radiance HDR, EXR, KTX2 "
+      "and DDS; save it as one of those");
 }
 
 absl::StatusOr<SourceImage> Decode(std::string_view bytes, Diagnostics& warnings) {
@@ -43,6 +46,8 @@ absl::StatusOr<SourceImage> Decode(std::string_view bytes, Diagnostics& warnings
     return DecodeWebp(bytes);
   if (bytes.starts_with(kRadianceSignature)) return DecodeRadiance(bytes);
   if (bytes.starts_with(kExrSignature)) return DecodeExr(bytes);
+  if (bytes.starts_with(kPsdSignature)) return DecodePsd(bytes, warnings);
+  if (IsTiff(bytes)) return DecodeTiff(bytes, warnings);
   if (LooksLikeTga(bytes)) return DecodeTga(bytes);
   return NoKnownFormat(bytes);
 }
@@ -70,7 +75,7 @@ absl::StatusOr<ImportResult> ImportImage(const ImportRequest& request,
 std::string ImageImporterVersion() {
   // tinyexr has no version to ask for; it reads only lossless formats.
   return Cat("3, ", PngLibraryVersion(), ", ", JpegLibraryVersion(), ", ", WebpLibraryVersion(),
-             ", ", StbLibraryVersion(), ", ", TextureEncoderVersions());
+             ", ", StbLibraryVersion(), ", ", TiffLibraryVersion(), ", ", TextureEncoderVersions());
 }
 
 }  // namespace content

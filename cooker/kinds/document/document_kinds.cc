@@ -105,6 +105,7 @@ Kind AsDocumentKind(DocumentKind document, Kind kind) {
   kind.name = kNames[static_cast<size_t>(document)];
   kind.method = Kind::Method::kEvaluate;
   kind.may_hold_guid = document != DocumentKind::kData;
+  kind.is_inherited = document == DocumentKind::kPrototype || document == DocumentKind::kMaterial;
   kind.evaluate = EvaluateDocument;
   kind.link = LinkDocument;
   kind.rename = [document](std::string_view bytes, const Renaming& renaming) {

@@ -1,7 +1,9 @@
 #include "cooker/kinds/document/link_answers.h"
 
+#include "base/text.h"
 #include "cooker/kinds/document/document_kinds.h"
 #include "cooker/kinds/image/image_kind.h"
+#include "cooker/link/link_outputs.h"
 #include "cooker/scene/usage_guess.h"
 
 namespace content {
@@ -33,8 +35,25 @@ Target LinkAnswers::FindTexture(const std::string& reference, std::optional<Text
              : finder_.FindVariant(found->second);
 }
 
+std::optional<OtherDocument> LinkAnswers::ReadExported(const SourceSummary& owner,
+                                                       const std::string& reference,
+                                                       DocumentKind kind) {
+  if (owner.has_errors()) return std::nullopt;
+  link_.WaitFor(owner.path);
+  for (auto& [name, document] : Deserialize<ExportedDocuments>(link_.LastLinkOf(owner.path).exports)
+                                    .value_or(ExportedDocuments())) {
+    if ((name == ToNfc(reference) || Guid::Parse(reference) == document.guid) &&
+        DocumentKindNamed(document.importer) == kind)
+      return OtherDocument{document.path, document.guid, std::move(document.text)};
+  }
+  return std::nullopt;
+}
+
 std::optional<OtherDocument> LinkAnswers::ReadDocument(const std::string& reference,
                                                        DocumentKind kind) {
+  if (const auto owner = finder_.OwnerOf(reference);
+      owner && owner->settings.contains(kCommandSetting))
+    return ReadExported(*owner, reference, kind);
   const std::optional<SourceSummary> source = finder_.MainOwnerOf(reference);
   if (!source || DocumentKindNamed(source->importer) != kind || source->has_errors())
     return std::nullopt;
@@ -65,7 +84,8 @@ bool LinkAnswers::IsImportedModel(const Target& target) const {
       target.handle->type != AssetType::kModel)
     return false;
   const std::optional<SourceKind> source = link_.Classify(target.source);
-  return source && source->kind->method == Kind::Method::kImport;
+  return source && source->kind->method == Kind::Method::kImport &&
+         !HasManyOutputs(source->settings);
 }
 
 AnswersAhead LinkAnswers::Ahead(const std::vector<std::string>& instanced,

@@ -23,6 +23,9 @@ class LinkAnswers {
   Target FindTexture(const std::string& reference, std::optional<TextureUsage> told,
                      float alpha_cutoff);
   std::optional<OtherDocument> ReadDocument(const std::string& reference, DocumentKind kind);
+  // One that the owner's command wrote.
+  std::optional<OtherDocument> ReadExported(const SourceSummary& owner,
+                                            const std::string& reference, DocumentKind kind);
   bool IsImportedModel(const Target& target) const;
   AnswersAhead Ahead(const std::vector<std::string>& instanced,
                      const std::vector<std::string>& others);

@@ -137,16 +137,18 @@ void CheckDevicesCanSample(LinkContext& link, const JobResult& result, std::stri
 }
 
 Kind ImageKind() {
-  return {.name = kImageKind,
-          .version = ImageImporterVersion(),
-          .extensions = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr", ".ktx2",
-                         ".dds"},
-          .cooked_extension = ".tex",
-          .settings = ImageSettings(),
-          .has_parts = false,
-          .takes_usage = true,
-          .import = ImportTexture,
-          .link = LinkImage};
+  Kind kind{.name = kImageKind,
+            .version = ImageImporterVersion(),
+            .extensions = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr",
+                           ".ktx2", ".dds"},
+            .cooked_extension = ".tex",
+            .settings = ImageSettings(),
+            .has_parts = false,
+            .takes_usage = true,
+            .import = ImportTexture,
+            .link = LinkImage};
+  kind.AddLaterExtensions({".psb", ".psd", ".tif", ".tiff"});
+  return kind;
 }
 
 }  // namespace content

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "absl/strings/str_replace.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/kinds/image/image_kind.h"
@@ -83,15 +84,16 @@ std::vector<std::string> FarImages(LinkContext& link, const std::string& path,
 }
 
 std::optional<SourceSummary> Search(LinkContext& link, const std::string& written) {
-  const std::string& model = link.source().path;
-  const std::string path = PathAsWritten(model, written);
+  const std::optional<OutputFile>& output = link.facts().output;
+  const std::string model = output ? output->Place() : link.source().path;
+  const std::string path = link.Locate(absl::StrReplaceAll(written, {{"\\", "/"}}));
   std::optional<SourceSummary> image = link.FindSource(path);
   if (image && image->present() && AsImage(link, path)) return image;
 
   std::vector<std::string> images = link.SourcesWithFileNameOf(path);
   std::erase_if(images, [&](const std::string& candidate) { return !AsImage(link, candidate); });
   std::vector<std::string> candidates = images;
-  const size_t folder = link.Classify(model).value_or(SourceKind{}).folder;
+  const size_t folder = link.Classify(link.source().path).value_or(SourceKind{}).folder;
   std::erase_if(candidates, [&](const std::string& candidate) {
     return !RankOf(model, path, candidate) ||
            (link.Classify(candidate)->folder != folder && Folded(candidate) != Folded(path));
@@ -102,7 +104,7 @@ std::optional<SourceSummary> Search(LinkContext& link, const std::string& writte
   if (!image) return std::nullopt;
 
   if (RankOf(model, path, image->path).value_or(Rank{}).place == Place::kAsWrittenInAnyCase) {
-    link.Report({Severity::kWarning, "texture-case", model,
+    link.Report({Severity::kWarning, "texture-case", "",
                  Cat("the image ", written, " is taken to be ", image->path,
                      ", which differs in letter case")});
   }
@@ -112,7 +114,7 @@ std::optional<SourceSummary> Search(LinkContext& link, const std::string& writte
     link.DependOn(*image);
     link.DependOn(*other);
     if (other->hash != image->hash)
-      link.Report(AmbiguousImage(model, written, image->path, other->path));
+      link.Report(AmbiguousImage("", written, image->path, other->path));
   }
   return image;
 }

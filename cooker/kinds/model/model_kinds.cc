@@ -8,6 +8,10 @@
 namespace content {
 namespace {
 
+constexpr char kBlendScript[] =
+#include "cooker/kinds/model/export_blend.inc"
+    ;
+
 std::vector<Setting> ModelSettingRows() {
   return {
       Setting::Number("scale", 1, 1e-9, 1e9, "Multiplies every length in a model."),
@@ -54,6 +58,18 @@ Kind GltfKind() {
   kind.import = [](const ImportRequest& request, const Settings& settings) {
     return ImportGltf(request, ReadSettings(settings));
   };
+  return kind;
+}
+
+Kind BlendKind() {
+  Kind kind = AsModelKind({.name = "blend"});
+  kind.AddLaterExtensions({".blend"});
+  kind.tool = {.name = "blender",
+               .arguments = {"--background", "--factory-startup", "--disable-autoexec", "-noaudio",
+                             "--python-exit-code", "1", "--python-expr", kBlendScript, "--",
+                             "{input}", "{output}", "{depfile}"},
+               .feeds = "gltf"};
+  kind.version = HashBytes(kBlendScript).ToHex();
   return kind;
 }
 

@@ -8,6 +8,7 @@
 namespace content {
 
 Kind GltfKind();
+Kind BlendKind();
 Kind AssimpKind();
 
 }  // namespace content

@@ -1,50 +1,11 @@
 #include "cooker/kinds/raw/raw_kinds.h"
 
-#include "absl/strings/str_replace.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/link/link_products.h"
 
 namespace content {
 namespace {
-
-// A command can see its source's path, so that is part of its job.
-constexpr char kSourceSetting[] = "source";
-
-std::optional<Settings> CommandJobSettings(LinkContext& link) {
-  std::vector<std::string> command = link.settings().List(kCommandSetting);
-  const FoundCommand found = link.FindCommand(command);
-  if (!found.is_allowed) {
-    link.Fail("commands-not-allowed",
-              Cat("content.toml would run `", Join(command, " "),
-                  "` on it; if you trust this project, run contentctl cook --allow-commands"));
-    return std::nullopt;
-  }
-  if (!found.program) {
-    link.Fail("command-not-found",
-              Cat("there is no program ", command[0],
-                  " that can be run; install it, or mend the rule in content.toml"));
-    return std::nullopt;
-  }
-  for (std::string& argument : command)
-    absl::StrReplaceAll({{"{profile}", link.facts().profile}}, &argument);
-  command[0] = *found.program;
-  Settings settings = link.settings();
-  settings.Set(kCommandSetting, {0, std::move(command)});
-  settings.Set(kSourceSetting, {0, {link.source().path}});
-  return settings;
-}
-
-void LinkCommand(LinkContext& link) {
-  const std::optional<Settings> settings = CommandJobSettings(link);
-  const JobOutcome* outcome = settings ? link.Import(link.kind(), *settings) : nullptr;
-  if (outcome == nullptr) return;
-  LinkOutcome(link, *outcome);
-  if (!link.failed()) return;
-  // A command that fails does not say all that it read, or whether the fault was its own.
-  link.RetryAtNextCook();
-  if (outcome->failure.ok()) link.DependOnAnyFile();
-}
 
 void CheckForConflictMarks(LinkContext& link) {
   const std::string extension = AsciiLower(Extension(link.source().path));
@@ -67,7 +28,7 @@ void LinkRaw(LinkContext& link) {
   LinkImport(link);
   const std::string medium = link.kind().MediumOf(link.source().path);
   if (medium.empty() && !link.waiting() && !link.failed()) CheckForConflictMarks(link);
-  if (!medium.empty() && link.source().hash == HashBytes(""))
+  if (!medium.empty() && link.content() == HashBytes(""))
     link.Report({Severity::kNote, "empty-file", "",
                  Cat("the ", medium, " file is empty, and ships so; export or copy it again")});
 }
@@ -75,7 +36,7 @@ void LinkRaw(LinkContext& link) {
 }  // namespace
 
 Kind RawKind() {
-  Kind kind{.name = "raw",
+  Kind kind{.name = kRawKind,
             .method = Kind::Method::kCopy,
             .extensions =
                 {// Shaders.
@@ -92,19 +53,17 @@ Kind RawKind() {
                 ".wav", ".wem"});
   add("font", {".otf", ".ttc", ".ttf", ".woff", ".woff2"});
   add("video", {".bk2", ".mkv", ".mov", ".mp4", ".ogv", ".webm"});
+  kind.AddLaterExtensions({// Shaders.
+                           ".fs", ".fsh", ".fx", ".fxh", ".gs", ".rahit", ".rcall", ".rchit",
+                           ".rgen", ".rint", ".rmiss", ".vs", ".vsh",
+                           // Text.
+                           ".csv", ".ftl", ".ini", ".po", ".srt", ".toml", ".tsv", ".txt", ".vtt",
+                           ".xlf", ".xliff", ".xml", ".yaml", ".yml"});
   return kind;
 }
 
 Kind CommandKind() {
-  const auto internal = [](const char* name, const char* help) {
-    return Setting::List(name, {}, help).With(Setting::kInternal);
-  };
-  return {.name = kCommandKind,
-          .method = Kind::Method::kCommand,
-          .settings = {internal(kCommandSetting, "The program and its arguments."),
-                       internal(kExtensionSetting, "Added to the name of what it makes."),
-                       internal(kSourceSetting, "The source's path.")},
-          .link = LinkCommand};
+  return {.name = kCommandKind, .method = Kind::Method::kCommand, .settings = CommandSettingRows()};
 }
 
 }  // namespace content
