@@ -65,8 +65,11 @@ class CommandAttempt {
     const auto exists = [&](const std::string& path) { return Exists(JoinPath(folder_, path)); };
     const absl::StatusOr<std::string> listed = ReadFile(depfile());
     if (!listed.ok() && !absl::IsNotFound(listed.status())) return listed.status();
-    for (const std::string& path : ParseDepfile(listed.value_or(""), exists)) NoteListed(path);
-    left_depfile_ = listed.ok();
+    for (const std::string& path : ParseDepfile(listed.value_or(""), exists)) {
+      NoteListed(path);
+      // A compiler that cannot find an include lists only its source.
+      left_depfile_ |= path != input();
+    }
     Judge(end);
     if (keeps_files_ && !HasErrors(diagnostics_)) {
       absl::StatusOr<std::vector<std::string>> files = ListCommandFiles(output_folder());

@@ -103,13 +103,14 @@ std::vector<std::string> ParseDepfile(std::string_view text,
   std::vector<std::string> files;
   for (const std::vector<std::string>& words : SplitRules(text)) {
     for (size_t first = 0; first < words.size(); ++first) {
-      std::string joined = words[first];
-      size_t last = first;
-      bool found = exists(joined);
-      while (!found && ++last < std::min(words.size(), first + kMostWords))
-        found = exists(joined += " " + words[last]);
-      files.push_back(found ? joined : words[first]);
-      if (found) first = last;
+      // The longest that exists, since a folder may be named as another's name starts.
+      std::string joined = files.emplace_back(words[first]);
+      for (size_t last = first + 1, end = std::min(words.size(), first + kMostWords); last < end;
+           ++last) {
+        if (!exists(joined += " " + words[last])) continue;
+        files.back() = joined;
+        first = last;
+      }
     }
   }
   return files;

@@ -4,6 +4,7 @@
 
 #include "base/archive.h"
 #include "base/json.h"
+#include "base/json_document.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/contract/names.h"
@@ -225,6 +226,19 @@ class OutputsLinker {
     whole_.outcomes.insert(whole_.outcomes.end(), linked.outcomes.begin(), linked.outcomes.end());
   }
 
+  // The meta has the GUIDs of all outputs, since others must know them before the command has run.
+  void ReportWrittenGuid(const OutputSource& output) {
+    if (!output.kind->may_hold_guid) return;
+    const std::string text = DecodeText(view_.ReadBlob(output.file.blob()).value_or(""));
+    const std::string_view written = FindOuterMember(text, "guid").value_or(OuterMember{}).value;
+    if (!written.starts_with('"') ||
+        Guid::Parse(written.substr(1, written.size() - 2)) == output.record.identity.guid)
+      return;
+    Report(output, {Severity::kNote, "no-effect", output.record.path,
+                    Cat("the GUID ", written,
+                        " that the command wrote is not used; put it in the source's meta")});
+  }
+
   void Export(const OutputSource& output, const Linked& linked,
               ExportedDocuments& documents) const {
     const SourceRecord& record = output.record;
@@ -243,6 +257,7 @@ class OutputsLinker {
     for (const auto& [path, output] : view_.outputs()) {
       if (!output.linked || only_inputs.contains(output.file.name)) continue;
       Include(output, *output.linked);
+      ReportWrittenGuid(output);
       Export(output, *output.linked, documents);
     }
     if (!documents.empty()) whole_.exports = Serialize(documents);

@@ -101,6 +101,11 @@ void MatchParts(const std::vector<PartIdentity>& parts, bool are_nodes, GuidsByN
   PairUnique(fresh, earlier, name);
   if (are_nodes) PairUnique(fresh, old, [](const Candidate& part) { return BaseName(part.name); });
   PairUnique(fresh, old, content);
+  // The copies of an instanced node differ only in where they are.
+  if (are_nodes)
+    PairUnique(fresh, old, [&](const Candidate& part) {
+      return part.content.empty() ? "" : content(part) + DirName(part.name);
+    });
   PairUnique(fresh, old,
              [](const Candidate& part) { return part.content == kAbsent ? "" : part.kind; });
 

@@ -92,15 +92,11 @@ FoundCommand FindTool(const Project& project, const std::string& tool) {
   return found;
 }
 
-std::string DescribeCommands(const Project& project) {
-  std::string description;
-  for (const Rule& rule : project.config().rules) {
-    const std::vector<std::string> command = CommandIn(rule.settings);
-    if (!command.empty())
-      description += Serialize(FindCommand(project, command),
-                               Sha256(Serialize(ListedVariables(rule.settings))));
-  }
-  return description;
+std::string DescribeCommand(const Project& project, const SettingValues& settings) {
+  const std::vector<std::string> command = CommandIn(settings);
+  if (command.empty()) return "";
+  return Serialize(FindCommand(project, command),
+                   Sha256(Serialize(command, ListedVariables(settings))));
 }
 
 }  // namespace content

@@ -27,9 +27,9 @@ FoundCommand FindCommand(const Project& project, const std::vector<std::string>&
 // permission. It is asked for its version once.
 FoundCommand FindTool(const Project& project, const std::string& tool);
 
-// Changes when a command is allowed, its name comes to mean another program, or a variable that its
-// rule lists has another value.
-std::string DescribeCommands(const Project& project);
+// Changes when the command of those settings is allowed, its name comes to mean another program, or
+// a variable that they list has another value. Empty if they have none.
+std::string DescribeCommand(const Project& project, const SettingValues& settings);
 
 }  // namespace content
 

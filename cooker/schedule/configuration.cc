@@ -114,11 +114,20 @@ void CheckProfile(const Project& project, const Profile& profile, Catalog& catal
 }
 
 void ReloadCommands(const Project& project, Catalog& catalog) {
-  if (!Replace(catalog, kCommandsProperty, DescribeCommands(project))) return;
+  std::string now;
+  for (const Rule& rule : project.config().rules) now += DescribeCommand(project, rule.settings);
+  const std::string before = catalog.Property(kCommandsProperty);
+  if (!Replace(catalog, kCommandsProperty, now)) return;
+  std::map<std::string, bool> is_as_it_was;
   SourceTable sources(catalog.database());
   for (const std::string& path : sources.Present()) {
     const std::optional<SourceKind> found = project.Classify(path);
-    if (found && found->settings.contains(kCommandSetting))
+    if (!found || !found->settings.contains(kCommandSetting)) continue;
+    const auto [entry, is_new] = is_as_it_was.try_emplace(Serialize(found->settings));
+    if (is_new)
+      entry->second = before.find(DescribeCommand(project, found->settings)) != std::string::npos;
+    // Outputs may have commands of other rules.
+    if (!entry->second || HasManyOutputs(found->settings))
       sources.MarkChanged(path, "its command was allowed, or has another program or environment");
   }
 }

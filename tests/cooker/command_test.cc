@@ -179,6 +179,14 @@ TEST(CommandOutputTest, ADepfileIsReadAsMakeWouldAndUnescapedSpacesAreMended) {
       ElementsAre("a b.h", "c$.h", "d#.h", "raw space.h", "last"));
 }
 
+TEST(CommandOutputTest, APathWithASpaceIsNotCutWhereAFolderHasItsStart) {
+  const auto exists = [](const std::string& path) {
+    return path == "/Game" || path == "/Game copy/c.h";
+  };
+  EXPECT_THAT(ParseDepfile("x: /Game copy/c.h /Game", exists),
+              ElementsAre("/Game copy/c.h", "/Game"));
+}
+
 TEST(CommandOutputTest, MessagesOfTheUsualCompilersKeepTheirPlaces) {
   const CommandMessages messages = ParseMessages(
       "a b.c:3:14: warning: odd\r\nERROR: x.vert:7: 'y' : undeclared\ns.hlsl(9,2): error X3000: "

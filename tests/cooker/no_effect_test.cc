@@ -66,7 +66,8 @@ TEST_F(NoEffectTest, EachMistakeDrawsOneDiagnosticWithItsLikelyCause) {
       {"[severity]\nduplicate-guid = 'note'", "errors stay errors"}};
   for (const auto& [config, cause] : cases) {
     EXPECT_THAT(Said(config), ElementsAre(testing::AllOf(HasSubstr(cause), HasSubstr(" note: "))));
-    EXPECT_THAT(Said("version = 2\n" + config), ElementsAre(HasSubstr(" warning: ")));
+    EXPECT_THAT(Said("version = 2\nmore_extensions = false\n" + config),
+                ElementsAre(HasSubstr(" warning: ")));
   }
 }
 

@@ -125,6 +125,32 @@ class BlendTest(StudioTest):
         self.assertLessEqual({"Hero.parts/Body.mesh", "Hero.parts/Hips.skeleton", "Hero.parts/HipsAction.clip"}, set(self.guids()))
         self.assertEqual({Path(name).suffix for name in self.changed_by(swap)}, {".mat", ".tex"})
 
+    def test_an_image_that_a_modifier_reads_is_a_dependency_even_in_a_hidden_collection(self):
+        self.paint("bumps.png", "black")
+        self.save("Rock.blend", CUBE + """
+bumps = cube.modifiers.new("Bumps", "DISPLACE").texture = bpy.data.textures.new("Bumps", "IMAGE")
+bumps.image = bpy.data.images.load(os.path.abspath("bumps.png"))
+hidden = bpy.data.collections.new("Hidden")
+bpy.context.scene.collection.children.link(hidden)
+cube.users_collection[0].objects.unlink(cube)
+hidden.objects.link(cube)
+hidden.hide_viewport = True
+""")
+        self.cook()
+        self.assertIn("Rock.parts/Cube.mesh",
+                      self.changed_by(lambda: self.paint("bumps.png", "white")))
+
+    def test_what_the_export_loses_is_reported(self):
+        self.save("Odd.blend", """
+bpy.ops.object.light_add(type="AREA")
+bpy.ops.object.metaball_add()
+bpy.ops.curve.primitive_bezier_circle_add()
+bpy.context.object.modifiers.new("Twice", "ARRAY")
+""")
+        said = str(self.try_cook()["diagnostics"])
+        for words in ("area lights become", "metaballs", "is no mesh: BezierCircle"):
+            self.assertIn(words, said)
+
     def test_its_scripts_are_not_run(self):
         mark = self.scratch / "mark"
         self.save("Trap.blend", CUBE + "text = bpy.data.texts.new('a.py'); text.use_module = True\n"

@@ -182,6 +182,10 @@ absl::StatusOr<SourceImage> DecodeTiff(std::string_view bytes, Diagnostics& note
   if (orientation >= ORIENTATION_LEFTTOP) image = Transposed(image);
   const int corner = (orientation - 1) % 4;
   image.Mirror(corner == 1 || corner == 2, corner >= 2);
+  if (file.Field(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE &&
+      file.Field(TIFFTAG_SAMPLESPERPIXEL) > 1)
+    notes.push_back({Severity::kNote, "not-cooked", "",
+                     "the TIFF has a palette, so its alpha was left out; save it as RGB"});
   if (TIFFLastDirectory(file.get()) == 0)
     notes.push_back({Severity::kNote, "not-cooked", "",
                      "the TIFF has several images, and all but the first were left out"});

@@ -17,7 +17,7 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Any, Iterator, NoReturn, Optional
+from typing import Any, Iterable, Iterator, NoReturn, Optional
 from urllib.parse import quote, unquote
 
 bpy: Any = importlib.import_module("bpy")
@@ -104,26 +104,73 @@ def open_file() -> None:
         bpy.ops.object.mode_set(mode="OBJECT")
 
 
+def depend_on_shaping_images() -> None:
+    """Those that modifiers read. A material's are sources of their own."""
+    shaping = (bpy.types.Texture, bpy.types.GeometryNodeTree, bpy.types.Object)
+    for image, users in bpy.data.user_map(subset=bpy.data.images).items():
+        if image.filepath and any(isinstance(user, shaping) for user in users):
+            depend_on(whole_path(image))
+
+
+def warn_of(names: Iterable[str], text: str) -> None:
+    if found := sorted(set(names)):
+        say("warning", f"{text}: {', '.join(found[:5])}{' and more' if len(found) > 5 else ''}")
+
+
+def report_losses() -> None:
+    objects = [one for one in bpy.data.objects if one.users]
+    warn_of((one.name for one in objects if one.type in ("META", "GPENCIL", "VOLUME", "CURVES")),
+            "metaballs, hair, volumes and drawings are left out; convert them to meshes")
+    warn_of((one.name for one in objects
+             if one.type == "MESH" and (one.hide_viewport or one.hide_render)),
+            "hidden objects are cooked like any other; leave them out with skip_nodes")
+    areas = [one for one in bpy.data.lights if one.users and one.type == "AREA"]
+    warn_of((one.name for one in areas), "area lights become point lights")
+    for light in areas:
+        light.type = "POINT"
+    nodes = [(one.name, node) for one in bpy.data.materials if one.users and one.node_tree
+             for node in one.node_tree.nodes if any(output.is_linked for output in node.outputs)]
+    warn_of((name for name, node in nodes
+             if node.type.startswith("TEX_") and node.type not in ("TEX_IMAGE", "TEX_COORD")),
+            "procedural textures are left out; bake those of")
+    moving = [(name, node) for name, node in nodes if node.type == "TEX_IMAGE" and node.image
+              and node.image.source in ("TILED", "SEQUENCE", "MOVIE")]
+    warn_of((name for name, _ in moving),
+            "UDIM tiles, image sequences and movies are left out; use single images in")
+    for _, node in moving:
+        node.image = None
+
+
+def shaping_of(one: Any) -> list[Any]:
+    return [each for each in one.modifiers if each.show_viewport and each.type != "ARMATURE"]
+
+
 def apply_modifiers() -> None:
     """All but armatures. The exporter's own way would lose every rigged mesh's shape keys."""
-    changed = {}
-    for one in bpy.data.objects:
-        shaping = [each for each in one.modifiers if each.show_viewport and each.type != "ARMATURE"]
-        if one.type != "MESH" or not shaping:
-            continue
-        if one.data.shape_keys:
-            say("warning", f"the modifiers of {one.name} are not applied, since it has shape keys")
-        else:
-            changed[one] = shaping
-    rigs = [each for one in changed for each in one.modifiers if each.type == "ARMATURE" and each.show_viewport]
+    shaped = [one for one in bpy.data.objects if shaping_of(one)]
+    changed = [one for one in shaped if one.type == "MESH" and not one.data.shape_keys]
+    warn_of((one.name for one in set(shaped) - set(changed)),
+            "modifiers are not applied to what has shape keys or is no mesh")
+    rigs = [each for one in changed for each in one.modifiers
+            if each.type == "ARMATURE" and each.show_viewport]
     for rig in rigs:
         rig.show_viewport = False
+    # Blender evaluates only what the open scene shows.
+    shown = bpy.data.collections.new("shown")
+    bpy.context.scene.collection.children.link(shown)
+    for one in changed:
+        shown.objects.link(one)
+        one.hide_viewport = False
     graph = bpy.context.evaluated_depsgraph_get()
-    meshes = [bpy.data.meshes.new_from_object(one.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph)
-              for one in changed]
-    for (one, shaping), mesh in zip(changed.items(), meshes):
+    makers = {each.parent.original for each in graph.object_instances if each.is_instance}
+    warn_of((one.name for one in changed if one in makers),
+            "the instances that modifiers make are left out; realize those of")
+    meshes = [bpy.data.meshes.new_from_object(one.evaluated_get(graph), depsgraph=graph,
+                                              preserve_all_data_layers=True) for one in changed]
+    bpy.data.collections.remove(shown)
+    for one, mesh in zip(changed, meshes):
         one.data = mesh
-        for modifier in shaping:
+        for modifier in shaping_of(one):
             modifier.show_viewport = False
     for rig in rigs:
         rig.show_viewport = True
@@ -200,8 +247,8 @@ class Images:
         self.blocks = [one for one in bpy.data.images if one.source == "FILE" and not one.packed_file]
         self.paths = [whole_path(one) for one in self.blocks]
         # contentd's search finds what is on another machine's disk.
-        self.written = [os.path.relpath(path, SOURCE.parent) if one.filepath.startswith("//") else one.filepath
-                        for one, path in zip(self.blocks, self.paths)]
+        self.written = [os.path.relpath(path, SOURCE.parent) if one.filepath.startswith("//")
+                        else one.filepath for one, path in zip(self.blocks, self.paths)]
         self.origins = {code_of(image, channel): (image, channel)
                         for image in range(len(self.blocks)) for channel in range(4)}
         self.to_share: list[tuple[int, tuple[str, ...], Json, Json, dict[str, int]]] = []
@@ -255,6 +302,8 @@ def embed_own_images(document: Json, folder: Path, count: int) -> None:
 
 def main() -> None:
     open_file()
+    depend_on_shaping_images()
+    report_losses()
     apply_modifiers()
     images = Images()
     images.point_at([write_stand_in(number) for number in range(len(images.blocks))])
@@ -281,4 +330,5 @@ try:
     main()
 except Exception as error:
     # Otherwise Blender would print all of this script.
-    fail(f"Blender could not export it: {' '.join(repr(error).split())[-500:]}")
+    lines = [line for line in str(error).splitlines() if "Error" in line] or [repr(error)]
+    fail(f"Blender could not export it: {lines[-1]}")

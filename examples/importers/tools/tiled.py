@@ -24,12 +24,14 @@ def tiles(text: str, encoding: str) -> list[int]:
 
 def convert(element: Element, folder: Path, encoding: str = "") -> dict[str, Any]:
     node: dict[str, Any] = dict(element.attrib)
-    if element.tag == "image":
+    if element.tag == "image" and node.get("source"):
         node["$ref"] = os.path.relpath(folder / node.pop("source"), source.parent)
-    elif element.tag == "tileset" and "source" in node:
-        file = folder / node.pop("source")
+    elif other := node.pop({"tileset": "source", "object": "template"}.get(element.tag, ""), ""):
+        file = folder / other
         with depfile.open("a") as rules:
             print("map:", str(file).replace(" ", "\\ "), file=rules)
+        if not file.is_file():
+            sys.exit(f"{other} is missing")
         node |= convert(parse(file).getroot(), file.parent)
     encoding = node.pop("compression", "") or node.get("encoding", encoding)
     if encoding == "zstd":
@@ -37,7 +39,8 @@ def convert(element: Element, folder: Path, encoding: str = "") -> dict[str, Any
     if text := (element.text or "").strip():
         node["tiles" if encoding else "text"] = tiles(text, encoding) if encoding else text
     for child in element:
-        node.setdefault(child.tag + "s", []).append(convert(child, folder, encoding))
+        key = {"property": "items", "properties": "properties"}.get(child.tag, child.tag + "s")
+        node.setdefault(key, []).append(convert(child, folder, encoding))
     return node
 
 
