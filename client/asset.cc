@@ -9,6 +9,7 @@
 #include "format/game_data.h"
 #include "format/material.h"
 #include "format/mesh_payloads.h"
+#include "format/sprites.h"
 #include "format/texture.h"
 
 namespace content {
@@ -56,6 +57,8 @@ absl::StatusOr<std::any> DecodeAsset(const Asset& asset, std::vector<AssetKey>& 
       return Held(DecodeRawAsset(bytes));
     case AssetType::kData:
       return Held(DecodeDataAsset(bytes));
+    case AssetType::kSprites:
+      return Held(DecodeSpriteAtlas(bytes));
     case AssetType::kMaterialTemplate:
     case AssetType::kMaterialInstance:
     case AssetType::kNone:

@@ -57,8 +57,8 @@ struct Asset {
   uint32_t first_mip = 0;                     // Of a texture: the largest that is in memory.
   uint32_t first_lod = 0;  // Of a mesh: the finest. A submesh with fewer levels has its last.
 
-  // By default a Texture, Mesh, Material, Model, ModelNodes, Skeleton, Clip, Scene, RawAsset or
-  // DataAsset.
+  // By default a Texture, Mesh, Material, Model, ModelNodes, Skeleton, Clip, Scene, RawAsset,
+  // DataAsset or SpriteAtlas.
   template <class T>
   const T* As() const {
     return std::any_cast<T>(&value);

@@ -6,6 +6,7 @@
 #include "format/game_data.h"
 #include "format/material.h"
 #include "format/mesh.h"
+#include "format/sprites.h"
 #include "format/texture.h"
 #include "format/unknown_types.h"
 
@@ -73,6 +74,14 @@ int WithDetails(const content_asset* handle, size_t node, const auto& view) {
   return With<Scene>(handle, [&](const Scene& scene) { return At(scene.details, node, view); });
 }
 
+int GiveMip(const Asset& texture, size_t level, const Mip& part, content_mip* out) {
+  content_mip view{0, part.width, part.height,
+                   Number(MipSize(texture.As<Texture>()->format, part.width, 1))};
+  if (level >= texture.first_mip)
+    view.bytes = ToC(texture.resources[0].bytes.view().substr(part.offset, part.size));
+  return Give(view, out);
+}
+
 content_key KeyAt(const References& references, uint32_t position) {
   return position == kNoReference ? content_key{} : ToC(references.handles[position].key);
 }
@@ -138,19 +147,56 @@ const char* content_format_name(uint32_t format) {
 int content_get_texture(const content_asset* asset, content_texture* out) {
   return With<Texture>(asset, [&](const Texture& texture) {
     return Give({0, texture.width, texture.height, Number(texture.format), Number(texture.usage),
-                 Number(texture.mips.size()), asset->asset->first_mip, BlockSide(texture.format)},
+                 Number(texture.mips.size()), asset->asset->first_mip, BlockSide(texture.format),
+                 Number(texture.shape), texture.layers, Number(texture.filter),
+                 Number(texture.is_premultiplied), Number(texture.is_prefiltered),
+                 texture.irradiance.empty() ? nullptr : texture.irradiance.data()},
                 out);
   });
 }
 
 int content_get_mip(const content_asset* asset, size_t level, content_mip* out) {
   return With<Texture>(asset, [&](const Texture& texture) {
-    return At(texture.mips, level, [&](const Mip& mip) {
-      content_mip view{0, mip.width, mip.height, Number(MipSize(texture.format, mip.width, 1))};
-      if (level >= asset->asset->first_mip)
-        view.bytes = ToC(asset->asset->resources[0].bytes.view().substr(mip.offset, mip.size));
-      return Give(view, out);
+    return At(texture.mips, level,
+              [&](const Mip& mip) { return GiveMip(*asset->asset, level, mip, out); });
+  });
+}
+
+int content_get_layer(const content_asset* asset, size_t level, size_t layer, content_mip* out) {
+  return With<Texture>(asset, [&](const Texture& texture) {
+    if (level >= texture.mips.size() || layer >= texture.LayersAt(level)) return PastTheLast();
+    return GiveMip(*asset->asset, level, texture.LayerOf(level, layer), out);
+  });
+}
+
+int content_get_sprite(const content_asset* asset, size_t index, content_sprite* out) {
+  return With<SpriteAtlas>(asset, [&](const SpriteAtlas& atlas) {
+    return At(atlas.sprites, index, [&](const Sprite& sprite) {
+      return Give({0,
+                   sprite.page,
+                   sprite.name.c_str(),
+                   KeyAt(atlas.references, sprite.page),
+                   sprite.x,
+                   sprite.y,
+                   sprite.width,
+                   sprite.height,
+                   sprite.left,
+                   sprite.top,
+                   sprite.original_width,
+                   sprite.original_height,
+                   {sprite.pivot[0], sprite.pivot[1]}},
+                  out);
     });
+  });
+}
+
+int content_find_sprite(const content_asset* asset, const char* name, content_sprite* out) {
+  if (AnyIsNull(name)) return CONTENT_FAILED;
+  return With<SpriteAtlas>(asset, [&](const SpriteAtlas& atlas) {
+    const Sprite* sprite = atlas.Find(name);
+    if (sprite == nullptr)
+      return ToCode(absl::NotFoundError(Cat("the atlas has no sprite ", name)));
+    return content_get_sprite(asset, sprite - atlas.sprites.data(), out);
   });
 }
 

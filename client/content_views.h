@@ -24,7 +24,8 @@ enum {
   CONTENT_TYPE_CLIP = 66,
   CONTENT_TYPE_SCENE = 67,
   CONTENT_TYPE_RAW = 68,
-  CONTENT_TYPE_DATA = 69
+  CONTENT_TYPE_DATA = 69,
+  CONTENT_TYPE_SPRITES = 70
 };
 
 // As contentctl prints them; "" for an unknown number.
@@ -53,9 +54,16 @@ enum {
   CONTENT_FORMAT_ASTC_6X6 = 132,
   CONTENT_FORMAT_ASTC_6X6_SRGB = 133,
   CONTENT_FORMAT_ASTC_8X8 = 134,
-  CONTENT_FORMAT_ASTC_8X8_SRGB = 135
+  CONTENT_FORMAT_ASTC_8X8_SRGB = 135,
+  CONTENT_FORMAT_R16 = 7,
+  CONTENT_FORMAT_RGBA16 = 37,
+  CONTENT_FORMAT_RGB9E5 = 49,
+  CONTENT_FORMAT_BC2 = 52,
+  CONTENT_FORMAT_BC2_SRGB = 53,
+  CONTENT_FORMAT_BC6H = 60
 };
 enum { CONTENT_USAGE_COLOR, CONTENT_USAGE_NORMAL, CONTENT_USAGE_LINEAR };
+enum { CONTENT_SHAPE_2D, CONTENT_SHAPE_ARRAY, CONTENT_SHAPE_CUBE, CONTENT_SHAPE_VOLUME };
 
 typedef struct {
   uint32_t size;
@@ -66,6 +74,12 @@ typedef struct {
   uint32_t mip_count;  // 0 for a whole file.
   uint32_t first_mip;  // The largest that is in memory.
   uint32_t block_side;
+  uint32_t shape;
+  uint32_t layer_count;  // Faces or slices too. A volume has half as many in each next mip.
+  uint32_t filter;       // 0 for linear, 1 for nearest.
+  uint32_t is_premultiplied;
+  uint32_t is_prefiltered;
+  const float* irradiance;  // The RGB of nine spherical harmonics, or null.
 } content_texture;
 
 typedef struct {
@@ -77,7 +91,31 @@ typedef struct {
 } content_mip;
 
 int content_get_texture(const content_asset* asset, content_texture* out);
+// With all its layers, one after another.
 int content_get_mip(const content_asset* asset, size_t level, content_mip* out);
+// One face, layer or slice of it.
+int content_get_layer(const content_asset* asset, size_t level, size_t layer, content_mip* out);
+
+// Atlases. Sprites are in the order of their names, and in texels from the top left.
+
+typedef struct {
+  uint32_t size;
+  uint32_t page_number;
+  const char* name;
+  content_key page;
+  uint32_t x;
+  uint32_t y;
+  uint32_t width;
+  uint32_t height;
+  uint32_t left;  // What was trimmed there.
+  uint32_t top;
+  uint32_t original_width;
+  uint32_t original_height;
+  float pivot[2];  // As shares of the original size.
+} content_sprite;
+
+int content_get_sprite(const content_asset* asset, size_t index, content_sprite* out);
+int content_find_sprite(const content_asset* asset, const char* name, content_sprite* out);
 
 // Meshes.
 

@@ -14,6 +14,7 @@
 #include "format/model.h"
 #include "format/model_nodes.h"
 #include "format/scene.h"
+#include "format/sprites.h"
 #include "format/texture.h"
 #include "format/unknown_types.h"
 
@@ -188,12 +189,31 @@ Output DescribeMaterial(const Container& container, const Material& material) {
 }
 
 Output DescribeImage(const Texture& texture) {
-  return {{"width", texture.width},
-          {"height", texture.height},
-          {"format", TextureFormatName(texture.format)},
-          {"usage", UsageName(texture.usage)},
-          {"mips", texture.mips.size()},
-          {"row", texture.references.rows[0].index}};
+  Output said = {{"width", texture.width},
+                 {"height", texture.height},
+                 {"format", TextureFormatName(texture.format)},
+                 {"usage", UsageName(texture.usage)},
+                 {"mips", texture.mips.size()},
+                 {"row", texture.references.rows[0].index}};
+  if (texture.shape != TextureShape::kFlat)
+    said.update({{"shape", ShapeName(texture.shape)}, {"layers", texture.layers}});
+  if (texture.filter == TextureFilter::kNearest) said["filter"] = "nearest";
+  if (texture.is_premultiplied) said["premultiplied"] = true;
+  if (texture.is_prefiltered) said["prefilter"] = "ggx";
+  for (const float value : texture.irradiance) said["irradiance"].push_back(Decimal(value));
+  return said;
+}
+
+Output DescribeAtlas(const SpriteAtlas& atlas) {
+  Output sprites = Output::array();
+  for (const Sprite& sprite : atlas.sprites)
+    sprites.push_back({{"name", sprite.name},
+                       {"page", sprite.page},
+                       {"rectangle", {sprite.x, sprite.y, sprite.width, sprite.height}},
+                       {"offset", {sprite.left, sprite.top}},
+                       {"original_size", {sprite.original_width, sprite.original_height}},
+                       {"pivot", {Decimal(sprite.pivot[0]), Decimal(sprite.pivot[1])}}});
+  return {{"pages", atlas.references.handles.size()}, {"sprites", sprites}};
 }
 
 absl::StatusOr<Output> DescribeContent(const Container& container, const AssetInfo& asset,
@@ -221,6 +241,10 @@ absl::StatusOr<Output> DescribeContent(const Container& container, const AssetIn
   if (asset.type == AssetType::kData) {
     ASSIGN_OR_RETURN(const DataAsset data, DecodeDataAsset(descriptor));
     return Output{{"data", Parsed(data.json)}};
+  }
+  if (asset.type == AssetType::kSprites) {
+    ASSIGN_OR_RETURN(const SpriteAtlas atlas, DecodeSpriteAtlas(descriptor));
+    return DescribeAtlas(atlas);
   }
   if (asset.type == AssetType::kMesh) {
     ASSIGN_OR_RETURN(const Mesh mesh, DecodeMesh(descriptor));

@@ -112,8 +112,8 @@ class CommandLine {
     why->add_option("--only", args_.pak.only, "Say which of these would bring it into a pak")
         ->type_name("ASSET");
     takes_root_.insert(why);
-    Add("new", RunNew, "Write a scene, a prototype or a material: new KIND PATH", "KIND_AND_PATH",
-        2, 2);
+    Add("new", RunNew, "Write a scene, prototype, material, texture or sprites file: new KIND PATH",
+        "KIND_AND_PATH", 2, 2);
     Add("watch", RunWatch, "Print a line for each new generation; needs contentd");
     CLI::App* import =
         Add("import", RunImport, "Convert models to glTF in the project, with their textures",

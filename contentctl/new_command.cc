@@ -20,7 +20,9 @@ struct NewKind {
 
 constexpr NewKind kKinds[] = {{"scene", DocumentKind::kScene, ".scene"},
                               {"prototype", DocumentKind::kPrototype, ".prototype"},
-                              {"material", DocumentKind::kMaterial, ".mat"}};
+                              {"material", DocumentKind::kMaterial, ".mat"},
+                              {"texture", DocumentKind::kTexture, ".texture"},
+                              {"sprites", DocumentKind::kSprites, ".sprites"}};
 
 // Takes a file's path, a virtual path, or a path within the first source folder.
 std::string PlaceOf(const Project& project, const Session& session, const std::string& given) {
@@ -49,7 +51,8 @@ Outcome RunNew(const Arguments& arguments) {
     return known.name == arguments.operands[0];
   });
   if (kind == std::end(kKinds))
-    return absl::InvalidArgumentError("the kinds are scene, prototype and material");
+    return absl::InvalidArgumentError(
+        "the kinds are scene, prototype, material, texture and sprites");
   ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kReading));
   if (session->project().empty())
     return absl::InvalidArgumentError(
@@ -63,9 +66,12 @@ Outcome RunNew(const Arguments& arguments) {
   if (Extension(path).empty()) path += kind->extension;
   const std::optional<SourceKind> source = project.Classify(path);
   if (!source || source->kind->name != kind->name || !VirtualPath::Parse(source->stem).ok())
-    return absl::InvalidArgumentError(Cat(path, " would not be cooked as a ", kind->name,
-                                          "; give a path in a source folder that ends in ",
-                                          kind->extension));
+    return absl::InvalidArgumentError(
+        Cat(path, " would not be cooked as a ", kind->name,
+            "; give a path in a source folder that ends in ", kind->extension,
+            Extension(path) == kind->extension && !project.config().more_extensions
+                ? ", and set more_extensions = true in content.toml"
+                : ""));
   if (Exists(project.Absolute(path))) return absl::AlreadyExistsError(Cat(path, " exists already"));
   RETURN_IF_ERROR(WriteNewFile(project.Absolute(path),
                                NewDocument(kind->document, BaseName(WithoutExtension(path)))));

@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::string_view kMagic = "AAS1";
 
-uint16_t VersionOf(AssetType type) { return type == AssetType::kModel ? 1 : 256; }
+int FirstVersion(AssetType type) { return type == AssetType::kModel ? 1 : 256; }
+int LastVersion(AssetType type) { return type == AssetType::kTexture ? 257 : FirstVersion(type); }
 
 }  // namespace
 
@@ -38,6 +39,8 @@ std::string_view AssetTypeName(AssetType type) {
       return "raw";
     case AssetType::kData:
       return "data";
+    case AssetType::kSprites:
+      return "sprites";
     case AssetType::kNone:
       break;
   }
@@ -47,7 +50,7 @@ std::string_view AssetTypeName(AssetType type) {
 std::string EncodeBlob(const Blob& blob) {
   ByteWriter writer;
   writer.Raw(kMagic);
-  writer(VersionOf(blob.type), blob.type, uint8_t{0},
+  writer(static_cast<uint16_t>(FirstVersion(blob.type) + blob.revision), blob.type, uint8_t{0},
          static_cast<uint32_t>(blob.description.size()), static_cast<uint32_t>(blob.data.size()));
   writer.Raw(blob.description);
   writer.Raw(blob.data);
@@ -66,10 +69,12 @@ absl::StatusOr<Blob> DecodeBlob(std::string_view bytes) {
   reader(version, blob.type, flags, description_size, data_size);
   if (!IsTypeNumber(blob.type))
     return ContentError("blob-type", Cat(static_cast<int>(blob.type), " is no type's number"));
-  if (IsKnownType(blob.type) && version != VersionOf(blob.type))
+  if (IsKnownType(blob.type) &&
+      (version < FirstVersion(blob.type) || version > LastVersion(blob.type)))
     return ContentError("blob-version",
                         Cat("the ", AssetTypeName(blob.type), " has version ", version,
-                            ", and this reader knows ", VersionOf(blob.type)));
+                            ", and this reader knows ", LastVersion(blob.type)));
+  blob.revision = version - FirstVersion(blob.type);
   if (flags != 0) return ContentError("blob-header", "the header's flags are not zero");
   if (uint64_t{description_size} + data_size != reader.remaining()) {
     return ContentError("blob-size", Cat("the header gives ", description_size, " + ", data_size,

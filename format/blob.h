@@ -29,6 +29,7 @@ enum class AssetType : uint8_t {
   kScene = 67,
   kRaw = 68,
   kData = 69,
+  kSprites = 70,
 };
 
 // "" for a number that is no type.
@@ -66,6 +67,7 @@ struct Blob {
   AssetType type = AssetType::kNone;
   std::string_view description;
   std::string_view data;
+  uint16_t revision = 0;  // How far its version is past the first that its type had.
 };
 
 std::string EncodeBlob(const Blob& blob);

@@ -11,6 +11,7 @@
 #include "format/model.h"
 #include "format/model_nodes.h"
 #include "format/scene.h"
+#include "format/sprites.h"
 #include "format/texture.h"
 #include "format/unknown_types.h"
 
@@ -91,6 +92,8 @@ absl::Status CheckDescriptor(std::string_view descriptor, std::span<const Resour
       return DecodeScene(descriptor).status();
     case AssetType::kData:
       return DecodeDataAsset(descriptor).status();
+    case AssetType::kSprites:
+      return DecodeSpriteAtlas(descriptor).status();
     case AssetType::kModel:
       return DecodeModel(descriptor).status();
     case AssetType::kModelNodes:

@@ -19,14 +19,14 @@ namespace content {
 inline constexpr size_t kDescriptionSize = 48;
 
 template <class T>
-std::string EncodeFramed(AssetType type, const T& value) {
+std::string EncodeFramed(AssetType type, const T& value, uint16_t revision = 0) {
   ByteWriter description;
   const_cast<T&>(value).Description(description);
   description.PadTo(kDescriptionSize);
   ByteWriter data;
   data(value.references);
   const_cast<T&>(value).Body(data);
-  return EncodeBlob({type, description.Take(), data.Take()});
+  return EncodeBlob({type, description.Take(), data.Take(), revision});
 }
 
 // Reads the references from the start of a blob's data, and checks their types.

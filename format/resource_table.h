@@ -62,6 +62,12 @@ enum class TextureFormat : uint8_t {
   kAstc6x6Srgb = 133,
   kAstc8x8 = 134,
   kAstc8x8Srgb = 135,
+  kR16 = 7,  // Grey, like kR8.
+  kRgba16 = 37,
+  kRgb9e5 = 49,
+  kBc2 = 52,
+  kBc2Srgb = 53,
+  kBc6h = 60,  // Unsigned.
 };
 
 inline constexpr uint32_t kMaxTextureSide = 16384;

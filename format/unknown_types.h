@@ -17,7 +17,7 @@ inline bool IsTypeNumber(AssetType type) {
 }
 inline bool IsKnownType(AssetType type) { return !AssetTypeName(type).empty(); }
 
-// For people: its name, or such as "type-70".
+// For people: its name, or such as "type-99".
 std::string TypeLabel(AssetType type);
 
 // The ContentError for a request to decode one.

@@ -159,6 +159,12 @@ std::vector<SourceRecord> SourceTable::WithDiagnostics() const {
       "SELECT * FROM sources INDEXED BY sources_with_diagnostics WHERE has_diagnostics");
 }
 
+std::vector<std::string> SourceTable::InFamiliesBelow(std::string_view folder) const {
+  return db_.All<std::string>(
+      "SELECT path FROM sources WHERE family > ?1 || '/' AND family < ?1 || '0' AND state = 0",
+      folder);
+}
+
 std::vector<SourceRecord> SourceTable::InFamily(std::string_view family) const {
   return db_.All<SourceRecord>("SELECT * FROM sources WHERE family = ? AND state = 0", family);
 }

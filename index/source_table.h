@@ -194,6 +194,8 @@ class SourceTable {
   std::vector<std::string> WithMetaTrouble() const;
   std::vector<std::string> WithFileName(std::string_view folded, SourceState state) const;
   std::vector<SourceRecord> WithDiagnostics() const;
+  // The present ones whose families lie below that case-folded virtual folder.
+  std::vector<std::string> InFamiliesBelow(std::string_view folder) const;
   std::vector<SourceRecord> InFamily(std::string_view family) const;
   std::vector<SourceRecord> AbsentWithHash(const Hash128& hash) const;
   // The present ones that got new GUIDs after that time.

@@ -28,6 +28,44 @@ class SchemasTest(unittest.TestCase):
                 seen.add(kind)
         self.assertEqual(seen, set(KINDS.values()))
 
+    def test_textures_and_atlases_are_valid(self):
+        image = "/Content/A.tex"
+        for kind, document in [
+            ("texture", {
+                "channels": {
+                    "r": image,
+                    "b": {
+                        "image": image,
+                        "invert": True
+                    },
+                    "a": 1
+                }
+            }),
+            ("texture", {
+                "cube": {
+                    "panorama": image,
+                    "side": 512,
+                    "prefilter": "ggx"
+                }
+            }),
+            ("texture", {
+                "volume": {
+                    "strip": image
+                },
+                "settings": {
+                    "filter": "nearest"
+                }
+            }),
+            ("sprites", {
+                "folders": ["/Content/ui"],
+                "images": [{
+                    "image": image,
+                    "pivot": [0, 1]
+                }]
+            }),
+        ]:
+            self.assertTrue(is_valid(kind, document), document)
+
     def test_the_settings_are_as_their_rows_have_them(self):
         made = subprocess.check_output("schemas/settings_schema", text=True)
         self.assertEqual(Path("schemas/settings.schema.json").read_text(), made,
@@ -42,6 +80,10 @@ class SchemasTest(unittest.TestCase):
             ("prototype", {"nodes": [{"guid": "12"}]}),
             ("material", {}),
             ("material", {"shader": "s", "parameters": {"sound": {"$ref": "Step.ogg"}}}),
+            ("texture", {"array": ["/Content/A.tex"], "channels": {}}),
+            ("texture", {"cube": {"faces": ["/Content/A.tex"]}}),
+            ("texture", {"channels": {"r": 255}}),
+            ("sprites", {"folders": ["ui"]}),
             ("meta", {"settings": {"scale": "big"}}),
         ]:
             self.assertFalse(is_valid(kind, document), document)

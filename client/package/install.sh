@@ -9,7 +9,7 @@ prefix=$1
 # These, and what they include, are public.
 readonly HEADERS=(
   client/{asset_loader,content_views,daemon_source,load_model}.h
-  format/{animation,game_data,material,mesh*,scene,texture}.h
+  format/{animation,game_data,material,mesh*,scene,sprites,texture}.h
 )
 
 for header in $(g++ -xc++ -std=c++20 -I. -MM "${HEADERS[@]}" | grep -oE '[a-z_]+/[a-z_]+\.h' | sort -u); do

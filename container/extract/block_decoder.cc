@@ -7,9 +7,12 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "container/extract/bc6h_block.h"
 #include "container/extract/bc7_decoder.h"
+#include "container/extract/half.h"
 
 namespace content {
 namespace {
@@ -47,6 +50,12 @@ void DecodeChannel(const uint8_t* block, int channel, DecodedTile& tile) {
   for (int i = 0; i < 16; ++i) tile[i][channel] = palette[indices >> (3 * i) & 7];
 }
 
+DecodedTile DecodeBc2Block(const uint8_t* block) {
+  DecodedTile tile = DecodeColors(block + 8, /*may_have_holes=*/false);
+  for (int i = 0; i < 16; ++i) tile[i][3] = (block[i / 2] >> (i % 2 * 4) & 15) * 17;
+  return tile;
+}
+
 DecodedTile DecodeBc3Block(const uint8_t* block) {
   DecodedTile tile = DecodeColors(block + 8, /*may_have_holes=*/false);
   DecodeChannel(block, 3, tile);
@@ -78,6 +87,9 @@ DecodedTile DecodeBcBlock(TextureFormat format, const uint8_t* block) {
     case TextureFormat::kBc1:
     case TextureFormat::kBc1Srgb:
       return DecodeColors(block, /*may_have_holes=*/true);
+    case TextureFormat::kBc2:
+    case TextureFormat::kBc2Srgb:
+      return DecodeBc2Block(block);
     case TextureFormat::kBc3:
     case TextureFormat::kBc3Srgb:
       return DecodeBc3Block(block);
@@ -91,53 +103,70 @@ DecodedTile DecodeBcBlock(TextureFormat format, const uint8_t* block) {
   }
 }
 
-void DecodeBc(TextureFormat format, const uint8_t* block, size_t width, size_t height,
-              char* texels) {
-  const size_t block_size = MipSize(format, 1, 1);
+std::string DecodeTiles(std::string_view blocks, size_t block_size, size_t width, size_t height,
+                        const auto& decode) {
+  const auto* block = reinterpret_cast<const uint8_t*>(blocks.data());
+  constexpr size_t kSize = sizeof(decltype(decode(block))) / 16;
+  std::string texels(width * height * kSize, '\0');
   for (size_t top = 0; top < height; top += 4) {
     for (size_t left = 0; left < width; left += 4, block += block_size) {
-      const DecodedTile tile = DecodeBcBlock(format, block);
+      const auto tile = decode(block);
       for (size_t i = 0; i < tile.size(); ++i) {
         const size_t x = left + i % 4;
         const size_t y = top + i / 4;
-        if (x < width && y < height) std::memcpy(texels + (y * width + x) * 4, tile[i].data(), 4);
+        if (x < width && y < height)
+          std::memcpy(&texels[(y * width + x) * kSize], tile[i].data(), kSize);
       }
     }
   }
+  return texels;
 }
 
-absl::Status DecodeAstc(TextureFormat format, const uint8_t* blocks, uint32_t width,
-                        uint32_t height, void* texels) {
-  constexpr astcenc_swizzle kAsItIs{ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
-  astcenc_config config;
-  astcenc_context* context = nullptr;
-  astcenc_error error = astcenc_config_init(
-      IsSrgb(format) ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR, BlockSide(format), BlockSide(format),
-      1, ASTCENC_PRE_FASTEST, ASTCENC_FLG_DECOMPRESS_ONLY, &config);
-  if (error == ASTCENC_SUCCESS) error = astcenc_context_alloc(&config, 1, &context);
-  if (error == ASTCENC_SUCCESS) {
-    astcenc_image image{width, height, 1, ASTCENC_TYPE_U8, &texels};
-    error = astcenc_decompress_image(context, blocks, MipSize(format, width, height), &image,
-                                     &kAsItIs, 0);
-    astcenc_context_free(context);
+std::string DecodeRgb9e5(std::string_view packed) {
+  ByteWriter texels;
+  for (size_t at = 0; at < packed.size(); at += 4) {
+    const auto bits = LoadAt<uint32_t>(packed, at);
+    for (int c = 0; c < 3; ++c)
+      texels(ToHalf(std::ldexp(static_cast<float>(bits >> (9 * c) & 511),
+                               static_cast<int>(bits >> 27) - 24)));
+    texels(ToHalf(1));
   }
-  if (error == ASTCENC_SUCCESS) return absl::OkStatus();
-  return absl::InternalError(Cat("cannot decode ASTC: ", astcenc_get_error_string(error)));
+  return texels.Take();
 }
 
 }  // namespace
 
+absl::StatusOr<std::string> DecodeAstc(uint32_t block_width, uint32_t block_height, bool is_srgb,
+                                       std::string_view blocks, uint32_t width, uint32_t height) {
+  constexpr astcenc_swizzle kAsItIs{ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
+  std::string texels(size_t{width} * height * 4, '\0');
+  astcenc_config config;
+  astcenc_context* context = nullptr;
+  astcenc_error error = astcenc_config_init(is_srgb ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR,
+                                            block_width, block_height, 1, ASTCENC_PRE_FASTEST,
+                                            ASTCENC_FLG_DECOMPRESS_ONLY, &config);
+  if (error == ASTCENC_SUCCESS) error = astcenc_context_alloc(&config, 1, &context);
+  if (error == ASTCENC_SUCCESS) {
+    void* slice = texels.data();
+    astcenc_image image{width, height, 1, ASTCENC_TYPE_U8, &slice};
+    error = astcenc_decompress_image(context, reinterpret_cast<const uint8_t*>(blocks.data()),
+                                     blocks.size(), &image, &kAsItIs, 0);
+    astcenc_context_free(context);
+  }
+  if (error == ASTCENC_SUCCESS) return texels;
+  return absl::InternalError(Cat("cannot decode ASTC: ", astcenc_get_error_string(error)));
+}
+
 absl::StatusOr<std::string> DecodeBlocks(TextureFormat format, std::string_view blocks,
                                          uint32_t width, uint32_t height) {
   CHECK(blocks.size() == MipSize(format, width, height));
-  const auto* const bytes = reinterpret_cast<const uint8_t*>(blocks.data());
-  std::string texels(size_t{width} * height * 4, '\0');
-  if (IsAstc(format)) {
-    RETURN_IF_ERROR(DecodeAstc(format, bytes, width, height, texels.data()));
-  } else {
-    DecodeBc(format, bytes, width, height, texels.data());
-  }
-  return texels;
+  if (IsAstc(format))
+    return DecodeAstc(BlockSide(format), BlockSide(format), IsSrgb(format), blocks, width, height);
+  if (format == TextureFormat::kRgb9e5) return DecodeRgb9e5(blocks);
+  if (format == TextureFormat::kBc6h)
+    return DecodeTiles(blocks, kBc6hBlockSize, width, height, DecodeBc6hBlock);
+  return DecodeTiles(blocks, MipSize(format, 1, 1), width, height,
+                     [&](const uint8_t* block) { return DecodeBcBlock(format, block); });
 }
 
 }  // namespace content

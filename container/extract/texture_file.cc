@@ -12,6 +12,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "container/extract/block_decoder.h"
+#include "container/extract/gpu_file_writers.h"
 
 namespace content {
 namespace {
@@ -45,35 +46,29 @@ std::string FromRgba16F(std::string_view bytes, const Texture& texture) {
   return texels;
 }
 
-absl::StatusOr<std::string> ToRgba8(std::string_view bytes, const Texture& texture) {
-  if (BlockSide(texture.format) > 1)
-    return DecodeBlocks(texture.format, bytes, texture.width, texture.height);
-  if (texture.format == TextureFormat::kR8) return FromR8(bytes);
-  if (texture.format == TextureFormat::kRgba16F) return FromRgba16F(bytes, texture);
-  return std::string(bytes);
+bool Has16Bits(TextureFormat format) {
+  return format == TextureFormat::kR16 || format == TextureFormat::kRgba16;
 }
 
-struct DdsFormat {
-  TextureFormat format;
-  std::string_view four_cc;
-  uint32_t dxgi_format = 0;  // Follows "DX10".
-};
+absl::StatusOr<std::string> ToRgba8(std::string_view bytes, const Mip& sides,
+                                    const Texture& texture) {
+  if (BlockSide(texture.format) > 1 || IsPackedHdr(texture.format)) {
+    ASSIGN_OR_RETURN(std::string texels,
+                     DecodeBlocks(texture.format, bytes, sides.width, sides.height));
+    if (IsPackedHdr(texture.format)) return FromRgba16F(texels, texture);
+    return texels;
+  }
+  if (texture.format == TextureFormat::kRgba16F) return FromRgba16F(bytes, texture);
+  const size_t step = Has16Bits(texture.format) ? 2 : 1;
+  std::string high(bytes.size() / step, '\0');
+  for (size_t i = 0; i < high.size(); ++i) high[i] = bytes[i * step + step - 1];
+  return MipSize(texture.format, 1, 1) == step ? FromR8(high) : high;
+}
 
-// BC1, BC3 and BC4 have their older names, which more programs read but which cannot say sRGB.
-constexpr DdsFormat kDdsFormats[] = {
-    {TextureFormat::kR8, "DX10", 61},        {TextureFormat::kRgba8, "DX10", 28},
-    {TextureFormat::kRgba8Srgb, "DX10", 29}, {TextureFormat::kRgba16F, "DX10", 10},
-    {TextureFormat::kBc1, "DXT1"},           {TextureFormat::kBc1Srgb, "DXT1"},
-    {TextureFormat::kBc3, "DXT5"},           {TextureFormat::kBc3Srgb, "DXT5"},
-    {TextureFormat::kBc4, "ATI1"},           {TextureFormat::kBc5, "DX10", 83},
-    {TextureFormat::kBc7, "DX10", 98},       {TextureFormat::kBc7Srgb, "DX10", 99},
-};
-
-absl::StatusOr<Bytes> WritePng(const Texture& texture, const std::string& texels) {
+absl::StatusOr<Bytes> WritePng(spng_ihdr header, const std::string& texels) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context(spng_ctx_new(SPNG_CTX_ENCODER),
                                                                     spng_ctx_free);
   if (context == nullptr) return absl::ResourceExhaustedError("out of memory for the PNG");
-  spng_ihdr header{texture.width, texture.height, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
   spng_set_option(context.get(), SPNG_ENCODE_TO_BUFFER, 1);
   // These files are for looking at, so speed counts for more than size.
   spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 2);
@@ -88,43 +83,13 @@ absl::StatusOr<Bytes> WritePng(const Texture& texture, const std::string& texels
   return Bytes({static_cast<const char*>(file), size}, std::shared_ptr<void>(file, std::free));
 }
 
-Bytes WriteDds(const Texture& texture, std::string_view payload) {
-  const DdsFormat* const dds =
-      std::find_if(std::begin(kDdsFormats), std::end(kDdsFormats),
-                   [&](const DdsFormat& known) { return known.format == texture.format; });
-  CHECK(dds != std::end(kDdsFormats));
-  constexpr uint32_t kHeaderSize = 124;
-  constexpr uint32_t kHasSidesFormatAndMips = 0x21007;
-  constexpr uint32_t kHasPitch = 8;
-  constexpr uint32_t kHasMipSize = 0x80000;
-  constexpr uint32_t kPixelFormatSize = 32;
-  constexpr uint32_t kHasFourCc = 4;
-  constexpr uint32_t kCapsOfTexture = 0x1000;
-  constexpr uint32_t kCapsOfMips = 0x400008;
-  constexpr uint32_t kTwoDimensions = 3;
-  const auto mips = static_cast<uint32_t>(texture.mips.size());
-  const bool has_blocks = BlockSide(texture.format) > 1;
-  const auto extent = static_cast<uint32_t>(
-      MipSize(texture.format, texture.width, has_blocks ? texture.height : 1));
-  ByteWriter file;
-  file.Raw("DDS ");
-  file(kHeaderSize, kHasSidesFormatAndMips | (has_blocks ? kHasMipSize : kHasPitch), texture.height,
-       texture.width, extent, Reserved<4>{}, mips, Reserved<44>{}, kPixelFormatSize, kHasFourCc);
-  file.Raw(dds->four_cc);
-  file(Reserved<20>{}, kCapsOfTexture | (mips > 1 ? kCapsOfMips : 0), Reserved<16>{});
-  if (dds->dxgi_format != 0)
-    file(dds->dxgi_format, kTwoDimensions, Reserved<4>{}, /*layers=*/uint32_t{1}, Reserved<4>{});
-  for (const Mip& mip : texture.mips) file.Raw(payload.substr(mip.offset, mip.size));
-  return Bytes(file.Take());
-}
-
 Bytes WriteAstc(const Texture& texture, std::string_view blocks) {
   constexpr uint32_t kSignature = 0x5CA1AB13;
   const auto side = static_cast<uint8_t>(BlockSide(texture.format));
   ByteWriter file;
   file(kSignature, side, side, /*block depth=*/uint8_t{1});
   // Each has three bytes.
-  for (const uint32_t extent : {texture.width, texture.height, 1U})
+  for (const uint32_t extent : {texture.width, texture.height, texture.layers})
     file(static_cast<uint16_t>(extent), Reserved<1>{});
   file.Raw(blocks);
   return Bytes(file.Take());
@@ -135,26 +100,37 @@ Bytes WriteAstc(const Texture& texture, std::string_view blocks) {
 std::vector<std::string> ExtensionsFor(TextureFormat format) {
   if (format == TextureFormat::kKtx2File) return {".ktx2"};
   if (format == TextureFormat::kDdsFile) return {".dds"};
-  return {".png", IsAstc(format) ? ".astc" : ".dds"};
+  return {".png", IsAstc(format) ? ".astc" : ".dds", ".ktx2"};
 }
 
 absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
                                        std::string_view extension) {
   const Texture& layout = texture.value;
-  if (extension == ".png") return WriteMipPng(texture, 0, "rgba");
+  if (extension == ".png" && !Has16Bits(layout.format)) return WriteMipPng(texture, 0, "rgba");
   ASSIGN_OR_RETURN(const Bytes payload, texture.ReadPayload(0));
   if (layout.mips.empty()) return payload;
-  if (extension == ".dds") return WriteDds(layout, payload.view());
-  return WriteAstc(layout, payload.view().substr(layout.mips[0].offset, layout.mips[0].size));
+  if (extension == ".dds") return Bytes(WriteDds(layout, payload.view()));
+  if (extension == ".ktx2") return Bytes(WriteKtx2(layout, payload.view()));
+  const std::string_view largest =
+      payload.view().substr(layout.mips[0].offset, layout.mips[0].size);
+  if (extension == ".astc") return WriteAstc(layout, largest);
+  const uint8_t type = layout.format == TextureFormat::kR16 ? SPNG_COLOR_TYPE_GRAYSCALE
+                                                            : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+  return WritePng({layout.width, layout.height * layout.layers, 16, type}, std::string(largest));
 }
 
 absl::StatusOr<Bytes> WriteMipPng(const CheckedAsset<Texture>& texture, size_t mip,
                                   std::string_view channels) {
-  const Mip& place = texture.value.mips.at(mip);
-  const Texture layout{{}, place.width, place.height, texture.value.format, texture.value.usage};
+  const Texture& layout = texture.value;
+  const Mip& sides = layout.mips.at(mip);
   ASSIGN_OR_RETURN(const Bytes payload, texture.ReadPayload(0));
-  ASSIGN_OR_RETURN(std::string texels,
-                   ToRgba8(payload.view().substr(place.offset, place.size), layout));
+  std::string texels;
+  for (size_t layer = 0; layer < layout.LayersAt(mip); ++layer) {
+    const Mip place = layout.LayerOf(mip, layer);
+    ASSIGN_OR_RETURN(const std::string more,
+                     ToRgba8(payload.view().substr(place.offset, place.size), sides, layout));
+    texels += more;
+  }
   const size_t only =
       channels.size() == 1 ? std::string_view("rgba").find(channels) : std::string_view::npos;
   const bool is_grey = only != std::string_view::npos;
@@ -162,7 +138,9 @@ absl::StatusOr<Bytes> WriteMipPng(const CheckedAsset<Texture>& texture, size_t m
     if (is_grey) texels[at] = texels[at + 1] = texels[at + 2] = texels[at + only];
     texels[at + 3] = '\xFF';
   }
-  return WritePng(layout, texels);
+  return WritePng(
+      {sides.width, sides.height * layout.LayersAt(mip), 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA},
+      texels);
 }
 
 }  // namespace content

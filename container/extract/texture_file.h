@@ -14,9 +14,9 @@ namespace content {
 // that a glTF embeds.
 std::vector<std::string> ExtensionsFor(TextureFormat format);
 
-// Takes one of those. A DDS holds every mip as cooked. An ASTC file has room only for the largest.
-// A PNG holds that in 8 bits, with HDR values clipped to 1, and encoded as sRGB if they are colour.
-// A whole file comes out as it went in.
+// Takes one of those. A DDS or KTX2 holds every mip as cooked, and an ASTC file the largest. A PNG
+// holds that with its layers one below another, and HDR values clipped to 1, as sRGB if they are
+// colour. A whole file comes out as it went in.
 absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
                                        std::string_view extension);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include "absl/strings/escaping.h"
+#include "base/archive.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -29,6 +31,17 @@ bool IsLfsPointer(std::string_view bytes) {
 absl::Status LfsPointerError(std::string_view subject) {
   return ContentError("lfs-pointer",
                       Cat(subject, " is a Git LFS pointer, not the content; run `git lfs pull`"));
+}
+
+Hash128 NoSource() { return HashBytes(""); }
+
+std::string BlobInput(const Hash128& blob) { return "/" + absl::Base64Escape(Serialize(blob)); }
+
+std::optional<Hash128> BlobOfInput(std::string_view name) {
+  std::string bytes;
+  if (!name.starts_with('/') || !absl::Base64Unescape(std::string(name.substr(1)), &bytes))
+    return std::nullopt;
+  return Deserialize<Hash128>(bytes);
 }
 
 uint8_t AlphaThreshold(float cutoff) {

@@ -33,6 +33,12 @@ using ReadInput =
 // result that looks for a namesake holds for each source by that source's own namesake.
 inline constexpr std::string_view kSourceStem = "\x01";
 
+// A job whose settings say all has no source, and this in its place. It names its inputs by their
+// paths in the project, or for blobs in the store as BlobInput does.
+Hash128 NoSource();
+std::string BlobInput(const Hash128& blob);
+std::optional<Hash128> BlobOfInput(std::string_view name);
+
 struct ImportRequest {
   std::string_view source;
   ReadInput read_input;
@@ -87,7 +93,7 @@ struct ImageUse {
   // ImportResult::embedded.
   PartIdentity part;
   uint32_t embedded = 0;
-  uint8_t alpha_threshold = 0;  // The highest of the materials that test its alpha.
+  uint8_t alpha_threshold = 0;  // The highest that its materials have.
 
   // Another of the result's images, to take where this is absent or of no use to the profile.
   std::optional<uint32_t> fallback;
@@ -117,7 +123,9 @@ inline constexpr uint64_t kLfsPointerLimit = 1024;
 // `subject` starts the message, as in "the file".
 absl::Status LfsPointerError(std::string_view subject);
 
-// The least 8-bit alpha that passes a material's test. Zero stands for no test.
+// The least 8-bit alpha that passes a material's test. A material that blends has the lowest, and
+// one to which alpha is no coverage has zero.
+inline constexpr uint8_t kBlendedAlpha = 1;
 uint8_t AlphaThreshold(float cutoff);
 
 }  // namespace content

@@ -13,7 +13,7 @@
 
 namespace content {
 
-// The path that a virtual path has now, or nothing if it is as it was.
+// The path that a virtual path has now, or nothing if it is as it was. A folder's ends in a slash.
 using Renaming = std::function<std::optional<std::string>(const std::string& path)>;
 
 // Renames those of the values that `find` picks which are strings. It keeps the formatting, the

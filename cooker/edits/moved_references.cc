@@ -119,10 +119,25 @@ Diagnostic NotRewritten(const std::string& path, const absl::Status& why) {
               "; contentctl cook shows each with its new one")};
 }
 
-// A part or a variant follows its main asset.
+// With a slash at the end, or "" outside the source folders.
+std::string VirtualFolder(const Project& project, const std::string& path) {
+  const std::optional<size_t> position = project.FolderOf(path);
+  if (!position) return "";
+  const SourceFolder& folder = project.config().sources[*position];
+  return ToNfc(Cat(folder.mount, path.substr(folder.path.size()), "/"));
+}
+
+// A part or a variant follows its main asset, and a folder the one that it is in.
 std::optional<std::string> Follow(const KindTable& kinds,
                                   const std::map<std::string, std::string>& names,
                                   const SourceTable& sources, const std::string& path) {
+  if (path.ends_with('/')) {
+    for (size_t end = path.find('/', 1); end != std::string::npos; end = path.find('/', end + 1)) {
+      if (const auto found = names.find(path.substr(0, end + 1)); found != names.end())
+        return found->second + path.substr(end + 1);
+    }
+    return std::nullopt;
+  }
   for (const std::string& owner : PossibleOwners(path)) {
     const auto found = names.find(owner);
     if (found == names.end()) {
@@ -156,6 +171,8 @@ absl::StatusOr<MovedReferences> MovedReferences::Find(const EditContext& context
     if (!ReferencesIn(project.kinds(), source.settings).empty())
       candidates.push_back(MetaPath(path));
   }
+  if (const std::string folder = VirtualFolder(project, from); !folder.empty())
+    marked[folder] = "/moved" + folder;
   for (const std::string& path : candidates) {
     const std::string bytes = ReadDocumentFile(project.Absolute(path)).value_or("");
     const absl::StatusOr<std::string> text = Rewritten(
@@ -187,6 +204,8 @@ absl::StatusOr<MoveReport> MovedReferences::Rewrite(const EditContext& context,
     const VirtualPath now = sources.Find(now_at(path)).value_or(SourceRecord{}).name;
     if (!now.empty() && now.str() != name) names[name] = now.str();
   }
+  if (const std::string folder = VirtualFolder(project, to); !folder.empty())
+    names[VirtualFolder(project, from_)] = folder;
   RETURN_IF_ERROR(context.catalog.status());
   MoveReport report{to};
   std::list<Replacement> replacements;

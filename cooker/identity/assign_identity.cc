@@ -204,7 +204,8 @@ class Identifier {
     }
     if (before != nullptr) source.meta_wait = WaitOf(*before, source);
     const bool unreadable = HasErrors(source.meta_diagnostics);
-    if (kind.kind->method == Kind::Method::kEvaluate) IdentifyDocument(kind, source);
+    if (kind.kind->method == Kind::Method::kEvaluate || kind.kind->may_hold_guid)
+      IdentifyDocument(kind, source);
     if (unreadable) source.meta_unwritten = false;
     if (unreadable != was_unreadable) changes_.arrived_or_left.insert(source.path);
     if (seen && *seen != SeenByOthers(project_, source)) changes_.redefined.insert(source.path);

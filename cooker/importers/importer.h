@@ -53,6 +53,17 @@ struct TextureSettings {
   Quality quality = Quality::kNormal;
   uint8_t astc_block = 4;       // The side of a block: 4, 6 or 8.
   uint8_t alpha_threshold = 0;  // The mips keep the share of texels that reach it.
+
+  bool alpha_is_coverage = true;  // Of colour. Otherwise it is data, and has no say in the colour.
+  bool bleed = false;
+  bool premultiply = false;
+  bool whole_blocks = false;
+  bool keep_16_bits = false;
+  bool compress_hdr = false;
+  TextureFilter filter = TextureFilter::kLinear;
+  // For DDS and KTX2 files.
+  bool unpack_files = false;
+  bool convert_files = false;
 };
 
 }  // namespace content

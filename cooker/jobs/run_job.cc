@@ -36,8 +36,8 @@ class InputReader {
   // Nothing when the name leads out of the source folders, or to another output of its command.
   std::optional<std::string> Locate(const std::string& name) const {
     std::string path = NormalizePath(JoinPath(DirName(place_), WithStemOf(place_, name)));
-    if (place_.empty() || name.starts_with('/') || name.find('\0') != std::string::npos ||
-        !request_.project->FolderOf(path) || Sibling(name))
+    if ((place_.empty() && !has_no_source_) || name.starts_with('/') ||
+        name.find('\0') != std::string::npos || !request_.project->FolderOf(path) || Sibling(name))
       return std::nullopt;
     return path;
   }
@@ -78,6 +78,7 @@ class InputReader {
   }
 
   std::optional<Hash128> Sibling(const std::string& name) const {
+    if (has_no_source_) return BlobOfInput(name);
     const std::optional<OutputFile>& own = request_.output;
     const auto other = own ? own->Sibling(WithStemOf(own->name, name)) : std::nullopt;
     return own && other ? std::optional(own->all->files.at(*other)) : std::nullopt;
@@ -86,6 +87,7 @@ class InputReader {
   const JobRequest& request_;
   const ResultStore& store_;
   const std::string place_;
+  const bool has_no_source_ = place_.empty() && request_.job.source == NoSource();
   RecordedInputs inputs_;
 };
 
@@ -149,12 +151,16 @@ class JobRun {
   }
 
   uint64_t SizeOf(const std::string& path) const {
+    // What it will read is not known, and is seldom little.
+    constexpr uint64_t kUsualInputs = 4 << 20;
+    if (path.empty() && request_.job.source == NoSource()) return kUsualInputs;
     return path.empty() ? store_.SizeOfBlob(request_.job.source)
                         : Stat(request_.project->Absolute(path)).value_or(FileStat{}).size;
   }
 
   absl::StatusOr<std::string> ReadSource() {
     if (request_.path.empty()) {
+      if (request_.job.source == NoSource()) return "";
       std::optional<std::string> blob = store_.ReadBlob(request_.job.source);
       if (!blob) return LostBlob();
       return *std::move(blob);

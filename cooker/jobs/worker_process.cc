@@ -101,6 +101,8 @@ absl::Status SendInput(WorkerChannel& channel,
                        const absl::StatusOr<std::optional<std::string>>& input) {
   if (input.ok())
     return *input ? channel.Send(Message::kBytes, **input) : channel.Send(Message::kAbsent, "");
+  // A lost blob, which can be made again.
+  if (absl::IsNotFound(input.status())) return input.status();
   return IsContentError(input.status())
              ? channel.Send(Message::kRefused, Serialize(ToDiagnostic(input.status())))
              : absl::AbortedError(input.status().message());

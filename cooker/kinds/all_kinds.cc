@@ -1,5 +1,6 @@
 #include "cooker/kinds/all_kinds.h"
 
+#include "cooker/kinds/composite/composite_kinds.h"
 #include "cooker/kinds/document/document_kinds.h"
 #include "cooker/kinds/image/image_kind.h"
 #include "cooker/kinds/model/model_kinds.h"
@@ -16,6 +17,8 @@ KindTable& Kinds() {
              AssimpKind,
              BlendKind,
              ImageKind,
+             TextureKind,
+             SpritesKind,
              SceneKind,
              PrototypeKind,
              MaterialKind,

@@ -1,6 +1,7 @@
 #include "cooker/link/catalog_view.h"
 
 #include "base/status.h"
+#include "base/text.h"
 #include "cooker/contract/names.h"
 #include "cooker/link/base_assets.h"
 #include "cooker/project/commands.h"
@@ -66,6 +67,10 @@ std::optional<SourceSummary> CatalogView::SourceNamed(const std::string& name) c
 std::vector<std::string> CatalogView::SourcesWithFileName(const std::string& folded) const {
   return Read(
       [&](Database& db) { return SourceTable(db).WithFileName(folded, SourceState::kPresent); });
+}
+
+std::vector<std::string> CatalogView::SourcesBelow(const std::string& folder) const {
+  return Read([&](Database& db) { return SourceTable(db).InFamiliesBelow(FoldCase(folder)); });
 }
 
 std::vector<std::string> CatalogView::HoldersOf(Guid guid) const {

@@ -41,6 +41,7 @@ class CatalogView : public LinkView {
   std::optional<SourceSummary> FindSource(const std::string& path) const override;
   std::optional<SourceSummary> SourceNamed(const std::string& name) const override;
   std::vector<std::string> SourcesWithFileName(const std::string& folded) const override;
+  std::vector<std::string> SourcesBelow(const std::string& folder) const override;
   std::vector<std::string> HoldersOf(Guid guid) const override;
   LinkSummary LastLinkOf(const std::string& source) const override;
   bool HasUserThatDoesNotFail(const std::string& image, TextureUsage usage) const override;

@@ -101,6 +101,12 @@ void LinkContext::WaitFor(const std::string& source) {
     needs_.sources.insert(source);
 }
 
+void LinkContext::WaitForBlobsOf(const std::string& source) {
+  if (facts_.linked_again.contains(source)) return;
+  needs_.sources.insert(source);
+  needs_.to_link_again.insert(source);
+}
+
 std::optional<TextureUsage> LinkContext::UsageInBase(const VirtualPath& texture) const {
   return view_.base() != nullptr ? content::UsageInBase(*view_.base(), texture) : std::nullopt;
 }
@@ -142,6 +148,17 @@ std::optional<SourceSummary> LinkContext::SourceNamed(const std::string& name) {
 std::vector<std::string> LinkContext::SourcesWithFileNameOf(const std::string& path) {
   linked_.topics.insert(FileNameTopic(path));
   return view_.SourcesWithFileName(FoldCase(BaseName(path)));
+}
+
+std::vector<SourceSummary> LinkContext::SourcesBelow(const std::string& folder) {
+  linked_.topics.insert(FolderTopic(folder));
+  std::vector<SourceSummary> sources;
+  for (const std::string& path : view_.SourcesBelow(folder)) {
+    std::optional<SourceSummary> source = FindSource(path);
+    if (source && source->present() && IsWithin(source->name.str(), folder))
+      sources.push_back(*std::move(source));
+  }
+  return sources;
 }
 
 std::vector<std::string> LinkContext::HoldersOf(Guid guid) {

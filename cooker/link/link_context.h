@@ -41,6 +41,8 @@ class LinkContext {
   }
   // For a source that may give other answers once it is linked.
   void WaitFor(const std::string& source);
+  // The same for one whose blobs the store has lost. It is linked again first, once.
+  void WaitForBlobsOf(const std::string& source);
   // Whether it will be called again, so that there is no use in adding assets.
   bool waiting() const { return !needs_.jobs.empty() || !needs_.sources.empty(); }
 
@@ -61,6 +63,8 @@ class LinkContext {
   std::optional<SourceSummary> FindSource(const std::string& path);
   std::optional<SourceSummary> SourceNamed(const std::string& name);
   std::vector<std::string> SourcesWithFileNameOf(const std::string& path);
+  // Those whose virtual paths lie anywhere below that folder.
+  std::vector<SourceSummary> SourcesBelow(const std::string& folder);
   std::vector<std::string> HoldersOf(Guid guid);
   LinkSummary LastLinkOf(const std::string& source);
   bool HasUserThatDoesNotFail(const std::string& image, TextureUsage usage);

@@ -136,6 +136,7 @@ class OutputsLinker {
       needs_.jobs.merge(needs->jobs);
       needs_.outputs.merge(needs->outputs);
       needs_.sources.merge(needs->sources);
+      needs_.to_link_again.merge(needs->to_link_again);
       if (needs->uses) waiting_uses_.merge(*needs->uses);
       knows_uses_ &= needs->uses || output.kind->takes_usage;
       return;

@@ -43,6 +43,8 @@ class LinkView {
   // These give only present sources.
   virtual std::optional<SourceSummary> SourceNamed(const std::string& name) const = 0;
   virtual std::vector<std::string> SourcesWithFileName(const std::string& folded) const = 0;
+  // At least those whose virtual paths lie below the folder.
+  virtual std::vector<std::string> SourcesBelow(const std::string& folder) const = 0;
   virtual std::vector<std::string> HoldersOf(Guid guid) const = 0;
 
   virtual LinkSummary LastLinkOf(const std::string& source) const = 0;

@@ -30,6 +30,7 @@ struct SourceFacts {
   std::map<Hash128, std::shared_ptr<const JobOutcome>> outcomes;
   // Sources that earlier Needs named, and that there is no use in waiting for.
   std::set<std::string> not_coming;
+  std::set<std::string> linked_again;  // As earlier Needs asked.
   // What is read in the place of the source's file, if a command has made it.
   std::optional<OutputFile> output;
 };
@@ -43,6 +44,7 @@ struct Needs {
   std::map<Hash128, Job> jobs;
   std::map<Hash128, OutputFile> outputs;  // For those of them whose blobs a command wrote.
   std::set<std::string> sources;
+  std::set<std::string> to_link_again;  // Those of them whose blobs the store has lost.
   ImageUses uses;  // An image makes a texture for a usage only once it knows of it.
 };
 

@@ -107,6 +107,13 @@ std::vector<std::string> MemoryView::SourcesWithFileName(const std::string& fold
       [&](const SourceRecord& source) { return FoldCase(BaseName(source.path)) == folded; });
 }
 
+std::vector<std::string> MemoryView::SourcesBelow(const std::string& /*folder*/) const {
+  std::vector<std::string> paths;
+  paths.reserve(sources_.size());
+  for (const auto& [path, source] : sources_) paths.push_back(path);
+  return paths;
+}
+
 std::vector<std::string> MemoryView::HoldersOf(Guid guid) const {
   return SourcesWhere(
       [&](const SourceRecord& source) { return AssetGuids(source.identity).contains(guid); });

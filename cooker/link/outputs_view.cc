@@ -103,6 +103,14 @@ std::optional<SourceSummary> OutputsView::SourceNamed(const std::string& name) c
   return found == by_name_.end() ? project_.SourceNamed(name) : FindSource(found->second);
 }
 
+std::vector<std::string> OutputsView::SourcesBelow(const std::string& folder) const {
+  std::vector<std::string> paths = project_.SourcesBelow(folder);
+  for (const auto& [name, path] : by_name_) {
+    if (IsWithin(name, folder) && path != owner_) paths.push_back(path);
+  }
+  return paths;
+}
+
 std::vector<std::string> OutputsView::HoldersOf(Guid guid) const {
   const auto found = by_guid_.find(guid);
   return found == by_guid_.end() ? project_.HoldersOf(guid) : std::vector{found->second};

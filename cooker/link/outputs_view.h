@@ -62,6 +62,7 @@ class OutputsView : public LinkView {
   std::vector<std::string> SourcesWithFileName(const std::string& folded) const override {
     return project_.SourcesWithFileName(folded);
   }
+  std::vector<std::string> SourcesBelow(const std::string& folder) const override;
   std::vector<std::string> HoldersOf(Guid guid) const override;
   LinkSummary LastLinkOf(const std::string& source) const override;
   bool HasUserThatDoesNotFail(const std::string& image, TextureUsage usage) const override;

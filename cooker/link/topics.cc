@@ -13,6 +13,7 @@ Topic FileNameTopic(std::string_view path) {
   return HashBytes64(Cat("file:", FoldCase(BaseName(path))));
 }
 Topic NameTopic(std::string_view name) { return HashBytes64(Cat("name:", name)); }
+Topic FolderTopic(std::string_view folder) { return HashBytes64(Cat("folder:", folder)); }
 Topic GuidTopic(Guid guid) { return HashBytes64("guid:" + guid.ToString()); }
 Topic AssetTopic(const AssetKey& key) { return HashBytes64("asset:" + key.ToString()); }
 Topic ContentTopic(const AssetKey& key) { return HashBytes64("content:" + key.ToString()); }

@@ -23,6 +23,8 @@ Topic UsersTopic(std::string_view path);
 Topic FileNameTopic(std::string_view path);
 // Which source has this virtual path.
 Topic NameTopic(std::string_view name);
+// Which sources have virtual paths anywhere below this folder.
+Topic FolderTopic(std::string_view folder);
 // Which source or asset has this GUID.
 Topic GuidTopic(Guid guid);
 

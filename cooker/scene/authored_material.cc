@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "cooker/contract/products.h"
 #include "cooker/scene/resolver.h"
 #include "cooker/scene/usage_guess.h"
 
@@ -265,14 +266,20 @@ class MaterialReader {
   std::optional<Diagnostic> refusal_;
 };
 
-AssetHandle TextureFor(const Slot& slot, float alpha_cutoff, Lookup& lookup, Resolver& resolver) {
+uint8_t AlphaThresholdOf(const Material& material) {
+  if (material.alpha_mode == AlphaMode::kMask) return AlphaThreshold(material.alpha_cutoff);
+  return material.alpha_mode == AlphaMode::kBlend ? kBlendedAlpha : 0;
+}
+
+AssetHandle TextureFor(const Slot& slot, uint8_t alpha_threshold, Lookup& lookup,
+                       Resolver& resolver) {
   std::optional<TextureUsage> usage = slot.usage;
   if (const TextureUsage guess = GuessUsage(slot.binding.name);
       !usage && guess != TextureUsage::kColor)
     usage = guess;
-  const Target target =
-      resolver.Check(slot.reference, lookup.FindTexture(slot.reference.text, usage, alpha_cutoff),
-                     AssetType::kTexture);
+  const Target target = resolver.Check(
+      slot.reference, lookup.FindTexture(slot.reference.text, usage, alpha_threshold),
+      AssetType::kTexture);
   return target.handle ? *target.handle : lookup.StandIn(AssetType::kTexture);
 }
 
@@ -297,9 +304,8 @@ Cooked<Material> CookMaterial(const AuthoredFile& file, Lookup& lookup) {
   }
   for (const Slot& slot : values.slots) {
     if (slot.reference.text.empty()) continue;
-    material.textures.emplace_back(slot.binding).texture = resolver.handles().Add(
-        TextureFor(slot, material.alpha_mode == AlphaMode::kMask ? material.alpha_cutoff : 0,
-                   lookup, resolver));
+    material.textures.emplace_back(slot.binding).texture =
+        resolver.handles().Add(TextureFor(slot, AlphaThresholdOf(material), lookup, resolver));
   }
   if (values.extras) material.extras = resolver.WithKeys(values.extras);
   material.references = resolver.handles().Finish();

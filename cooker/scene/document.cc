@@ -3,79 +3,19 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <initializer_list>
-#include <limits>
 #include <vector>
 
 #include "base/text.h"
+#include "cooker/scene/texture_checks.h"
+#include "cooker/scene/value_checks.h"
 #include "format/identifiers.h"
 
 namespace content {
+namespace checks {
 namespace {
 
-using Check = void (*)(JsonValue value, Problems& problems);
-
-struct Field {
-  std::string_view key;
-  Check check;
-};
-
-// Returns whether it is `right`. If not, the value becomes null.
-bool Expect(bool right, JsonValue value, std::string_view wanted, Problems& problems) {
-  if (right) return true;
-  problems.Fail(value.offset(), "invalid-value",
-                Cat(value.key().empty() ? "this" : value.key(), " must be ", wanted));
-  value.MakeNull();
-  return false;
-}
-
-void CheckObject(JsonValue object, std::initializer_list<Field> fields, Problems& problems) {
-  if (!Expect(object.Is(Json::Kind::kObject), object, "an object", problems)) return;
-  for (const JsonValue member : object) {
-    const auto* field = std::find_if(fields.begin(), fields.end(),
-                                     [&](const Field& known) { return member.HasKey(known.key); });
-    if (field != fields.end()) {
-      if (!member.Is(Json::Kind::kNull)) field->check(member, problems);
-      continue;
-    }
-    std::vector<std::string> keys;
-    for (const Field& known : fields) keys.emplace_back(known.key);
-    const std::string hint = DidYouMean(member.key(), keys);
-    problems.Fail(member.key_offset(), "unknown-key",
-                  Cat("unknown key ", member.key(),
-                      hint.empty() ? "; the keys here are " + Join(keys, ", ") : hint));
-    member.MakeNull();
-  }
-}
-
-bool IsFloat(JsonValue value) {
-  return value.Is(Json::Kind::kNumber) &&
-         std::abs(value.number()) <= std::numeric_limits<float>::max();
-}
-
-bool IsFloats(JsonValue value, size_t least, size_t most) {
-  size_t count = 0;
-  for (const JsonValue item : value) {
-    if (!IsFloat(item) || ++count > most) return false;
-  }
-  return value.Is(Json::Kind::kArray) && count >= least;
-}
-
-void Anything(JsonValue /*value*/, Problems& /*problems*/) {}
-void Text(JsonValue value, Problems& problems) {
-  Expect(value.Is(Json::Kind::kString), value, "a string", problems);
-}
-void Flag(JsonValue value, Problems& problems) {
-  Expect(value.Is(Json::Kind::kBool), value, "true or false", problems);
-}
-void Number(JsonValue value, Problems& problems) {
-  Expect(IsFloat(value), value, "a number", problems);
-}
 void Amount(JsonValue value, Problems& problems) {
   Expect(IsFloat(value) && value.number() >= 0, value, "a number that is not negative", problems);
-}
-void Pair(JsonValue value, Problems& problems) {
-  Expect(IsFloats(value, 2, 2), value, "a list of 2 numbers", problems);
 }
 void Triple(JsonValue value, Problems& problems) {
   Expect(IsFloats(value, 3, 3), value, "a list of 3 numbers", problems);
@@ -84,25 +24,6 @@ void Triple(JsonValue value, Problems& problems) {
 void Angle(JsonValue value, Problems& problems) {
   Expect(IsFloat(value) && value.number() >= 0 && value.number() <= 3.1416, value,
          "an angle in radians, from 0 to pi", problems);
-}
-
-void OneOf(JsonValue value, const std::vector<std::string>& words, Problems& problems) {
-  if (std::count(words.begin(), words.end(), value.string()) == 0)
-    Expect(false, value,
-           Cat("one of \"", Join(words, "\", \""), "\"", DidYouMean(value.string(), words)),
-           problems);
-}
-
-void OwnGuid(JsonValue value, Problems& problems) {
-  Expect(value.Is(Json::Kind::kString) && Guid::Parse(value.string()), value,
-         "a string of 16 hex digits, not all zero", problems);
-}
-
-void Reference(JsonValue value, Problems& problems) {
-  Expect(value.Is(Json::Kind::kString) &&
-             (value.string().starts_with('/') || Guid::Parse(value.string())),
-         value, "a GUID of 16 hex digits, or a virtual path such as /Content/props/Crate.model",
-         problems);
 }
 
 // A game's own JSON, in which only references mean anything to us.
@@ -278,11 +199,7 @@ void TextureFields(JsonValue value, Problems& problems) {
   const auto filter = [](JsonValue word, Problems& found) {
     OneOf(word, {"linear", "nearest"}, found);
   };
-  const auto uv_set = [](JsonValue set, Problems& found) {
-    Expect(IsFloat(set) && set.number() >= 0 && set.number() <= 7 &&
-               set.number() == std::floor(set.number()),
-           set, "a whole number from 0 to 7", found);
-  };
+  const auto uv_set = [](JsonValue set, Problems& found) { Whole(set, 0, 7, found); };
   CheckObject(value,
               {{"asset", Reference},
                {"usage", usage},
@@ -314,11 +231,6 @@ bool IsNewer(JsonValue version) {
   return parsed > std::pair<uint64_t, uint64_t>(0, 1);
 }
 
-void Version(JsonValue value, Problems& problems) {
-  Expect(value.string().starts_with("0.") || value.number() == 1 || value.number() == 0.1, value,
-         Cat("\"", kDocumentVersion, "\""), problems);
-}
-
 void Misplaced(JsonValue value, Problems& problems) {
   problems.Fail(value.key_offset(), "misplaced-key",
                 value.key() == "inherits" ? "only a prototype can inherit; a scene can instance one"
@@ -337,6 +249,10 @@ void CheckRoot(DocumentKind kind, JsonValue root, Problems& problems) {
         version.offset(), "newer-version",
         Cat("this contentd knows only version ", kDocumentVersion, " of the file; upgrade it"));
     root.MakeNull();
+  } else if (kind == DocumentKind::kTexture) {
+    TextureRoot(root, problems);
+  } else if (kind == DocumentKind::kSprites) {
+    SpritesRoot(root, problems);
   } else if (kind == DocumentKind::kMaterial) {
     const auto alpha_mode = [](JsonValue word, Problems& found) {
       OneOf(word, {"opaque", "mask", "blend"}, found);
@@ -378,6 +294,7 @@ void CheckKeysAndStrings(JsonValue value, Problems& problems) {
 }
 
 }  // namespace
+}  // namespace checks
 
 AuthoredDocument::AuthoredDocument(DocumentKind kind, std::string_view bytes)
     : text_(DecodeText(bytes, decoded_)) {
@@ -388,8 +305,8 @@ AuthoredDocument::AuthoredDocument(DocumentKind kind, std::string_view bytes)
   }
   json_ = *std::move(json);
   problems_ = Problems(json_.get());
-  CheckKeysAndStrings(root(), problems_);
-  CheckRoot(kind, root(), problems_);
+  checks::CheckKeysAndStrings(root(), problems_);
+  checks::CheckRoot(kind, root(), problems_);
 }
 
 JsonValue Given(JsonValue object, std::string_view key) {

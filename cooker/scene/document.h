@@ -14,7 +14,7 @@
 
 namespace content {
 
-enum class DocumentKind : uint8_t { kScene, kPrototype, kMaterial, kData };
+enum class DocumentKind : uint8_t { kScene, kPrototype, kMaterial, kData, kTexture, kSprites };
 
 inline constexpr char kDocumentVersion[] = "0.1.0";
 inline constexpr size_t kMaxFlattenedNodes = 1'000'000;

@@ -39,7 +39,7 @@ class Lookup {
   virtual Target Find(const std::string& reference) = 0;
   // If the reference is to an image, gives its texture for that usage, or for the image's own.
   virtual Target FindTexture(const std::string& reference, std::optional<TextureUsage> usage,
-                             float alpha_cutoff) = 0;
+                             uint8_t alpha_threshold) = 0;
   // The file, if the reference is to an authored one of that kind which can be read.
   virtual std::optional<AuthoredFile> ReadAuthored(const std::string& reference,
                                                    DocumentKind kind) = 0;

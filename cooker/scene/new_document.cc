@@ -23,6 +23,15 @@ constexpr char kMaterialBody[] = R"(  "shader": "gltf.pbr",
   "textures": {}
 )";
 
+constexpr char kTextureBody[] = R"(  "channels": {"r": 1, "g": 1, "b": 0, "a": 1}
+)";
+
+constexpr char kSpritesBody[] = R"(  "images": [],
+  "folders": [],
+  "page_size": 2048,
+  "padding": 2
+)";
+
 }  // namespace
 
 std::string NewDocument(DocumentKind kind, const std::string& name) {
@@ -30,7 +39,11 @@ std::string NewDocument(DocumentKind kind, const std::string& name) {
                                 ",\n      \"guid\": ", RandomGuid(),
                                 ",\n      \"position\": [0.0, 0.0, 0.0]\n    }\n  ]\n");
   return Cat("{\n  \"version\": \"", kDocumentVersion, "\",\n  \"guid\": ", RandomGuid(), ",\n",
-             kind == DocumentKind::kMaterial ? kMaterialBody : nodes, "}\n");
+             kind == DocumentKind::kMaterial  ? kMaterialBody
+             : kind == DocumentKind::kTexture ? kTextureBody
+             : kind == DocumentKind::kSprites ? kSpritesBody
+                                              : nodes,
+             "}\n");
 }
 
 }  // namespace content

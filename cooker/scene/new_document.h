@@ -7,7 +7,7 @@
 
 namespace content {
 
-// A valid scene, prototype or material, with random GUIDs.
+// A valid file of any kind but data, with random GUIDs.
 std::string NewDocument(DocumentKind kind, const std::string& name);
 
 }  // namespace content

@@ -16,7 +16,33 @@ void FindRefs(JsonValue value, Found& found) {
   for (const JsonValue item : value) FindRefs(item, found);
 }
 
+Found FindImages(JsonValue root) {
+  Found found;
+  for (const JsonValue list : {root.Find("channels"), root.Find("array"),
+                               root.Find("cube").Find("faces"), root.Find("images")}) {
+    for (const JsonValue item : list)
+      Add(item.Is(Json::Kind::kObject) ? item.Find("image") : item, found);
+  }
+  Add(root.Find("cube").Find("panorama"), found);
+  Add(root.Find("volume").Find("strip"), found);
+  return found;
+}
+
+std::optional<std::string> RewriteFolders(std::string_view bytes, const Renaming& renaming) {
+  const auto find = [](JsonValue root) {
+    Found found;
+    for (const JsonValue folder : root.Find("folders")) Add(folder, found);
+    return found;
+  };
+  return RenameInJson(bytes, find, [&](const std::string& folder) {
+    std::optional<std::string> now = renaming(folder.ends_with('/') ? folder : folder + "/");
+    if (now && now->ends_with('/') && !folder.ends_with('/')) now->pop_back();
+    return now;
+  });
+}
+
 Found FindReferences(DocumentKind kind, JsonValue root) {
+  if (kind == DocumentKind::kTexture || kind == DocumentKind::kSprites) return FindImages(root);
   Found found;
   FindRefs(root, found);
   if (kind == DocumentKind::kData) return found;
@@ -38,8 +64,9 @@ Found FindReferences(DocumentKind kind, JsonValue root) {
 
 std::optional<std::string> RewriteReferences(DocumentKind kind, std::string_view bytes,
                                              const Renaming& renaming) {
-  return RenameInJson(
+  std::optional<std::string> text = RenameInJson(
       bytes, [&](JsonValue root) { return FindReferences(kind, root); }, renaming);
+  return text && kind == DocumentKind::kSprites ? RewriteFolders(*text, renaming) : text;
 }
 
 }  // namespace content

@@ -1,3 +1,5 @@
+// What the name of an image, or of a material's slot, suggests. docs/textures.md lists the words.
+
 #ifndef CONTENT_COOKER_SCENE_USAGE_GUESS_H_
 #define CONTENT_COOKER_SCENE_USAGE_GUESS_H_
 
@@ -7,8 +9,10 @@
 
 namespace content {
 
-// What the name of an image, or of a material's slot, suggests.
-TextureUsage GuessUsage(std::string_view path);
+// `more` adds to the words that the first release knew.
+TextureUsage GuessUsage(std::string_view path, bool more = false);
+
+bool IsNamedForDirectX(std::string_view path);
 
 }  // namespace content
 

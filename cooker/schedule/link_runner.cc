@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/status.h"
+#include "base/text.h"
 #include "cooker/jobs/run_job.h"
 #include "cooker/link/catalog_view.h"
 #include "cooker/link/link.h"
@@ -152,7 +153,8 @@ std::shared_ptr<const SourceFacts> LinkRunner::FactsOf(const Task& task) {
   SourceFacts facts{.source = *std::move(source),
                     .profile = profile_.name,
                     .outcomes = task.outcomes,
-                    .not_coming = task.not_coming};
+                    .not_coming = task.not_coming,
+                    .linked_again = task.linked_again};
   const auto& profiles = project.config().profiles;
   if (const auto found = profiles.find(profile_.name); found != profiles.end())
     facts.settings = found->second.Apply(project.kinds().settings(), facts.source.settings);
@@ -220,6 +222,15 @@ void LinkRunner::Provide(Task& task, const Needs& needs) {
     const auto output = needs.outputs.find(key);
     StartJob(task, key, job,
              output == needs.outputs.end() ? std::nullopt : std::optional(output->second));
+  }
+  for (const std::string& source : needs.to_link_again) {
+    task.linked_again.insert(source);
+    std::erase_if(task.outcomes,
+                  [](const auto& done) { return absl::IsNotFound(done.second->failure); });
+    if (source != task.source && SourceTable(services_.database).Summary(source))
+      services_.sources.invalidator().MarkPending(
+          profile_.id, source, Cat(task.source, " needs an output that the store lost"),
+          task.epoch);
   }
   for (const std::string& source : needs.sources) {
     Task* other = tasks_.Find(source);

@@ -126,8 +126,13 @@ void SourceTracker::AssignIdentity(Intent intent) {
     announce(SourceTopic(path), Cat(path, ", which it uses, changed"));
     announce(FileNameTopic(path), Cat(path, ", which it may use, changed"));
   }
-  for (const std::string& name : changes.names)
+  std::set<std::string> folders;
+  for (const std::string& name : changes.names) {
     announce(NameTopic(name), Cat("the name ", name, " changed hands"));
+    for (std::string folder = DirName(name); folder.size() > 1 && folders.insert(folder).second;
+         folder = DirName(folder))
+      announce(FolderTopic(folder), Cat(name, " came or went"));
+  }
   for (const Guid guid : changes.guids)
     announce(GuidTopic(guid), Cat("the GUID ", guid.ToString(), " changed hands"));
   Rescan(changes.wrote);

@@ -52,6 +52,7 @@ struct Task {
   std::map<Hash128, std::shared_ptr<const JobOutcome>> outcomes;
   std::set<uint64_t> jobs_out;
   std::set<std::string> not_coming;
+  std::set<std::string> linked_again;
   std::set<std::string> waiters;
   std::set<std::string> awaited;
   std::set<std::string> images_used_otherwise;  // Announced when it ends.

@@ -13,6 +13,7 @@
 #include "format/mesh.h"
 #include "format/model.h"
 #include "format/scene.h"
+#include "format/sprites.h"
 #include "format/texture.h"
 
 namespace content {
@@ -24,7 +25,14 @@ void Describe(const Texture& texture, AssetFacts& facts) {
   facts.lines = {{"Texels", Cat(texture.width, " × ", texture.height)},
                  {"Format", Cat(TextureFormatName(texture.format))},
                  {"Usage", Cat(UsageName(texture.usage))}};
+  if (texture.shape != TextureShape::kFlat)
+    facts.lines.push_back({"Shape", Cat(ShapeName(texture.shape), " of ", texture.layers)});
   for (const Mip& mip : texture.mips) facts.mips.push_back({mip.width, mip.height});
+}
+
+void Describe(const SpriteAtlas& atlas, AssetFacts& facts) {
+  facts.lines = {{"Sprites", Cat(atlas.sprites.size())},
+                 {"Pages", Cat(atlas.references.handles.size())}};
 }
 
 void Describe(const Mesh& mesh, AssetFacts& facts) {
@@ -76,7 +84,7 @@ void DescribeAny(std::string_view descriptor, AssetFacts& facts) {
     if (const auto value = decode(descriptor); value.ok()) Describe(*value, facts);
   };
   as(DecodeTexture), as(DecodeMesh), as(DecodeMaterial), as(DecodeModel), as(DecodeScene),
-      as(DecodeSkeleton), as(DecodeDataAsset), as(DecodeClip);
+      as(DecodeSkeleton), as(DecodeDataAsset), as(DecodeClip), as(DecodeSpriteAtlas);
 }
 
 std::string StartOfText(const Container& container, const RowId& row) {

@@ -152,7 +152,7 @@ void Compare(const char* title, const char* unit, Measure measure,
   std::fflush(stdout);
 }
 
-Encoder Bc7(const char* name, Quality quality, Bc7Path path = Bc7Path::kFastestAvailable) {
+Encoder Bc7(const char* name, Quality quality, EncoderPath path = EncoderPath::kFastestAvailable) {
   return {name, TextureFormat::kBc7,
           [=](ImageView image) { return EncodeBc7(image, quality, 1, path); }};
 }
@@ -164,11 +164,11 @@ void Run(const std::string& corpus) {
                                       Bc7("BC7 normal", Quality::kNormal),
                                       Bc7("BC7 fast", Quality::kFast)};
   std::printf("%s; BC7 on its %s path.\n\n", AstcLibraryVersion().c_str(),
-              HasVectorBc7Path() ? "AVX2" : "portable");
+              HasVectorPath() ? "AVX2" : "portable");
 
   std::vector<Encoder> encoders = usual;
-  encoders.push_back(Bc7("BC7 normal, portable", Quality::kNormal, Bc7Path::kPortable));
-  encoders.push_back(Bc7("BC7 fast, portable", Quality::kFast, Bc7Path::kPortable));
+  encoders.push_back(Bc7("BC7 normal, portable", Quality::kNormal, EncoderPath::kPortable));
+  encoders.push_back(Bc7("BC7 fast, portable", Quality::kFast, EncoderPath::kPortable));
   Compare("Photos", "Mean RGB PSNR, dB", Psnr<3>,
           Load(corpus + "/images/photo", "", {}, AnyPicture), encoders);
 

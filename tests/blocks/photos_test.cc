@@ -15,7 +15,7 @@ namespace {
 TEST(Bc7, BothPathsGiveTheSameBytesForPhotosWithAndWithoutAlpha) {
   const char* corpus = std::getenv("CONTENT_CORPUS");
   if (corpus == nullptr || *corpus == '\0') GTEST_SKIP() << "CONTENT_CORPUS is not set";
-  if (!HasVectorBc7Path()) GTEST_SKIP() << "this processor has no vector path";
+  if (!HasVectorPath()) GTEST_SKIP() << "this processor has no vector path";
   const std::string folder = JoinPath(corpus, "images/photo");
   const std::vector<FolderEntry> entries = *ListFolder(folder);
   ASSERT_FALSE(entries.empty());
@@ -28,7 +28,7 @@ TEST(Bc7, BothPathsGiveTheSameBytesForPhotosWithAndWithoutAlpha) {
     const ImageView view{reinterpret_cast<const uint8_t*>(photo.bytes.data()), photo.row.width,
                          photo.row.height};
     for (const Quality quality : {Quality::kNormal, Quality::kFast}) {
-      EXPECT_TRUE(EncodeBc7(view, quality) == EncodeBc7(view, quality, 1, Bc7Path::kPortable))
+      EXPECT_TRUE(EncodeBc7(view, quality) == EncodeBc7(view, quality, 1, EncoderPath::kPortable))
           << entry.name;
     }
   }

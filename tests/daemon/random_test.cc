@@ -20,9 +20,10 @@ constexpr const char* kImages[] = {"x.png", "y.png",        "X.png",
                                    "x.jpg", "x.normal.png", "z_normal.png"};
 constexpr const char* kParts[] = {"Body", "Lid", "Cube", "Cube", "Wheel"};
 
-constexpr const char* kWritten[] = {
-    "S.scene", "P.prototype", "Q.prototype", "One.prototype", "M.mat",  "N.mat", "d.data",
-    "e.data",  "s.ogg",       "t.cat",       "u.many",        "v.many", "R.fed"};
+constexpr const char* kWritten[] = {"S.scene", "P.prototype", "Q.prototype", "One.prototype",
+                                    "M.mat",   "N.mat",       "d.data",      "e.data",
+                                    "s.ogg",   "t.cat",       "u.many",      "v.many",
+                                    "R.fed",   "K.texture",   "A.sprites"};
 constexpr char kRules[] = R"(
 [[rule]]
 match = "*.data"
@@ -38,6 +39,10 @@ importer = "prototype"
 match = "*.many"
 command = ["sh", "-c", 'while read -r name text; do echo "$text" | base64 -d >"$2/$name" || exit; done <"$1"', "sh", "{input}", "{output_dir}"]
 )";
+
+std::string ConfigWith(const std::string& more) {
+  return Cat("more_extensions = true\n", more, kRules);
+}
 
 bool IsWritten(const std::string& path) {
   return std::any_of(std::begin(kWritten), std::end(kWritten),
@@ -77,11 +82,11 @@ class RandomEditor {
     if (choice < 89)
       return Put(
           "content.toml",
-          Any(std::vector<std::string>{
+          ConfigWith(Any(std::vector<std::string>{
               "[[rule]]\nmatch = 'b/'\nsettings = { materials = { Paint = '/Content/M.mat' } }", "",
-              "exclude = ['b/']", "[[rule]]\nmatch = 'a/'\nsettings = { scale = 3, mips = false }",
-              "exclude = ['y.png']"}) +
-              kRules);
+              "version = 2", "exclude = ['b/']",
+              "[[rule]]\nmatch = 'a/'\nsettings = { scale = 3, mips = false }",
+              "exclude = ['y.png']"})));
     if (choice < 92) return Put(source, project_.Read(source));
     if (choice < 95) return Put(source, project_.Read(source).substr(0, 30));
     if (choice < 97) return Put(MetaPath(source), "{\n<<<<<<< ours\n");
@@ -91,7 +96,7 @@ class RandomEditor {
 
   // What someone who had read the error would do.
   std::string Mend(const Diagnostic& error) {
-    if (error.message.starts_with("in the setting")) return Put("content.toml", kRules);
+    if (error.message.starts_with("in the setting")) return Put("content.toml", ConfigWith(""));
     if (error.code == "duplicate-guid" && project_.Has(MetaPath(error.source)))
       return Remove(MetaPath(error.source));
     if (error.source.ends_with(kMetaExtension) || Below(3) == 0) return Remove(error.source);
@@ -142,6 +147,18 @@ class RandomEditor {
     return names.empty() ? "" : Cat(before, QuoteJson(Any(names)), after);
   }
 
+  // Mostly one that has pixels to give.
+  std::string ReferToImage(std::string_view before) {
+    const std::vector<AssetInfo> all = assets_;
+    if (Below(8) != 0)
+      std::erase_if(assets_, [](const AssetInfo& asset) {
+        return BaseName(asset.path.str()).find_first_of("xyzXp") != 0;
+      });
+    std::string text = Refer(AssetType::kTexture, before, ",");
+    assets_ = all;
+    return text;
+  }
+
   // Each line is the name of an output, and its bytes.
   std::string ManyOutputs() {
     std::map<std::string, std::string> files;
@@ -169,6 +186,12 @@ class RandomEditor {
     if (extension == ".data") return Cat("{", ref, "}");
     const std::string guid =
         Below(2) == 0 ? "" : Cat(R"("guid": ")", Guid::Derive(Cat(Below(1000))).ToString(), "\",");
+    if (extension == ".texture")
+      return Cat("{", guid, R"("channels": {)", ReferToImage(R"("r": )"), ReferToImage(R"("g": )"),
+                 "}}");
+    if (extension == ".sprites")
+      return Cat("{", guid, R"("images": [)", Below(2) == 0 ? "" : ReferToImage(""),
+                 R"(], "folders": ["/Content)", Any(kFolders).substr(6), "\"]}");
     if (extension == ".mat") {
       const std::string parent =
           Below(2) == 0 ? "" : Refer(AssetType::kMaterialTemplate, R"("parent": )", ",");
@@ -288,7 +311,7 @@ TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
   const int steps = Knob("CONTENT_STEPS", 300);
   const ScratchProject project(ScratchProject::Place::kMemoryIfAny);
   RandomEditor editor(project, Knob("CONTENT_SEED", 1));
-  project.Write("content.toml", kRules);
+  project.Write("content.toml", ConfigWith(""));
   MustBeOk(AllowCommands(project.root(), AllKinds()));
   std::optional<RunningDaemon> daemon;
   std::vector<std::string> history;

@@ -29,7 +29,7 @@ class FilesLookup : public Lookup {
         reference};
   }
   Target FindTexture(const std::string& reference, std::optional<TextureUsage> /*usage*/,
-                     float /*alpha_cutoff*/) override {
+                     uint8_t /*alpha_threshold*/) override {
     return Find(reference);
   }
 

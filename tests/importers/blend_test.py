@@ -19,8 +19,8 @@ def paint(owner, **maps):
     for socket, file in maps.items():
         node = made.node_tree.nodes.new("ShaderNodeTexImage")
         node.image = bpy.data.images.load(os.path.abspath(file), check_existing=True)
-        made.node_tree.links.new(node.outputs[int(socket == "Alpha")],
-                                 made.node_tree.nodes["Principled BSDF"].inputs[socket.replace("_", " ")])
+        wanted = made.node_tree.nodes["Principled BSDF"].inputs[socket.replace("_", " ")]
+        made.node_tree.links.new(node.outputs[int(socket == "Alpha")], wanted)
 """
 CUBE = "bpy.ops.mesh.primitive_cube_add(); cube = bpy.context.object\n"
 
@@ -32,8 +32,10 @@ class BlendTest(StudioTest):
         # One that counts its exports, and may claim another version.
         self.program = self.scratch / "bin/blender"
         self.program.parent.mkdir()
-        self.program.write_text(f'#!/bin/sh\n[ "$1" = --version ] && cat {self.scratch}/version || echo >>{self.scratch}/runs\n'
-                                f'exec {BLENDER} "$@"\n')
+        self.program.write_text(
+            f'#!/bin/sh\n[ "$1" = --version ] && cat {self.scratch}/version || '
+            f'echo >>{self.scratch}/runs\n'
+            f'exec {BLENDER} "$@"\n')
         self.program.chmod(0o755)
         for name in ("version", "runs"):
             (self.scratch / name).write_text("")
@@ -43,8 +45,9 @@ class BlendTest(StudioTest):
         return len((self.scratch / "runs").read_text())
 
     def blender(self, *arguments):
-        done = subprocess.run([BLENDER, "-b", "--factory-startup", "-noaudio", "--python-exit-code", "1", *arguments],
-                              cwd=self.assets, capture_output=True, text=True)
+        done = subprocess.run(
+            [BLENDER, "-b", "--factory-startup", "-noaudio", "--python-exit-code", "1", *arguments],
+            cwd=self.assets, capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
     def save(self, name, script, compress=False):
@@ -61,10 +64,11 @@ class BlendTest(StudioTest):
         self.game.start()
         guids = self.guids()
         node = self.game.meta("Crate.blend")["nodes"]["Cube"]
-        with subprocess.Popen([Path("examples/follow.py").absolute(), "/Content/Crate.model", "1"], cwd=self.root,
-                              stdout=subprocess.PIPE, text=True) as client:
+        with subprocess.Popen([Path("examples/follow.py").absolute(), "/Content/Crate.model", "1"],
+                              cwd=self.root, stdout=subprocess.PIPE, text=True) as client:
             self.assertIn("read", client.stdout.readline())
-            self.save("Crate.blend", "cube = bpy.data.objects['Cube']; cube.name = 'Box'; cube.location.x = 2")
+            self.save("Crate.blend",
+                      "cube = bpy.data.objects['Cube']; cube.name = 'Box'; cube.location.x = 2")
             self.assertIn("read", client.stdout.readline())
         self.assertEqual(self.guids()["Crate.parts/Box.mesh"], guids["Crate.parts/Cube.mesh"])
         self.assertEqual(self.game.meta("Crate.blend")["nodes"], {"Box": node})
@@ -75,35 +79,50 @@ class BlendTest(StudioTest):
         names = ["art/wood é.tga", "art/rough.png", "art/metal.tif"]
         for name in names:
             self.paint(name, "red")
-        self.save("props/Crate.blend", CUBE + "paint(cube, Base_Color={!r}, Roughness={!r}, Metallic={!r})".format(*names))
+        self.save(
+            "props/Crate.blend",
+            CUBE + "paint(cube, Base_Color={!r}, Roughness={!r}, Metallic={!r})".format(*names))
         self.cook()
         textures = sorted(name[:-4] + ".tex" for name in names)
         self.assertEqual(self.needs("props/Crate.parts/Paint.mat"), textures)
         runs = self.runs()
-        self.assertEqual(self.changed_by(lambda: [self.paint(name, "blue") for name in names]), textures)
+        self.assertEqual(self.changed_by(lambda: [self.paint(name, "blue") for name in names]),
+                         textures)
         (self.assets / names[0]).unlink()
-        self.assertEqual([found["code"] for found in self.try_cook()["diagnostics"]][:1], ["missing-texture"])
+        self.assertEqual([found["code"] for found in self.try_cook()["diagnostics"]][:1],
+                         ["missing-texture"])
         self.assertEqual(self.runs(), runs)
 
     def test_a_packed_image_and_a_mixed_map_are_parts(self):
         for name in ("color.png", "mask.png", "glow.png"):
             self.paint(name, "red")
-        self.save("Leaf.blend", CUBE + "paint(cube, Base_Color='color.png', Alpha='mask.png', Emission='glow.png')\n"
-                  "cube.data.materials[0].blend_method = 'BLEND'; bpy.data.images['glow.png'].pack()")
+        self.save(
+            "Leaf.blend",
+            CUBE + "paint(cube, Base_Color='color.png', Alpha='mask.png', Emission='glow.png')\n"
+            "cube.data.materials[0].blend_method = 'BLEND'; bpy.data.images['glow.png'].pack()")
         self.cook()
-        self.assertEqual([name.split("/")[0] for name in self.needs("Leaf.parts/Paint.mat")], ["Leaf.parts"] * 2)
-        self.assertEqual(len([name for name in self.changed_by(lambda: self.paint("color.png", "blue"))
-                              if name.startswith("Leaf.parts/")]), 1)
+        self.assertEqual([name.split("/")[0] for name in self.needs("Leaf.parts/Paint.mat")],
+                         ["Leaf.parts"] * 2)
+        self.assertEqual(
+            len([
+                name for name in self.changed_by(lambda: self.paint("color.png", "blue"))
+                if name.startswith("Leaf.parts/")
+            ]), 1)
 
     def test_a_linked_library_is_a_dependency_and_a_missing_one_an_error(self):
         self.paint("kit/wood.png", "red")
         self.save("kit/Kit.blend", CUBE + "paint(cube, Base_Color='kit/wood.png')")
-        self.save("Room.blend", "with bpy.data.libraries.load(os.path.abspath('kit/Kit.blend'), link=True) as (_, to):\n"
-                  "    to.objects = ['Cube']\nbpy.context.scene.collection.objects.link(to.objects[0])")
+        self.save(
+            "Room.blend",
+            "kit = os.path.abspath('kit/Kit.blend')\n"
+            "with bpy.data.libraries.load(kit, link=True) as (_, to):\n"
+            "    to.objects = ['Cube']\nbpy.context.scene.collection.objects.link(to.objects[0])")
         self.cook()
         self.assertIn("kit/wood.tex", self.needs("Room.model"))
-        self.assertIn("Room.parts/Cube.mesh", self.changed_by(
-            lambda: self.save("kit/Kit.blend", "bpy.data.objects['Cube'].modifiers.new('Twice', 'ARRAY')")))
+        self.assertIn(
+            "Room.parts/Cube.mesh",
+            self.changed_by(lambda: self.save(
+                "kit/Kit.blend", "bpy.data.objects['Cube'].modifiers.new('Twice', 'ARRAY')")))
         self.save("kit/Kit.blend", "bpy.data.objects['Cube'].name = 'Other'")
         self.assert_fails("command-message", "no longer has Cube")
         (self.assets / "kit/Kit.blend").unlink()
@@ -116,13 +135,17 @@ class BlendTest(StudioTest):
         glb = self.scratch / "Hero.glb"
         shutil.move(self.assets / "glb_character.glb", glb)
         for file in self.assets.glob("*_*"):
-            file.rename(self.assets / "Hero.blend") if file.name == "blend_character.blend" else file.unlink()
+            file.rename(self.assets
+                        / "Hero.blend") if file.name == "blend_character.blend" else file.unlink()
         self.cook()
 
         def swap():
             (self.assets / "Hero.blend").unlink()
             shutil.move(glb, self.assets)
-        self.assertLessEqual({"Hero.parts/Body.mesh", "Hero.parts/Hips.skeleton", "Hero.parts/HipsAction.clip"}, set(self.guids()))
+
+        self.assertLessEqual(
+            {"Hero.parts/Body.mesh", "Hero.parts/Hips.skeleton", "Hero.parts/HipsAction.clip"},
+            set(self.guids()))
         self.assertEqual({Path(name).suffix for name in self.changed_by(swap)}, {".mat", ".tex"})
 
     def test_an_image_that_a_modifier_reads_is_a_dependency_even_in_a_hidden_collection(self):
@@ -162,8 +185,8 @@ bpy.context.object.modifiers.new("Twice", "ARRAY")
     def test_a_file_that_is_too_new_or_damaged_says_so(self):
         self.save("Crate.blend", CUBE, compress=True)
         self.cook()
-        for start, words in [(b"BLENDER-v909", "saved by Blender 9.9"), (b"BLENDER17-01v1202", "Blender 12.2"),
-                             (b"GIF89a", "is no .blend")]:
+        for start, words in [(b"BLENDER-v909", "saved by Blender 9.9"),
+                             (b"BLENDER17-01v1202", "Blender 12.2"), (b"GIF89a", "is no .blend")]:
             (self.assets / "Crate.blend").write_bytes(start + bytes(99))
             self.assert_fails("command-message", words)
 
@@ -176,7 +199,8 @@ bpy.context.object.modifiers.new("Twice", "ARRAY")
         with mock.patch.dict(os.environ, PATH=str(self.scratch)):
             self.assert_fails("command-not-found", "needs blender")
         self.configure(f"[tools]\nblender = '{BLENDER}'")
-        self.assertEqual([found["code"] for found in self.ctl("cook")["diagnostics"]], ["commands-not-allowed"])
+        self.assertEqual([found["code"] for found in self.ctl("cook")["diagnostics"]],
+                         ["commands-not-allowed"])
         self.assertEqual(self.cook(), ["Crate.blend"])
 
 

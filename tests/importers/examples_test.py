@@ -15,7 +15,8 @@ from studio import StudioTest, main
 class ExamplesTest(StudioTest):
     def setUp(self):
         super().setUp()
-        shutil.copytree("examples/importers", self.root, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        shutil.copytree("examples/importers", self.root, copy_function=shutil.copyfile,
+                        dirs_exist_ok=True)
         self.cook()
 
     def replace(self, name, old, new):
@@ -24,7 +25,8 @@ class ExamplesTest(StudioTest):
     def test_a_pak_of_the_map_holds_its_tileset_as_a_compressed_texture(self):
         self.ctl("pack", "map.pak", "--only", "/Content/Yard.tmx")
         held = self.ctl("ls", "--recursive", "--from", "map.pak")["assets"]
-        self.assertEqual([asset["path"] for asset in held], ["/Content/Ground.tex", "/Content/Yard.tmx"])
+        self.assertEqual([asset["path"] for asset in held],
+                         ["/Content/Ground.tex", "/Content/Yard.tmx"])
         self.assertIn("bc7", str(self.ctl("inspect", "--from", "map.pak", "/Content/Ground.tex")))
         self.assertEqual(self.data("Yard.tmx")["tilesets"][0]["images"][0]["$ref"], held[0]["key"])
 
@@ -44,8 +46,10 @@ class ExamplesTest(StudioTest):
         foggy = "Lit.frag.parts/foggy.spv"
         self.assertEqual(self.extract(foggy).read_bytes()[:4], b"\x03\x02\x23\x07")
         self.assertEqual(self.needs("Lit.mat"), [foggy])
-        self.assertEqual(self.changed_by(lambda: self.replace("Lit.frag.meta", "FOG=0.5", "FOG=0.7")), [foggy])
-        self.assertEqual(self.changed_by(lambda: self.replace("Lit.frag", "gl_FragCoord.z", "lit.a")), [foggy])
+        self.assertEqual(
+            self.changed_by(lambda: self.replace("Lit.frag.meta", "FOG=0.5", "FOG=0.7")), [foggy])
+        self.assertEqual(
+            self.changed_by(lambda: self.replace("Lit.frag", "gl_FragCoord.z", "lit.a")), [foggy])
         self.replace("Lit.frag", "lit.a", "lit.q.q.nothing")
         self.assertEqual([found["line"] for found in self.try_cook()["diagnostics"]
                           if found["source"] == "assets/Lit.frag"][0], 9)
@@ -54,7 +58,8 @@ class ExamplesTest(StudioTest):
         for profile, bitrate in (("desktop", 96), ("mobile", 32)):
             self.cook("--profile", profile)
             file = self.extract("Chime.wav.opus", ".opus", "--profile", profile)
-            self.assertIn(f"--bitrate {bitrate}", subprocess.check_output(["opusinfo", file], text=True).replace("=", " "))
+            self.assertIn(f"--bitrate {bitrate}",
+                          subprocess.check_output(["opusinfo", file], text=True).replace("=", " "))
 
     def test_an_svg_is_a_texture(self):
         self.cook("--profile", "raw")

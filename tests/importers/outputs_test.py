@@ -61,7 +61,8 @@ class OutputsTest(StudioTest):
                            copying("Row.x", "prototype"))
             for old in ("Crate.gltf", "Row.prototype", "Rock.png"):
                 for suffix in ("", ".meta"):
-                    (self.assets / (old + suffix)).rename(self.assets / (old.split(".")[0] + ".x" + suffix))
+                    (self.assets / (old + suffix)).rename(self.assets /
+                                                          (old.split(".")[0] + ".x" + suffix))
         self.assertEqual(self.changed_by(swap), [])
         self.assertEqual(self.guids(), guids)
         self.assertEqual(self.changed_by(lambda: self.write("Row.x", '{"nodes": []}')),
@@ -69,18 +70,23 @@ class OutputsTest(StudioTest):
 
     def test_each_step_is_cached_by_itself(self):
         runs = self.scratch / "runs"
-        self.configure(rule("*.pack", f'echo >>{runs}; cp {self.picture("red")} "$OUT"', "importer = 'image'"))
+        self.configure(
+            rule("*.pack", f'echo >>{runs}; cp {self.picture("red")} "$OUT"', "importer = 'image'"))
         self.write("Rock.pack", "one")
         self.cook()
         self.assertEqual(self.changed_by(lambda: self.write("Rock.pack", "two")), [])
         count = len(runs.read_text())
-        self.assertEqual(self.changed_by(lambda: self.write("Rock.pack.meta", '{"settings": {"mips": false}}')),
-                         ["Rock.tex"])
+        self.assertEqual(
+            self.changed_by(lambda: self.write("Rock.pack.meta", '{"settings": {"mips": false}}')),
+            ["Rock.tex"])
         self.assertEqual(len(runs.read_text()), count)
 
     def test_a_fed_model_reads_files_beside_its_source_and_beside_its_output(self):
-        self.configure(rule("*.x", 'cp "$1" "$OUT"; echo "newmtl Paint\nmap_Kd Wood.png" >"$(dirname "$OUT")/own.mtl"',
-                            "importer = 'assimp'\nextension = '.obj'"))
+        self.configure(
+            rule(
+                "*.x",
+                'cp "$1" "$OUT"; echo "newmtl Paint\nmap_Kd Wood.png" >"$(dirname "$OUT")/own.mtl"',
+                "importer = 'assimp'\nextension = '.obj'"))
         self.paint("Wood.png", "red")
         self.paint("Oak.png", "blue")
         self.write("near.mtl", "newmtl Paint\nmap_Kd Wood.png")
@@ -109,8 +115,9 @@ class OutputsTest(StudioTest):
                          [parts + "a.mat", parts + "b.mat", parts + "maps/bumps.tex", "Hum.ogg"])
         self.assertIn(parts + "maps/bumps.normal.tex", self.needs(parts + "hall.scene"))
         self.assertIn(parts + "b.mat", self.needs("Own.mat"))
-        self.assertEqual(sorted(self.data("A.make")),
-                         ["a.mat", "b.mat", "door.model", "hall.scene", "list.json", "maps/bumps.tex"])
+        self.assertEqual(
+            sorted(self.data("A.make")),
+            ["a.mat", "b.mat", "door.model", "hall.scene", "list.json", "maps/bumps.tex"])
         self.assertEqual(self.game.meta("A.make")["parts"]["./door.model/Paint.mat"],
                          self.guids()[parts + "door.parts/Paint.mat"])
         self.assertEqual(self.cook(), [])
@@ -151,16 +158,19 @@ class OutputsTest(StudioTest):
         self.make({"good.bin": "1"})
         self.cook()
         for script, code, words in [
-                ("echo >../out.bin", "invalid-output", "outside"),
-                ('ln -s "$HERE/A.make" link.bin', "invalid-output", "is a link"),
-                ("mkfifo pipe", "invalid-output", "neither"),
-                ("echo >'..\\up.bin'", "invalid-output", "cannot name"),
-                ("seq 10001 | xargs touch", "limit-exceeded", "10000 files"),
-                ("truncate -s 3G large.bin", "limit-exceeded", "2 GiB"),
-                ("touch a.png a.tga", "name-conflict", "a.tex"),
-                ("echo no picture >a.png", "unknown-image-format", "in its output a.png"),
-                ("echo '[{\"$ref\": \"gone.png\"}]' >good.bin.json; echo 1 >good.bin", "unresolved-reference", "gone.png"),
-                ("echo '[{\"$ref\": \"a.json\"}]' >a.json; echo 1 >good.bin", "reference-cycle", "a.json")]:
+            ("echo >../out.bin", "invalid-output", "outside"),
+            ('ln -s "$HERE/A.make" link.bin', "invalid-output", "is a link"),
+            ("mkfifo pipe", "invalid-output", "neither"),
+            ("echo >'..\\up.bin'", "invalid-output", "cannot name"),
+            ("seq 10001 | xargs touch", "limit-exceeded", "10000 files"),
+            ("truncate -s 3G large.bin", "limit-exceeded", "2 GiB"),
+            ("touch a.png a.tga", "name-conflict", "a.tex"),
+            ("echo no picture >a.png", "unknown-image-format", "in its output a.png"),
+            ("echo '[{\"$ref\": \"gone.png\"}]' >good.bin.json; echo 1 >good.bin",
+             "unresolved-reference", "gone.png"),
+            ("echo '[{\"$ref\": \"a.json\"}]' >a.json; echo 1 >good.bin", "reference-cycle",
+             "a.json")
+        ]:
             with self.subTest(script):
                 self.write("A.make", script)
                 self.assert_fails(code, words)
@@ -205,8 +215,10 @@ class OutputsTest(StudioTest):
                 self.assertEqual(self.extract("A.x").read_text(), expected)
 
     def test_a_failure_is_kept_until_an_input_changes_or_with_no_depfile_any_source(self):
-        self.configure(rule("*.x", 'echo >>"$1.runs.tmp"; [ -s "$1" ] && echo "x: ${1%/*}/needed.h" >"$DEP"; '
-                                   'cp "${1%/*}/needed.h" "$OUT"'))
+        self.configure(
+            rule(
+                "*.x", 'echo >>"$1.runs.tmp"; [ -s "$1" ] && echo "x: ${1%/*}/needed.h" >"$DEP"; '
+                'cp "${1%/*}/needed.h" "$OUT"'))
         self.write("lists.x", "yes")
         self.write("silent.x", "")
         self.try_cook()
@@ -227,8 +239,10 @@ class OutputsTest(StudioTest):
     def test_more_extensions_are_sources_under_version_2_or_by_a_key(self):
         for name in ("a.vs", "b.CSV", "c.po", "d.blend1"):
             self.write(name, "text")
-        for version, text, expected in [(1, "", []), (1, "more_extensions = true", ["a.vs", "b.CSV", "c.po"]),
-                                        (2, "", ["a.vs", "b.CSV", "c.po"]), (2, "more_extensions = false", [])]:
+        for version, text, expected in [(1, "", []),
+                                        (1, "more_extensions = true", ["a.vs", "b.CSV", "c.po"]),
+                                        (2, "", ["a.vs", "b.CSV", "c.po"]),
+                                        (2, "more_extensions = false", [])]:
             self.configure(text, version)
             self.assertEqual(sorted(self.guids()), expected)
 

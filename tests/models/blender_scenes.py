@@ -62,11 +62,13 @@ def character():
         lower.add([vertex.index], 1 - share, "REPLACE")
         upper.add([vertex.index], share, "REPLACE")
         belly.data[vertex.index].co.y *= 2 - share
-    body.data.materials.append(material(
-        "Skin", [("Base Color", "color.png"), ("Normal", "normal.png"), ("Roughness", "rough.png")]))
+    body.data.materials.append(
+        material("Skin", [("Base Color", "color.png"), ("Normal", "normal.png"),
+                          ("Roughness", "rough.png")]))
 
     key(rig.pose.bones["Hips"], "location", [(0, 0, 0), (0.3, 0.1, 0), (1, 0, 0.5)])
-    key(rig.pose.bones["Chest"], "rotation_quaternion", [(1, 0, 0, 0), (0.8, 0.6, 0, 0), (0.8, 0, 0, 0.6)])
+    key(rig.pose.bones["Chest"], "rotation_quaternion", [(1, 0, 0, 0), (0.8, 0.6, 0, 0),
+                                                         (0.8, 0, 0, 0.6)])
     key(belly, "value", [0, 1, 0.25])
 
 
@@ -74,7 +76,8 @@ def prop():
     bpy.ops.mesh.primitive_cone_add(vertices=5, location=(2, 0, 0), rotation=(0.3, 0, 0.5))
     left = bpy.context.object
     left.name = "Left"
-    left.data.materials.append(material("Steel", Base_Color=(0.5, 0.25, 0.125, 1), Metallic=1, Roughness=0.3))
+    left.data.materials.append(
+        material("Steel", Base_Color=(0.5, 0.25, 0.125, 1), Metallic=1, Roughness=0.3))
     left.data.materials.append(material("Glass", Alpha=0.25))
     left.data.materials.append(material("Label", [("Base Color", "color.png")]))
     left.data.polygons[1].material_index = 1

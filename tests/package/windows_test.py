@@ -51,7 +51,8 @@ def setUpModule():
         os.environ.pop(name, None)
     os.environ.update(WINEPREFIX=str(SCRATCH / "wine"), WINEDEBUG="-all", LC_ALL="C.UTF-8",
                       WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe,winemenubuilder.exe=",
-                      XDG_CACHE_HOME=str(SCRATCH / "cache"), XDG_CONFIG_HOME=str(SCRATCH / "config"))
+                      XDG_CACHE_HOME=str(SCRATCH / "cache"),
+                      XDG_CONFIG_HOME=str(SCRATCH / "config"))
     (SCRATCH / "wine").mkdir()
     subprocess.run(["wineserver", "--persistent"], check=True)
     unittest.addModuleCleanup(subprocess.run, ["wineserver", "--wait"])
@@ -201,11 +202,15 @@ class StoredTest(ProjectTest):
     def test_a_module_may_destroy_its_loader_as_the_process_ends(self):
         shutil.copy(ZIP / "bin/content.dll", self.folder)
         compile_c = [f"{MINGW}-gcc-posix", f"-I{ZIP}/include", "-xc", "-", "-xnone"]
-        run(*compile_c, ZIP / "lib/content.lib", "-shared", "-o", self.folder / "module.dll", input="""
+        run(
+            *compile_c, ZIP / "lib/content.lib", "-shared", "-o", self.folder / "module.dll",
+            input="""
             #include <content/client/content.h>
             static content_loader* loader;
             void start(void) { loader = content_loader_create(); }
-            __attribute__((destructor)) static void stop(void) { content_loader_destroy(loader); }""")
+            __attribute__((destructor))
+            static void stop(void) { content_loader_destroy(loader); }"""
+        )
         run(*compile_c, self.folder / "module.dll", "-o", self.folder / "game.exe",
             input="void start(void); int main(void) { start(); return 0; }")
         run("wine", self.folder / "game.exe", timeout=100)

@@ -59,10 +59,11 @@ void EncodeRun(std::span<const Tile> tiles, Bc7SearchFunction search, const Bc7E
 
 }  // namespace
 
-bool HasVectorBc7Path() { return Avx2Bc7Search() != nullptr; }
+bool HasVectorPath() { return Avx2Bc7Search() != nullptr; }
 
-std::string EncodeBc7(ImageView image, Quality quality, const ThreadShare& threads, Bc7Path path) {
-  const Bc7SearchFunction search = path == Bc7Path::kFastestAvailable && HasVectorBc7Path()
+std::string EncodeBc7(ImageView image, Quality quality, const ThreadShare& threads,
+                      EncoderPath path) {
+  const Bc7SearchFunction search = path == EncoderPath::kFastestAvailable && HasVectorPath()
                                        ? Avx2Bc7Search()
                                        : PortableBc7Search();
   const Bc7Effort& effort = quality == Quality::kFast ? kFastEffort : kNormalEffort;

@@ -12,15 +12,12 @@ namespace content {
 // Raise it whenever the same image would give other blocks.
 inline constexpr int kBc7EncoderVersion = 1;
 
-// They give the same bytes.
-enum class Bc7Path { kFastestAvailable, kPortable };
-
-bool HasVectorBc7Path();
+bool HasVectorPath();
 
 // Minimises the squared error of the four channels alike. An opaque tile stays opaque, and one of a
 // single colour is exact.
 std::string EncodeBc7(ImageView image, Quality quality, const ThreadShare& threads = 1,
-                      Bc7Path path = Bc7Path::kFastestAvailable);
+                      EncoderPath path = EncoderPath::kFastestAvailable);
 
 }  // namespace content
 

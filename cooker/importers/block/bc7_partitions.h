@@ -21,7 +21,7 @@ class PartitionEstimates : LaneMath<Lanes> {
   using Sums = Moments<Lanes, kChannels>;
 
  public:
-  PartitionEstimates(const TileChannel<Lanes>* channels, int subsets) {
+  PartitionEstimates(const TileChannel<Lanes>* channels, int subsets, int partitions = 64) {
     // The sums for every choice of texels from each row, so that a subset's take three additions.
     Sums rows[4][16];
     for (int row = 0; row < 4; ++row) {
@@ -32,7 +32,7 @@ class PartitionEstimates : LaneMath<Lanes> {
         rows[row][chosen] = sums;
       }
     }
-    for (int partition = 0; partition < 64; ++partition) {
+    for (int partition = 0; partition < partitions; ++partition) {
       along_[partition] = across_[partition] = Floats{};
       for (int subset = 0; subset < subsets; ++subset) {
         const uint32_t members = Bc7Members(subsets, partition, subset);

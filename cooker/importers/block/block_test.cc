@@ -71,11 +71,11 @@ std::set<int> ModesOf(const std::string& blocks) {
 }
 
 TEST(Bc7, TheVectorAndPortablePathsGiveTheSameBytes) {
-  if (!HasVectorBc7Path()) GTEST_SKIP() << "this processor has no vector path";
+  if (!HasVectorPath()) GTEST_SKIP() << "this processor has no vector path";
   for (const Picture& picture : {Noise(201, 150, 0), Noise(202, 149, kOpaque), Noise(1, 1, 0)}) {
     for (const Quality quality : kQualities) {
       EXPECT_TRUE(EncodeBc7(picture.view(), quality) ==
-                  EncodeBc7(picture.view(), quality, 1, Bc7Path::kPortable));
+                  EncodeBc7(picture.view(), quality, 1, EncoderPath::kPortable));
     }
   }
 }

@@ -58,7 +58,7 @@ absl::StatusOr<ImportResult> ImportGltf(const ImportRequest& request,
 }
 
 std::string GltfImporterVersion() {
-  return Cat("3, ", GeometryLibraryVersion(), ", ", gltf::DracoVersion());
+  return Cat("4, ", GeometryLibraryVersion(), ", ", gltf::DracoVersion());
 }
 
 }  // namespace content

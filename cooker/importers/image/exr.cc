@@ -11,8 +11,8 @@
 
 #include "base/archive.h"
 #include "base/status.h"
+#include "container/extract/half.h"
 #include "cooker/importers/image/image_faults.h"
-#include "cooker/importers/texture/half.h"
 
 namespace content {
 namespace {
@@ -138,9 +138,16 @@ std::array<int, 4> ChooseChannels(const EXRHeader& header) {
     return -1;
   };
   std::string layer;
-  for (int c = 0; find(layer + "R") < 0 && c < header.num_channels; ++c) {
+  int best = 0;
+  for (int c = 0; c < header.num_channels; ++c) {
     const std::string_view name = header.channels[c].name;
-    if (name.ends_with(".R")) layer = name.substr(0, name.size() - 1);
+    if (name != "R" && !name.ends_with(".R")) continue;
+    const std::string dotted = "." + AsciiLower(name);
+    const bool is_whole = dotted.ends_with(".combined.r") || dotted.ends_with(".beauty.r") ||
+                          dotted.ends_with(".rgba.r");
+    const int rank = name == "R" ? 3 : is_whole ? 2 : 1;
+    if (rank > best) layer = name.substr(0, name.size() - 1);
+    best = std::max(best, rank);
   }
   if (header.num_channels > 1 && find(layer + "R") >= 0)
     return {find(layer + "R"), find(layer + "G"), find(layer + "B"), find(layer + "A")};
@@ -171,7 +178,43 @@ void CopyPlanes(const EXRHeader& header, unsigned char** planes, uint64_t left, 
   }
 }
 
-absl::StatusOr<SourceImage> Decode(std::string_view bytes) {
+absl::StatusOr<SourceImage> InDisplayWindow(SourceImage data, const EXRHeader& header,
+                                            Diagnostics& notes) {
+  const EXRBox2i& window = header.display_window;
+  const int64_t width = std::max<int64_t>(int64_t{window.max_x} - window.min_x + 1, 0);
+  const int64_t height = std::max<int64_t>(int64_t{window.max_y} - window.min_y + 1, 0);
+  const int64_t left = int64_t{header.data_window.min_x} - window.min_x;
+  const int64_t top = int64_t{header.data_window.min_y} - window.min_y;
+  if (left == 0 && top == 0 && width == data.width && height == data.height) return data;
+  RETURN_IF_ERROR(CheckImageSides(width, height));
+  if (left < 0 || top < 0 || left + data.width > width || top + data.height > height)
+    notes.push_back({Severity::kNote, "not-cooked", "",
+                     "what the EXR has outside its display window was left out"});
+  SourceImage image = data.BlankOfSize(width, height);
+  const Rgba nothing = {0, 0, 0, ChooseChannels(header)[3] < 0 ? 1.0F : 0};
+  for (int64_t i = 0; i < width * height; ++i) {
+    const int64_t x = i % width - left;
+    const int64_t y = i / width - top;
+    image.Store(i, x >= 0 && x < data.width && y >= 0 && y < data.height
+                       ? data.Load(y * data.width + x)
+                       : nothing);
+  }
+  return image;
+}
+
+void NoteOtherChannels(const EXRHeader& header, Diagnostics& notes) {
+  const std::array<int, 4> chosen = ChooseChannels(header);
+  std::vector<std::string> others;
+  for (int c = 0; c < header.num_channels; ++c) {
+    if (std::count(chosen.begin(), chosen.end(), c) == 0)
+      others.push_back(Printable(header.channels[c].name));
+  }
+  if (!others.empty())
+    notes.push_back({Severity::kNote, "not-cooked", "",
+                     Cat("the EXR's channels ", SomeOf(others), " were left out")});
+}
+
+absl::StatusOr<SourceImage> Decode(std::string_view bytes, Diagnostics& notes) {
   const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
   if (bytes.size() < kVersionSize) return CutOffImage(kFormat);
   EXRVersion version;
@@ -210,14 +253,17 @@ absl::StatusOr<SourceImage> Decode(std::string_view bytes) {
     CopyPlanes(header, tile.images, width * tile.offset_x, height * tile.offset_y, width, height,
                image);
   }
+  NoteOtherChannels(header, notes);
+  ASSIGN_OR_RETURN(image, InDisplayWindow(std::move(image), header, notes));
+  image.is_premultiplied = !image.IsOpaque();
   return image;
 }
 
 }  // namespace
 
-absl::StatusOr<SourceImage> DecodeExr(std::string_view bytes) {
+absl::StatusOr<SourceImage> DecodeExr(std::string_view bytes, Diagnostics& notes) {
   try {
-    return Decode(bytes);
+    return Decode(bytes, notes);
   } catch (const std::bad_alloc&) {
     return absl::ResourceExhaustedError("out of memory for the EXR");
   } catch (const std::exception& error) {

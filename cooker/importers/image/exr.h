@@ -4,15 +4,17 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "base/diagnostic.h"
 #include "cooker/importers/texture/source_image.h"
 
 namespace content {
 
 inline constexpr std::string_view kExrSignature = "\x76\x2F\x31\x01";
 
-// The data window of a single-part file, in scan lines or tiles, with its values as stored. Takes
-// R, G, B and A, of the unnamed layer or else the first that has them; or else one channel as grey.
-absl::StatusOr<SourceImage> DecodeExr(std::string_view bytes);
+// The display window of a single-part file, in scan lines or tiles, with its values as stored,
+// which are premultiplied. Takes R, G, B and A, of the unnamed layer, a renderer's combined one, or
+// else the first that has them; or else one channel as grey.
+absl::StatusOr<SourceImage> DecodeExr(std::string_view bytes, Diagnostics& notes);
 
 }  // namespace content
 

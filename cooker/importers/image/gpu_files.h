@@ -1,4 +1,4 @@
-// KTX2 and DDS, which hold textures as a GPU wants them and so are not decoded. These check that a
+// KTX2 and DDS, which hold textures as a GPU wants them. These check that a
 // file is whole, and give its row. Cube faces and a volume's slices count as layers. Safe on any
 // input.
 

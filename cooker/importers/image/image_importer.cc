@@ -1,11 +1,15 @@
 #include "cooker/importers/image/image_importer.h"
 
+#include <functional>
 #include <utility>
 
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/importers/image/bmp.h"
+#include "cooker/importers/image/cube_lut.h"
+#include "cooker/importers/image/exif.h"
 #include "cooker/importers/image/exr.h"
+#include "cooker/importers/image/gpu_file_import.h"
 #include "cooker/importers/image/gpu_files.h"
 #include "cooker/importers/image/jpeg.h"
 #include "cooker/importers/image/png.h"
@@ -38,43 +42,65 @@ absl::Status NoKnownFormat(std::string_view bytes) {
       "and DDS; save it as one of those");
 }
 
-absl::StatusOr<SourceImage> Decode(std::string_view bytes, Diagnostics& warnings) {
-  if (bytes.starts_with(kPngSignature)) return DecodePng(bytes);
-  if (bytes.starts_with(kJpegSignature)) return DecodeJpeg(bytes, warnings);
-  if (bytes.starts_with(kBmpSignature)) return DecodeBmp(bytes);
+// Null for any other bytes.
+using ImageDecoder = std::function<absl::StatusOr<SourceImage>(std::string_view bytes)>;
+ImageDecoder DecoderOf(std::string_view bytes, bool keep_bits, Diagnostics& warnings) {
+  const auto warning = [&](auto decode) {
+    return [&warnings, decode](std::string_view file) { return decode(file, warnings); };
+  };
+  if (bytes.starts_with(kPngSignature))
+    return [=](std::string_view file) { return DecodePng(file, keep_bits); };
+  if (bytes.starts_with(kJpegSignature)) return warning(DecodeJpeg);
+  if (bytes.starts_with(kBmpSignature)) return DecodeBmp;
   if (bytes.starts_with(kWebpSignature) && (bytes.size() < 12 || bytes.substr(8, 4) == "WEBP"))
-    return DecodeWebp(bytes);
-  if (bytes.starts_with(kRadianceSignature)) return DecodeRadiance(bytes);
-  if (bytes.starts_with(kExrSignature)) return DecodeExr(bytes);
-  if (bytes.starts_with(kPsdSignature)) return DecodePsd(bytes, warnings);
-  if (IsTiff(bytes)) return DecodeTiff(bytes, warnings);
-  if (LooksLikeTga(bytes)) return DecodeTga(bytes);
-  return NoKnownFormat(bytes);
+    return DecodeWebp;
+  if (bytes.starts_with(kRadianceSignature)) return DecodeRadiance;
+  if (bytes.starts_with(kExrSignature)) return warning(DecodeExr);
+  if (bytes.starts_with(kPsdSignature)) return warning(DecodePsd);
+  if (IsTiff(bytes)) return warning(DecodeTiff);
+  if (IsGpuFile(bytes)) return DecodeGpuFile;
+  return LooksLikeTga(bytes) ? DecodeTga : nullptr;
 }
 
 }  // namespace
 
+absl::StatusOr<SourceImage> DecodeImage(std::string_view bytes, bool keep_bits,
+                                        Diagnostics& warnings) {
+  RETURN_IF_ERROR(CheckHasContent(bytes, "the image"));
+  const ImageDecoder decode = DecoderOf(bytes, keep_bits, warnings);
+  if (!decode) return NoKnownFormat(bytes);
+  if (IsTurnedByExif(bytes))
+    warnings.push_back(
+        {Severity::kNote, "unsupported-feature", "",
+         "its EXIF orientation is not applied, as in glTF; save it with its pixels turned"});
+  return decode(bytes);
+}
+
 absl::StatusOr<ImportResult> ImportImage(const ImportRequest& request,
                                          const TextureSettings& settings) {
   const std::string_view bytes = request.source;
-  RETURN_IF_ERROR(CheckHasContent(bytes, "the image"));
-  if (const bool is_dds = bytes.starts_with(kDdsSignature);
-      is_dds || bytes.starts_with(kKtx2Signature)) {
-    ASSIGN_OR_RETURN(const ResourceRow row, is_dds ? DescribeDds(bytes) : DescribeKtx2(bytes));
-    ImportResult result = PassTextureThrough(bytes, row, settings);
-    result.findings = {is_dds ? BlockFamilyOfDds(bytes) : BlockFamilyOfKtx2(bytes)};
-    return result;
-  }
+  if (IsGpuFile(bytes)) return ImportGpuFile(bytes, settings, request.threads);
   Diagnostics warnings;
-  ASSIGN_OR_RETURN(SourceImage image, Decode(bytes, warnings));
-  ImportResult result = CookTexture(std::move(image), settings, request.threads);
-  result.diagnostics = std::move(warnings);
+  ImportResult result;
+  if (!DecoderOf(bytes, false, warnings) && LooksLikeCubeLut(bytes)) {
+    ASSIGN_OR_RETURN(TextureLayers table, DecodeCubeLut(bytes, warnings));
+    result = CookLayers(std::move(table),
+                        {.usage = TextureUsage::kLinear,
+                         .mips = false,
+                         .max_size = settings.max_size,
+                         .filter = settings.filter},
+                        1);
+  } else {
+    ASSIGN_OR_RETURN(SourceImage image, DecodeImage(bytes, settings.keep_16_bits, warnings));
+    result = CookTexture(std::move(image), settings, request.threads);
+  }
+  result.diagnostics.insert(result.diagnostics.begin(), warnings.begin(), warnings.end());
   return result;
 }
 
 std::string ImageImporterVersion() {
   // tinyexr has no version to ask for; it reads only lossless formats.
-  return Cat("3, ", PngLibraryVersion(), ", ", JpegLibraryVersion(), ", ", WebpLibraryVersion(),
+  return Cat("4, ", PngLibraryVersion(), ", ", JpegLibraryVersion(), ", ", WebpLibraryVersion(),
              ", ", StbLibraryVersion(), ", ", TiffLibraryVersion(), ", ", TextureEncoderVersions());
 }
 

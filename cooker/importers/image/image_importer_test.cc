@@ -10,8 +10,8 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "container/extract/half.h"
 #include "cooker/importers/testing/imported.h"
-#include "cooker/importers/texture/half.h"
 #include "gmock/gmock.h"
 
 namespace content {

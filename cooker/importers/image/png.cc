@@ -24,7 +24,7 @@ absl::Status ToStatus(int error) {
 
 }  // namespace
 
-absl::StatusOr<SourceImage> DecodePng(std::string_view bytes) {
+absl::StatusOr<SourceImage> DecodePng(std::string_view bytes, bool keep_bits) {
   const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> context(spng_ctx_new(0), spng_ctx_free);
   if (context == nullptr) return ToStatus(SPNG_EMEM);
   RETURN_IF_ERROR(ToStatus(spng_set_png_buffer(context.get(), bytes.data(), bytes.size())));
@@ -35,9 +35,12 @@ absl::StatusOr<SourceImage> DecodePng(std::string_view bytes) {
       bytes.size() * kMaxDeflateRatio) {
     return ToStatus(SPNG_IO_EOF);
   }
-  SourceImage image = SourceImage::Blank(header.width, header.height);
-  RETURN_IF_ERROR(ToStatus(spng_decode_image(
-      context.get(), image.texels.data(), image.texels.size(), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS)));
+  SourceImage image =
+      SourceImage::Blank(header.width, header.height, false, keep_bits && header.bit_depth == 16);
+  image.lost_bits = header.bit_depth == 16 && !keep_bits;
+  RETURN_IF_ERROR(
+      ToStatus(spng_decode_image(context.get(), image.texels.data(), image.texels.size(),
+                                 image.deep ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8, SPNG_DECODE_TRNS)));
   return image;
 }
 

@@ -11,9 +11,9 @@ namespace content {
 
 inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
 
-// Keeps the high byte of 16-bit samples, and ignores gamma and colour profiles, as glTF does. Safe
-// on any input.
-absl::StatusOr<SourceImage> DecodePng(std::string_view bytes);
+// Without `keep_bits`, keeps the high byte of 16-bit samples. Ignores gamma and colour profiles, as
+// glTF does. Safe on any input.
+absl::StatusOr<SourceImage> DecodePng(std::string_view bytes, bool keep_bits);
 
 std::string PngLibraryVersion();
 

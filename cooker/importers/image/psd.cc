@@ -76,10 +76,14 @@ bool Unpack(std::string_view packed, size_t size, std::string& row) {
 }
 
 // Photoshop lays the merged image over white.
-void RemoveWhite(uint8_t* texel) {
-  const int alpha = texel[3];
+void RemoveWhite(SourceImage& image, size_t index) {
+  const int64_t full = image.full();
+  const int64_t alpha = image.Sample(index, 3);
   for (int c = 0; c < 3 && alpha > 0; ++c)
-    texel[c] = std::clamp(((texel[c] + alpha - 255) * 255 + alpha / 2) / alpha, 0, 255);
+    image.SetSample(
+        index, c,
+        std::clamp<int64_t>(((image.Sample(index, c) + alpha - full) * full + alpha / 2) / alpha, 0,
+                            full));
 }
 
 struct Layout {
@@ -89,7 +93,7 @@ struct Layout {
   size_t count_size = 2;  // Of a packed row's length.
 };
 
-// Channel i goes to byte i of each texel. Of 16 bits, the high 8 are kept.
+// Plane i goes to channel i of each texel.
 absl::StatusOr<SourceImage> ReadPlanes(Reader& reader, uint64_t width, uint64_t height,
                                        const Layout& layout) {
   constexpr uint64_t kBestRatio = 64;
@@ -100,7 +104,7 @@ absl::StatusOr<SourceImage> ReadPlanes(Reader& reader, uint64_t width, uint64_t 
   if (!reader.ok() ||
       layout.kept * height * row_size > reader.remaining() * (compression == 1 ? kBestRatio : 1))
     return CutOffImage(kFormat);
-  SourceImage image = SourceImage::Blank(width, height);
+  SourceImage image = SourceImage::Blank(width, height, false, layout.sample_size == 2);
   std::string row;
   for (uint64_t line = 0; line < layout.kept * height; ++line) {
     const std::string_view stored =
@@ -109,8 +113,9 @@ absl::StatusOr<SourceImage> ReadPlanes(Reader& reader, uint64_t width, uint64_t 
     if (compression == 0) row = stored;
     if (compression == 1 && !Unpack(stored, row_size, row))
       return DamagedImage(kFormat, "a row is too short");
+    Reader samples(row);
     for (size_t x = 0; x < width; ++x)
-      image.Texel(line % height * width + x)[line / height] = row[x * layout.sample_size];
+      image.SetSample(line % height * width + x, line / height, samples.Number(layout.sample_size));
   }
   return image;
 }
@@ -130,7 +135,8 @@ absl::StatusOr<SourceImage> DecodePsd(std::string_view bytes, Diagnostics& notes
   const std::string_view resources = reader.Section();
   const std::string_view layers = reader.Section(is_large ? 8 : 4);
   if (!reader.ok()) return CutOffImage(kFormat);
-  if ((depth != 8 && depth != 16) || mode < kGrey || mode > kRgb)
+  if ((depth != 8 && depth != 16) || mode < kGrey || mode > kRgb ||
+      (mode == kIndexed && depth != 8))
     return UnsupportedImage(kFormat, "is in another colour mode or depth",
                             "as RGB, grey or indexed, with 8 or 16 bits a channel");
   if (!HasMergedImage(resources))
@@ -150,12 +156,11 @@ absl::StatusOr<SourceImage> DecodePsd(std::string_view bytes, Diagnostics& notes
                                                   is_large ? 4U : 2U}));
   const bool is_over_white = has_alpha && HasTransparency(layers, is_large ? 8 : 4);
   for (size_t i = 0; i < width * height; ++i) {
-    uint8_t* texel = image.Texel(i);
-    texel[3] = has_alpha ? texel[colors] : 255;
-    const size_t first = texel[0];
+    image.SetSample(i, 3, has_alpha ? image.Sample(i, colors) : image.full());
+    const size_t first = image.Sample(i, 0);
     for (size_t c = 0; c < 3 && mode != kRgb; ++c)
-      texel[c] = mode == kGrey ? first : static_cast<uint8_t>(palette[c * 256 + first]);
-    if (is_over_white) RemoveWhite(texel);
+      image.SetSample(i, c, mode == kGrey ? first : static_cast<uint8_t>(palette[c * 256 + first]));
+    if (is_over_white) RemoveWhite(image, i);
   }
   return image;
 }

@@ -75,7 +75,7 @@ class TiffFile {
   std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
 };
 
-// Sample i goes to byte i of each texel. Of 16 bits, the high 8 are kept. The library's own way to
+// Sample i goes to channel i of each texel. The library's own way to
 // RGBA would multiply colours by alpha.
 absl::Status ReadSamples(const TiffFile& file, size_t kept, SourceImage& image) {
   TIFF* tiff = file.get();
@@ -100,10 +100,9 @@ absl::Status ReadSamples(const TiffFile& file, size_t kept, SourceImage& image) 
       return false;
     for (size_t row = 0; row < rows; ++row) {
       for (size_t column = 0; column < std::min(across, image.width - x); ++column) {
-        uint8_t* texel = image.Texel((y + row) * image.width + x + column) + plane;
+        uint8_t* texel = image.Texel((y + row) * image.width + x + column) + plane * sample_size;
         const uint8_t* samples = &block[(row * across + column) * step];
-        for (size_t c = 0; c < (is_planar ? 1 : kept); ++c)
-          texel[c] = samples[(c + 1) * sample_size - 1];
+        std::copy_n(samples, (is_planar ? 1 : kept) * sample_size, texel);
       }
     }
     return true;
@@ -128,22 +127,27 @@ absl::Status ReadRgbOrGrey(const TiffFile& file, SourceImage& image) {
   const uint16_t* extras = nullptr;
   TIFFGetFieldDefaulted(file.get(), TIFFTAG_EXTRASAMPLES, &count, &extras);
   const bool is_multiplied = count > 0 && extras[0] == EXTRASAMPLE_ASSOCALPHA;
-  for (size_t i = 0; i < size_t{image.width} * image.height; ++i) {
-    uint8_t* texel = image.Texel(i);
-    const int alpha = texel[3] = samples > colors ? texel[colors] : 255;
-    if (colors == 1)
-      std::fill_n(texel, 3, model == PHOTOMETRIC_MINISWHITE ? 255 - texel[0] : int{texel[0]});
-    for (int c = 0; c < 3 && is_multiplied && alpha > 0; ++c)
-      texel[c] = std::min(texel[c] * 255 / alpha, 255);
+  const uint32_t full = image.full();
+  for (size_t i = 0; i < image.count(); ++i) {
+    const uint32_t alpha = samples > colors ? image.Sample(i, colors) : full;
+    const uint32_t grey =
+        model == PHOTOMETRIC_MINISWHITE ? full - image.Sample(i, 0) : image.Sample(i, 0);
+    for (size_t c = 0; c < 3; ++c) {
+      const uint32_t value = colors == 1 ? grey : image.Sample(i, c);
+      image.SetSample(i, c,
+                      is_multiplied && alpha > 0 ? std::min(value * full / alpha, full) : value);
+    }
+    image.SetSample(i, 3, alpha);
   }
   return absl::OkStatus();
 }
 
 SourceImage Transposed(const SourceImage& image) {
-  SourceImage turned = SourceImage::Blank(image.height, image.width);
+  SourceImage turned = image.BlankOfSize(image.height, image.width);
   for (size_t y = 0; y < image.height; ++y) {
     for (size_t x = 0; x < image.width; ++x)
-      std::copy_n(image.Texel(y * image.width + x), kTexelSize, turned.Texel(x * image.height + y));
+      std::copy_n(image.Texel(y * image.width + x), image.texel_size(),
+                  turned.Texel(x * image.height + y));
   }
   return turned;
 }
@@ -171,8 +175,11 @@ absl::StatusOr<SourceImage> DecodeTiff(std::string_view bytes, Diagnostics& note
   constexpr uint64_t kMostTexelsPerByte = 1 << 15;
   if (uint64_t{width} * height > bytes.size() * kMostTexelsPerByte) return CutOffImage(kFormat);
 
-  SourceImage image = SourceImage::Blank(width, height);
-  if (file.Field(TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_RGB && (bits == 8 || bits == 16)) {
+  const bool is_plain =
+      file.Field(TIFFTAG_PHOTOMETRIC) <= PHOTOMETRIC_RGB && (bits == 8 || bits == 16);
+  SourceImage image = SourceImage::Blank(width, height, false, is_plain && bits == 16);
+  image.lost_bits = bits > 8 && !image.deep;
+  if (is_plain) {
     RETURN_IF_ERROR(ReadRgbOrGrey(file, image));
   } else if (TIFFReadRGBAImageOriented(file.get(), width, height,
                                        reinterpret_cast<uint32_t*>(image.texels.data()),

@@ -91,15 +91,18 @@ void RaiseAlphaThreshold(const SourceMaterial& material, const ImageUses& uses,
       {"baseColorTexture", "baseColorFactor"},
       {"KHR_materials_pbrSpecularGlossiness.diffuseTexture",
        "KHR_materials_pbrSpecularGlossiness.diffuseFactor"}};
-  if (material.values.alpha_mode != AlphaMode::kMask) return;
+  if (material.values.alpha_mode == AlphaMode::kOpaque) return;
   for (const SourceTexture& texture : material.textures) {
     for (const auto& [texture_name, factor_name] : kBaseColors) {
       if (texture.binding.name != texture_name) continue;
       const MaterialParameter* factor = material.values.FindParameter(factor_name);
       const float alpha = factor != nullptr && factor->numbers.size() == 4 ? factor->numbers[3] : 1;
-      if (alpha <= 0) continue;  // Nothing passes, whatever the image holds.
+      // With a factor of zero nothing passes, whatever the image holds.
+      const bool is_tested = material.values.alpha_mode == AlphaMode::kMask && alpha > 0;
       uint8_t& threshold = result.images[uses.at({texture.image, texture.usage})].alpha_threshold;
-      threshold = std::max(threshold, AlphaThreshold(material.values.alpha_cutoff / alpha));
+      threshold =
+          std::max(threshold, is_tested ? AlphaThreshold(material.values.alpha_cutoff / alpha)
+                                        : kBlendedAlpha);
     }
   }
 }

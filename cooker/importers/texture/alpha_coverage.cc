@@ -14,28 +14,21 @@ using Histogram = std::array<size_t, 256>;
 // across.
 constexpr int kMargin = 4;
 
-size_t TexelCount(const SourceImage& image) { return size_t{image.width} * image.height; }
-
 int AlphaAt(const SourceImage& image, size_t index) {
-  const uint8_t* texel = image.Texel(index);
-  if (!image.hdr) return texel[3];
-  return static_cast<int>(std::lround(std::clamp(LoadHdrTexel(texel)[3], 0.0F, 1.0F) * 255));
+  if (image.texel_size() == kTexelSize) return image.Texel(index)[3];
+  return static_cast<int>(std::lround(std::clamp(image.Load(index)[3], 0.0F, 1.0F) * 255));
 }
 
 void SetAlphaAt(SourceImage& image, size_t index, int alpha) {
-  uint8_t* texel = image.Texel(index);
-  if (image.hdr) {
-    std::array<float, 4> values = LoadHdrTexel(texel);
-    values[3] = static_cast<float>(alpha) / 255;
-    StoreHdrTexel(values, texel);
-  } else {
-    texel[3] = alpha;
-  }
+  if (!image.hdr) return image.SetSample(index, 3, alpha * (image.full() / 255));
+  Rgba values = image.Load(index);
+  values[3] = static_cast<float>(alpha) / 255;
+  image.Store(index, values);
 }
 
 Histogram HistogramOf(const SourceImage& image) {
   Histogram counts{};
-  for (size_t i = 0; i < TexelCount(image); ++i) ++counts[AlphaAt(image, i)];
+  for (size_t i = 0; i < image.count(); ++i) ++counts[AlphaAt(image, i)];
   return counts;
 }
 
@@ -47,12 +40,12 @@ size_t Reaching(const Histogram& counts, int alpha) {
 
 double AlphaCoverage(const SourceImage& image, uint8_t threshold) {
   return static_cast<double>(Reaching(HistogramOf(image), threshold)) /
-         static_cast<double>(TexelCount(image));
+         static_cast<double>(image.count());
 }
 
 void SetAlphaCoverage(SourceImage& image, uint8_t threshold, double share) {
   const Histogram counts = HistogramOf(image);
-  const size_t wanted = std::llround(share * static_cast<double>(TexelCount(image)));
+  const size_t wanted = std::llround(share * static_cast<double>(image.count()));
   if (Reaching(counts, threshold) == wanted) return;
 
   // Every texel above the cut passes, and so do some of those at it, evenly spaced.
@@ -63,7 +56,7 @@ void SetAlphaCoverage(SourceImage& image, uint8_t threshold, double share) {
   const int lowest_pass = std::min(threshold + kMargin, 255);
   const int highest_fail = std::max(threshold - 1 - kMargin, 0);
   size_t owed = 0;
-  for (size_t i = 0; i < TexelCount(image); ++i) {
+  for (size_t i = 0; i < image.count(); ++i) {
     const int alpha = AlphaAt(image, i);
     if (alpha == cut) owed += from_cut;
     if (alpha > cut || owed >= counts[cut]) {

@@ -5,38 +5,11 @@
 #include <cstring>
 #include <vector>
 
+#include "cooker/importers/texture/linear_light.h"
 #include "cooker/importers/texture/source_image.h"
 
 namespace content {
 namespace {
-
-// Fine enough that even the darkest sRGB codes are five steps apart.
-constexpr int kLinearSteps = 16384;
-
-struct SrgbTables {
-  std::array<float, 256> to_linear;
-  std::array<uint8_t, kLinearSteps + 1> from_linear;
-};
-
-SrgbTables MakeSrgbTables() {
-  const auto decode = [](double code) {
-    const double value = code / 255;
-    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-  };
-  SrgbTables tables{};
-  int step = 0;
-  for (int code = 0; code < 256; ++code) {
-    tables.to_linear[code] = static_cast<float>(decode(code));
-    const double next_code_starts = decode(code + 0.5) * kLinearSteps;
-    while (step <= kLinearSteps && step < next_code_starts) tables.from_linear[step++] = code;
-  }
-  return tables;
-}
-
-const SrgbTables& Srgb() {
-  static const SrgbTables tables = MakeSrgbTables();
-  return tables;
-}
 
 // For values that are not negative, where it is much faster than std::lround.
 int Round(float value) { return (static_cast<int>(value * 2) + 1) / 2; }
@@ -55,7 +28,6 @@ inline void Renormalize(float zero, std::array<float, 4>& texel) {
 
 // Each mean takes texels whose weights sum to one.
 struct LinearMean {
-  static constexpr size_t kSize = kTexelSize;
   static constexpr bool kKeepsFlatAreas = true;
   std::array<float, 4> sum{};
 
@@ -77,8 +49,8 @@ struct NormalMean : LinearMean {
   }
 };
 
+template <bool kIsWeighted>
 struct ColorMean {
-  static constexpr size_t kSize = kTexelSize;
   static constexpr bool kKeepsFlatAreas = true;
   const SrgbTables* srgb = &Srgb();
   float red = 0, green = 0, blue = 0, alpha = 0, total = 0;
@@ -86,7 +58,8 @@ struct ColorMean {
   void Add(const uint8_t* texel, float weight) {
     // The small constant keeps the colour of a wholly transparent area, which a GPU's filter blends
     // in.
-    const float share = (static_cast<float>(texel[3]) + 1.0F / 1024) * weight;
+    const float share =
+        kIsWeighted ? (static_cast<float>(texel[3]) + 1.0F / 1024) * weight : weight;
     red += srgb->to_linear[texel[0]] * share;
     green += srgb->to_linear[texel[1]] * share;
     blue += srgb->to_linear[texel[2]] * share;
@@ -102,66 +75,86 @@ struct ColorMean {
   }
 };
 
-// Normals are stored as in 8 bits, from 0 to 1.
-template <TextureUsage Usage>
-struct HdrMean {
-  static constexpr size_t kSize = kHdrTexelSize;
-  std::array<float, 4> sum{};
+// The weights of up to three source positions in a row, in one target position.
+struct Taps {
+  size_t first = 0;
+  size_t count = 0;
+  std::array<float, 3> weights{};
+};
+
+std::vector<Taps> TapsToHalve(uint32_t side) {
+  if (side == 1) return {{0, 1, {1}}};
+  const uint32_t half = side / 2;
+  const auto share = [&](uint32_t part) {
+    return static_cast<float>(part) / static_cast<float>(side);
+  };
+  std::vector<Taps> taps(half);
+  for (uint32_t i = 0; i < half; ++i)
+    taps[i] = side % 2 == 0 ? Taps{2 * i, 2, {0.5F, 0.5F}}
+                            : Taps{2 * i, 3, {share(half - i), share(half), share(i + 1)}};
+  return taps;
+}
+
+std::vector<Taps> TapsToStretch(uint32_t from, uint32_t to) {
+  std::vector<Taps> taps(to);
+  for (uint32_t i = 0; i < to; ++i) {
+    const double place = std::clamp((i + 0.5) * from / to - 0.5, 0.0, from - 1.0);
+    const auto next = static_cast<float>(place - std::floor(place));
+    taps[i] = {static_cast<size_t>(place), next > 0 ? 2U : 1U, {1 - next, next}};
+  }
+  return taps;
+}
+
+// Gives one of the means above the texels of images.
+template <class Mean>
+struct NarrowMean : Mean {
+  void Add(const SourceImage& image, size_t index, float weight) {
+    Mean::Add(image.Texel(index), weight);
+  }
+  void Write(SourceImage& image, size_t index) const { Mean::Write(image.Texel(index)); }
+};
+
+// For 16 bits and for HDR. Normals are stored as in 8 bits, from 0 to 1.
+struct WideMean {
+  Averaging averaging;
+  Rgba sum{};
   float total = 0;
 
-  void Add(const uint8_t* texel, float weight) {
-    const std::array<float, 4> values = LoadHdrTexel(texel);
-    const float share = Usage == TextureUsage::kColor
+  bool is_color() const {
+    return averaging == Averaging::kColor || averaging == Averaging::kByCoverage;
+  }
+  void Add(const SourceImage& image, size_t index, float weight) {
+    const Rgba values = LoadLight(image, index, is_color());
+    const float share = averaging == Averaging::kByCoverage
                             ? (std::clamp(values[3], 0.0F, 1.0F) + 0x1p-24F) * weight
                             : weight;
     for (int c = 0; c < 3; ++c) sum[c] += values[c] * share;
     sum[3] += values[3] * weight;
     total += share;
   }
-  void Write(uint8_t* texel) const {
-    std::array<float, 4> mean = {sum[0] / total, sum[1] / total, sum[2] / total, sum[3]};
-    if (Usage == TextureUsage::kNormal) Renormalize(0.5F, mean);
-    StoreHdrTexel(mean, texel);
+  void Write(SourceImage& image, size_t index) const {
+    Rgba mean = {sum[0] / total, sum[1] / total, sum[2] / total, sum[3]};
+    if (averaging == Averaging::kNormals) Renormalize(0.5F, mean);
+    StoreLight(image, index, is_color(), mean);
   }
 };
 
-// The weights of source positions 2i, 2i + 1 and 2i + 2 in target position i.
-struct Taps {
-  size_t count = 0;
-  std::array<float, 3> weights{};
-};
-
-std::vector<Taps> TapsOf(uint32_t side) {
-  if (side == 1) return {{1, {1}}};
-  const uint32_t half = side / 2;
-  std::vector<Taps> taps(half, {2, {0.5F, 0.5F}});
-  const auto share = [&](uint32_t part) {
-    return static_cast<float>(part) / static_cast<float>(side);
-  };
-  for (uint32_t i = 0; side % 2 == 1 && i < half; ++i) {
-    taps[i] = {3, {share(half - i), share(half), share(i + 1)}};
-  }
-  return taps;
-}
-
-template <class Mean>
-void HalveAnySides(const uint8_t* source, uint32_t width, uint32_t height, uint8_t* target) {
-  const Mean empty;
-  const std::vector<Taps> columns = TapsOf(width);
-  const std::vector<Taps> rows = TapsOf(height);
-  for (size_t y = 0; y < rows.size(); ++y) {
-    for (size_t x = 0; x < columns.size(); ++x, target += Mean::kSize) {
-      Mean mean = empty;
-      for (size_t down = 0; down < rows[y].count; ++down) {
-        const uint8_t* first = source + ((2 * y + down) * width + 2 * x) * Mean::kSize;
-        for (size_t across = 0; across < columns[x].count; ++across) {
-          mean.Add(first + across * Mean::kSize,
-                   rows[y].weights[down] * columns[x].weights[across]);
-        }
+SourceImage Filtered(const SourceImage& source, const std::vector<Taps>& columns,
+                     const std::vector<Taps>& rows, const auto& empty) {
+  SourceImage target = source.BlankOfSize(columns.size(), rows.size());
+  size_t index = 0;
+  for (const Taps& row : rows) {
+    for (const Taps& column : columns) {
+      auto mean = empty;
+      for (size_t down = 0; down < row.count; ++down) {
+        const size_t first = (row.first + down) * source.width + column.first;
+        for (size_t across = 0; across < column.count; ++across)
+          mean.Add(source, first + across, row.weights[down] * column.weights[across]);
       }
-      mean.Write(target);
+      mean.Write(target, index++);
     }
   }
+  return target;
 }
 
 // The usual case, with its loops unrolled, and with no arithmetic where the four texels are equal.
@@ -188,25 +181,44 @@ void HalveEvenSides(const uint8_t* source, uint32_t width, uint32_t height, uint
   }
 }
 
-template <class Mean, TextureUsage Usage>
-void Halve(const uint8_t* source, uint32_t width, uint32_t height, bool hdr, uint8_t* target) {
-  if (hdr) return HalveAnySides<HdrMean<Usage>>(source, width, height, target);
-  const bool even = width % 2 == 0 && height % 2 == 0;
-  (even ? HalveEvenSides<Mean> : HalveAnySides<Mean>)(source, width, height, target);
+SourceImage WithNarrowMean(Averaging averaging, const auto& filter) {
+  switch (averaging) {
+    case Averaging::kColor:
+      return filter(ColorMean<false>());
+    case Averaging::kByCoverage:
+      return filter(ColorMean<true>());
+    case Averaging::kNormals:
+      return filter(NormalMean());
+    case Averaging::kPlain:
+      break;
+  }
+  return filter(LinearMean());
+}
+
+SourceImage Resampled(const SourceImage& image, const std::vector<Taps>& columns,
+                      const std::vector<Taps>& rows, Averaging averaging) {
+  if (image.texel_size() != kTexelSize) return Filtered(image, columns, rows, WideMean{averaging});
+  return WithNarrowMean(averaging, [&]<class Mean>(Mean /*kind*/) {
+    return Filtered(image, columns, rows, NarrowMean<Mean>());
+  });
 }
 
 }  // namespace
 
-void HalveTexels(const uint8_t* source, uint32_t width, uint32_t height, TextureUsage usage,
-                 bool hdr, uint8_t* target) {
-  switch (usage) {
-    case TextureUsage::kColor:
-      return Halve<ColorMean, TextureUsage::kColor>(source, width, height, hdr, target);
-    case TextureUsage::kNormal:
-      return Halve<NormalMean, TextureUsage::kNormal>(source, width, height, hdr, target);
-    case TextureUsage::kLinear:
-      return Halve<LinearMean, TextureUsage::kLinear>(source, width, height, hdr, target);
-  }
+SourceImage Halved(const SourceImage& image, Averaging averaging) {
+  if (image.texel_size() != kTexelSize || image.width % 2 != 0 || image.height % 2 != 0)
+    return Resampled(image, TapsToHalve(image.width), TapsToHalve(image.height), averaging);
+  return WithNarrowMean(averaging, [&]<class Mean>(Mean /*kind*/) {
+    SourceImage half = image.BlankOfSize(image.width / 2, image.height / 2);
+    HalveEvenSides<Mean>(image.Texel(0), image.width, image.height, half.Texel(0));
+    return half;
+  });
+}
+
+SourceImage Stretched(SourceImage image, uint32_t width, uint32_t height, Averaging averaging) {
+  if (width == image.width && height == image.height) return image;
+  return Resampled(image, TapsToStretch(image.width, width), TapsToStretch(image.height, height),
+                   averaging);
 }
 
 }  // namespace content

@@ -1,22 +1,26 @@
-// Makes one mip from the one before it.
+// Makes one mip from the one before it, and images of other sizes.
 
 #ifndef CONTENT_COOKER_IMPORTERS_TEXTURE_MIP_FILTER_H_
 #define CONTENT_COOKER_IMPORTERS_TEXTURE_MIP_FILTER_H_
 
-#include <algorithm>
 #include <cstdint>
 
-#include "format/texture.h"
+#include "cooker/importers/texture/source_image.h"
 
 namespace content {
 
-inline uint32_t HalfSide(uint32_t side) { return std::max(side / 2, 1U); }
+enum class Averaging : uint8_t {
+  kPlain,
+  kNormals,     // They come out with unit length.
+  kColor,       // In linear light.
+  kByCoverage,  // The same, weighted by alpha.
+};
 
-// Writes HalfSide(width) by HalfSide(height) texels, in RGBA8 or with `hdr` in RGBA16F. Each is the
-// mean of the area that it covers, so an odd side loses no row or column. Colour is averaged in
-// linear light and weighted by alpha, and normals come out with unit length.
-void HalveTexels(const uint8_t* source, uint32_t width, uint32_t height, TextureUsage usage,
-                 bool hdr, uint8_t* target);
+// Each texel is the mean of the area that it covers, so an odd side loses no row or column.
+SourceImage Halved(const SourceImage& image, Averaging averaging);
+
+// Bilinear, so it suits sides that are larger, or smaller by little.
+SourceImage Stretched(SourceImage image, uint32_t width, uint32_t height, Averaging averaging);
 
 }  // namespace content
 

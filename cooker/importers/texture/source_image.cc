@@ -1,23 +1,62 @@
 #include "cooker/importers/texture/source_image.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "base/diagnostic.h"
 #include "base/text.h"
-#include "cooker/importers/texture/half.h"
+#include "container/extract/half.h"
 #include "format/resource_table.h"
 
 namespace content {
 
-SourceImage SourceImage::Blank(uint32_t width, uint32_t height, bool hdr) {
-  SourceImage image{.width = width, .height = height, .hdr = hdr};
+SourceImage SourceImage::Blank(uint32_t width, uint32_t height, bool hdr, bool deep) {
+  SourceImage image{.width = width, .height = height, .hdr = hdr, .deep = deep};
   const size_t count = size_t{width} * height;
   // Mips add a third, and at most a row or column more once the other side is down to one.
   constexpr size_t kPaddingOfMips = 256;
   image.texels.reserve((count + count / 3 + width + height) * image.texel_size() + kPaddingOfMips);
   image.texels.resize(count * image.texel_size());
   return image;
+}
+
+SourceImage SourceImage::BlankOfSize(uint32_t new_width, uint32_t new_height) const {
+  SourceImage image = Blank(new_width, new_height, hdr, deep);
+  image.is_premultiplied = is_premultiplied;
+  image.lost_bits = lost_bits;
+  return image;
+}
+
+Rgba SourceImage::Load(size_t index) const {
+  if (hdr) return LoadHdrTexel(Texel(index));
+  Rgba values;
+  for (size_t c = 0; c < 4; ++c)
+    values[c] = static_cast<float>(Sample(index, c)) / static_cast<float>(full());
+  return values;
+}
+
+void SourceImage::Store(size_t index, const Rgba& values) {
+  if (hdr) return StoreHdrTexel(values, Texel(index));
+  for (size_t c = 0; c < 4; ++c)
+    SetSample(index, c, std::lrint(std::clamp(values[c], 0.0F, 1.0F) * static_cast<float>(full())));
+}
+
+bool SourceImage::IsOpaque() const {
+  for (size_t i = 0, end = count(); i < end; ++i) {
+    if (hdr ? Load(i)[3] < 1 : Sample(i, 3) < full()) return false;
+  }
+  return true;
+}
+
+void SourceImage::Narrow() {
+  if (!std::exchange(deep, false)) return;
+  for (size_t i = 0; i < texels.size() / 2; ++i) {
+    lost_bits |= texels[2 * i] != texels[2 * i + 1];
+    texels[i] = texels[2 * i + 1];
+  }
+  texels.resize(texels.size() / 2);
 }
 
 void SourceImage::Mirror(bool left_to_right, bool top_to_bottom) {

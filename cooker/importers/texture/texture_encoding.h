@@ -12,9 +12,10 @@
 
 namespace content {
 
-TextureFormat ChooseFormat(const SourceImage& image, const TextureSettings& settings);
+// For images of one depth. If they have 16 bits and the format has not, they must be narrowed.
+TextureFormat ChooseFormat(const std::vector<SourceImage>& layers, const TextureSettings& settings);
 
-// The bytes of each mip, in the format that was chosen for the first.
+// The bytes of each mip, in the format that was chosen for them.
 std::vector<std::string> EncodeMips(std::vector<SourceImage> mips, TextureFormat format,
                                     const TextureSettings& settings, const ThreadShare& threads);
 

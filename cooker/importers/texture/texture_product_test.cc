@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "container/extract/block_decoder.h"
+#include "container/extract/half.h"
 #include "cooker/importers/testing/imported.h"
-#include "cooker/importers/texture/half.h"
 #include "gmock/gmock.h"
 
 namespace content {

@@ -60,8 +60,8 @@ Target AskingLookup::Find(const std::string& reference) {
 }
 
 Target AskingLookup::FindTexture(const std::string& reference, std::optional<TextureUsage> usage,
-                                 float alpha_cutoff) {
-  return Ask<Target>(Question::kFindTexture, reference, usage, alpha_cutoff);
+                                 uint8_t alpha_threshold) {
+  return Ask<Target>(Question::kFindTexture, reference, usage, alpha_threshold);
 }
 
 std::optional<AuthoredFile> AskingLookup::ReadAuthored(const std::string& reference,

@@ -21,7 +21,7 @@ class AskingLookup : public Lookup {
   bool Expect(const std::set<std::string>& instanced, const std::set<std::string>& others) override;
   Target Find(const std::string& reference) override;
   Target FindTexture(const std::string& reference, std::optional<TextureUsage> usage,
-                     float alpha_cutoff) override;
+                     uint8_t alpha_threshold) override;
   std::optional<AuthoredFile> ReadAuthored(const std::string& reference,
                                            DocumentKind kind) override;
   std::vector<AssetHandle> MaterialsOf(const Target& mesh) override;

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "cooker/kinds/document/document_kinds.h"
 #include "cooker/kinds/image/image_kind.h"
+#include "cooker/kinds/image/texture_settings.h"
 #include "cooker/link/link_outputs.h"
-#include "cooker/scene/usage_guess.h"
 
 namespace content {
 namespace {
@@ -16,17 +16,28 @@ T Next(ByteReader& reader) {
   return value;
 }
 
+TextureUsage GuessUsageOf(LinkContext& link, const SourceSummary& image, const Target& texture) {
+  // The defaults of the version and the profile are the same for both.
+  SettingValues values = link.settings().values();
+  Override(values, image.settings);
+  const Settings settings(link.kinds().settings(), std::move(values));
+  const TextureUsage guess = UsageByName(image.path, settings);
+  const bool is_doubted = guess == TextureUsage::kNormal && settings.Flag("more_guesses");
+  return is_doubted && FactsOfImage(link, texture).value_or(ImageFacts{}).is_no_normal_map
+             ? TextureUsage::kColor
+             : guess;
+}
+
 }  // namespace
 
 Target LinkAnswers::FindTexture(const std::string& reference, std::optional<TextureUsage> told,
-                                float alpha_cutoff) {
+                                uint8_t alpha_threshold) {
   Target main = finder_.Find(reference);
   const std::optional<SourceSummary> image = finder_.MainOwnerOf(reference);
   if (!image || image->importer != kImageKind || told > TextureUsage::kLinear) return main;
-  const TextureUsage usage =
-      told.value_or(OwnUsageOf(link_, *image).value_or(GuessUsage(image->path)));
-  link_.Use({image->path, usage,
-             usage == TextureUsage::kColor ? AlphaThreshold(alpha_cutoff) : uint8_t{0}});
+  if (!told) told = OwnUsageOf(link_, *image);
+  const TextureUsage usage = told ? *told : GuessUsageOf(link_, *image, main);
+  link_.Use({image->path, usage, usage == TextureUsage::kColor ? alpha_threshold : uint8_t{0}});
   const TexturePaths textures = TexturesOf(link_, image->path);
   const auto found = textures.find(usage);
   if (found == textures.end()) link_.WaitFor(image->path);
@@ -126,7 +137,7 @@ std::string LinkAnswers::To(std::string_view question) {
     case Question::kFindTexture: {
       const auto reference = Next<std::string>(reader);
       const auto usage = Next<std::optional<TextureUsage>>(reader);
-      return Serialize(FindTexture(reference, usage, Next<float>(reader)));
+      return Serialize(FindTexture(reference, usage, Next<uint8_t>(reader)));
     }
     case Question::kReadDocument: {
       const auto reference = Next<std::string>(reader);

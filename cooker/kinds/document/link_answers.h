@@ -21,7 +21,7 @@ class LinkAnswers {
 
  private:
   Target FindTexture(const std::string& reference, std::optional<TextureUsage> told,
-                     float alpha_cutoff);
+                     uint8_t alpha_threshold);
   std::optional<OtherDocument> ReadDocument(const std::string& reference, DocumentKind kind);
   // One that the owner's command wrote.
   std::optional<OtherDocument> ReadExported(const SourceSummary& owner,

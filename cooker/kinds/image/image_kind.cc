@@ -1,53 +1,33 @@
 #include "cooker/kinds/image/image_kind.h"
 
+#include <algorithm>
 #include <map>
 
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/contract/names.h"
+#include "cooker/importers/image/gpu_file_import.h"
 #include "cooker/importers/image/image_importer.h"
+#include "cooker/importers/texture/texture_product.h"
+#include "cooker/kinds/image/texture_settings.h"
 #include "cooker/link/reference_finder.h"
-#include "cooker/scene/usage_guess.h"
 
 namespace content {
 namespace {
 
-std::vector<Setting> ImageSettings() {
-  return {
-      Setting::Word("usage", "color", {"color", "normal", "linear"},
-                    "What the image holds. By default its materials say, or else its name.")
-          .With(Setting::kSeenByOthers | Setting::kNotWhenEmbedded),
-      Setting::Flag("directx_normals", false, "Flips a normal map's green."),
-      Setting::Flag("mips", true, "Makes every mip."),
-      Setting::Whole("max_size", kMaxTextureSide, 1, kMaxTextureSide,
-                     "Halves an image until its sides fit.")
-          .With(Setting::kCappedByProfile),
-      Setting::Word("compression", "auto", {"none", "auto", "bc1", "bc3", "bc7"},
-                    "The block format, in a profile that has BC textures."),
-      Setting::Word("quality", "normal", {"normal", "fast"}, "How hard the encoder tries."),
-      Setting::Whole("astc_block", 4, 4, 8, "The side of an ASTC block.").InStepsOf(2),
-      Setting::Number("alpha_cutoff", 0, 0, 1,
-                      "The alpha test whose coverage mips keep. By default its materials say.")
-          .With(Setting::kOnlyForLink),
-      Setting::Word("textures", "bc", {"bc", "astc", "raw"}, "The profile's family of formats.")
-          .With(Setting::kInternal),
-      Setting::Whole("alpha_threshold", 0, 0, 255, "The least alpha that passes the test.")
-          .With(Setting::kInternal),
-  };
+absl::StatusOr<ImportResult> ImportTexture(const ImportRequest& request, const Settings& settings) {
+  return ImportImage(request, ReadTextureSettings(settings));
 }
 
-absl::StatusOr<ImportResult> ImportTexture(const ImportRequest& request, const Settings& settings) {
-  return ImportImage(request,
-                     {.usage = settings.Choice<TextureUsage>("usage"),
-                      .mips = settings.Flag("mips"),
-                      .max_size = static_cast<uint32_t>(settings.Number("max_size")),
-                      .flip_green = settings.Flag("directx_normals"),
-                      .compression = settings.Word("textures") == "astc"
-                                         ? Compression::kAstc
-                                         : settings.Choice<Compression>("compression"),
-                      .quality = settings.Choice<Quality>("quality"),
-                      .astc_block = static_cast<uint8_t>(settings.Number("astc_block")),
-                      .alpha_threshold = static_cast<uint8_t>(settings.Number("alpha_threshold"))});
+bool WasFound(const JobResult& result, std::string_view finding) {
+  return std::count(result.findings.begin(), result.findings.end(), finding) > 0;
+}
+
+std::string BlockFamilyOf(const JobResult& result) {
+  for (const std::string& finding : result.findings) {
+    if (finding.starts_with(kBlocksFinding)) return finding.substr(sizeof kBlocksFinding - 1);
+  }
+  return "";
 }
 
 std::string VariantName(const LinkContext& link, TextureUsage usage, int number = 1) {
@@ -63,77 +43,101 @@ VirtualPath VariantPath(TextureUsage usage, LinkContext& link) {
   }
 }
 
-TextureUsage MainUsage(const LinkContext& link) {
-  if (link.settings().Has("usage")) return link.settings().Choice<TextureUsage>("usage");
+// A name such as Button_Normal is believed only if the pixels agree. The link may then have to
+// wait.
+TextureUsage MainUsage(LinkContext& link, const Settings& settings) {
+  if (settings.Has("usage")) return settings.Choice<TextureUsage>("usage");
   if (const auto replaced = link.UsageInBase(link.source().name)) return *replaced;
-  const auto& usages = link.facts().usages;
-  return usages.empty() ? GuessUsage(link.source().path) : usages.begin()->first;
+  if (!link.facts().usages.empty()) return link.facts().usages.begin()->first;
+  const TextureUsage guess = UsageByName(link.source().path, settings);
+  if (guess != TextureUsage::kNormal || !settings.Flag("more_guesses")) return guess;
+  const JobOutcome* outcome = ImportImageAs(link, settings, guess, 0);
+  return outcome != nullptr && WasFound(outcome->result, kNoNormalsFinding) ? TextureUsage::kColor
+                                                                            : guess;
 }
 
 void LinkImage(LinkContext& link) {
-  const TextureUsage main = MainUsage(link);
+  const Settings settings = WithConventionOfName(link.source().path, link.settings());
+  const TextureUsage main = MainUsage(link, settings);
   std::map<TextureUsage, uint8_t> usages = link.facts().usages;
-  usages.try_emplace(main);
+  usages.try_emplace(main, kBlendedAlpha);
   // A mod's image replaces each texture that the base has of it.
   for (const TextureUsage usage :
        {TextureUsage::kColor, TextureUsage::kNormal, TextureUsage::kLinear}) {
     if (link.UsageInBase(VirtualPath::Trusted(VariantName(link, usage))) == usage)
-      usages.try_emplace(usage);
+      usages.try_emplace(usage, kBlendedAlpha);
   }
   std::map<TextureUsage, const JobOutcome*> outcomes;
   for (const auto& [usage, alpha_threshold] : usages)
-    outcomes[usage] =
-        link.Import(link.kind(), TextureJobSettings(link.settings(), usage, alpha_threshold));
+    outcomes[usage] = ImportImageAs(link, settings, usage, alpha_threshold);
   if (link.waiting()) return;
   for (const auto& [usage, outcome] : outcomes) {
     if (!link.Succeeded(*outcome)) link.Fail();
+    ReportTextureFindings(link, settings, outcome->result, "it");
   }
   if (link.failed()) return;
 
-  CheckDevicesCanSample(link, outcomes[main]->result, "it");
+  const ImageFacts facts{link.facts().output ? link.content() : Hash128{},
+                         WasFound(outcomes[main]->result, kNoNormalsFinding)};
   link.Identify({}, {});
   const Guid guid = link.source().identity.guid;
   TexturePaths paths;
   for (const auto& [usage, outcome] : outcomes) {
     paths[usage] = usage == main ? link.source().name : VariantPath(usage, link);
     link.Add(paths[usage], usage == main ? guid : DerivedGuid(guid, UsageName(usage)),
-             outcome->result.products[0].descriptor, outcome->result);
+             outcome->result.products[0].descriptor, outcome->result,
+             usage == main ? Serialize(facts) : "");
   }
   link.Export(Serialize(paths));
 }
 
 }  // namespace
 
-// What has no effect is left out, so that profiles share whatever they can.
-Settings TextureJobSettings(Settings settings, TextureUsage usage, uint8_t alpha_threshold) {
-  settings.Set("usage", {0, {std::string(UsageName(usage))}});
-  if (usage != TextureUsage::kNormal) settings.Reset("directx_normals");
-  if (settings.Has("alpha_cutoff"))
-    alpha_threshold = AlphaThreshold(static_cast<float>(settings.Number("alpha_cutoff")));
-  if (usage == TextureUsage::kColor)
-    settings.Set("alpha_threshold", {static_cast<double>(alpha_threshold)});
-  if (settings.Word("textures") == "raw" || settings.Word("compression") == "none") {
-    settings.Set("compression", {0, {"none"}});
-    settings.Reset("textures");
-    settings.Reset("quality");
-  }
-  settings.Reset(settings.Word("textures") == "astc" ? "compression" : "astc_block");
-  return settings;
+// Few images have alpha, so most keep their job whatever their materials make of it.
+const JobOutcome* ImportImageAs(LinkContext& link, Settings settings, TextureUsage usage,
+                                uint8_t alpha_threshold, const Hash128& blob) {
+  const auto import = [&] {
+    return link.Import(*link.kinds().Named(kImageKind),
+                       TextureJobSettings(settings, usage, alpha_threshold), blob);
+  };
+  const JobOutcome* outcome = import();
+  if (outcome == nullptr || alpha_threshold > 0 || !WasFound(outcome->result, kHasAlphaFinding) ||
+      settings.Word("alpha") != "auto" || settings.Flag("premultiply") ||
+      settings.Number("alpha_cutoff") > 0)
+    return outcome;
+  settings.Set("alpha", {0, {"data"}});
+  return import();
+}
+
+std::optional<ImageFacts> FactsOfImage(LinkContext& link, const Target& texture) {
+  if (texture.state != Target::State::kFound || !texture.handle ||
+      texture.handle->type != AssetType::kTexture)
+    return std::nullopt;
+  return Deserialize<ImageFacts>(
+      link.FindAsset(texture.handle->key).value_or(AssetRecord{}).exports);
 }
 
 bool DevicesCanSample(const LinkContext& link, const JobResult& result) {
   const std::string& textures = link.settings().Word("textures");
-  const std::string family = result.findings.empty() ? "" : result.findings[0];
+  const std::string family = BlockFamilyOf(result);
   return family.empty() || textures == "raw" ||
          (textures == "bc" ? family == "BC" : family == "ASTC" || family == "ETC");
 }
 
-void CheckDevicesCanSample(LinkContext& link, const JobResult& result, std::string_view subject) {
-  if (DevicesCanSample(link, result)) return;
-  link.Report({Severity::kNote, "unsupported-gpu-format", "",
-               Cat(subject, " passes through as ", result.findings[0],
-                   " blocks, which the devices of the profile ", link.facts().profile,
-                   " cannot sample; save it as PNG to have it encoded for each profile")});
+void ReportTextureFindings(LinkContext& link, const Settings& settings, const JobResult& result,
+                           std::string_view subject) {
+  if (!DevicesCanSample(link, result) && !WasFound(result, kEncodedAgainFinding))
+    link.Report({Severity::kNote, "unsupported-gpu-format", "",
+                 Cat(subject, " passes through as ", BlockFamilyOf(result),
+                     " blocks, which the devices of the profile ", link.facts().profile,
+                     " cannot sample; save it as PNG to have it encoded for each profile")});
+  if (WasFound(result, kLostBitsFinding) && !NamesBlockFormat(settings))
+    link.Report(
+        {Severity::kNote, "bits-lost", "",
+         Cat(subject,
+             " has more bits a channel than it is cooked with; keep 16 with compression = \"none\"",
+             settings.Flag("keep_16_bits") ? "" : " and keep_16_bits = true",
+             ", or accept that with compression = \"bc7\"")});
 }
 
 Kind ImageKind() {
@@ -142,12 +146,12 @@ Kind ImageKind() {
             .extensions = {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".webp", ".hdr", ".exr",
                            ".ktx2", ".dds"},
             .cooked_extension = ".tex",
-            .settings = ImageSettings(),
+            .settings = TextureSettingRows(),
             .has_parts = false,
             .takes_usage = true,
             .import = ImportTexture,
             .link = LinkImage};
-  kind.AddLaterExtensions({".psb", ".psd", ".tif", ".tiff"});
+  kind.AddLaterExtensions({".cube", ".psb", ".psd", ".tif", ".tiff"});
   return kind;
 }
 

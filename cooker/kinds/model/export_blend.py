@@ -53,7 +53,8 @@ def start_of(path: str) -> bytes:
             return unpacked.read(32)
     if not start.startswith(b"\x28\xb5\x2f\xfd"):
         return start
-    zstd, size, room = ctypes.CDLL("libzstd.so.1"), ctypes.c_size_t, ctypes.create_string_buffer(1 << 24)
+    zstd, size, room = ctypes.CDLL("libzstd.so.1"), ctypes.c_size_t, ctypes.create_string_buffer(
+        1 << 24)
     frame = max(zstd.ZSTD_findFrameCompressedSize(start, size(len(start))), 0)
     zstd.ZSTD_decompress(room, size(len(room)), start, size(frame))
     return room.raw[:32]
@@ -70,7 +71,8 @@ def check_version(path: str, subject: str) -> None:
 
 
 def whole_path(block: Any) -> str:
-    return os.path.normpath(str(bpy.path.abspath(block.filepath.replace("\\", "/"), library=block.library)))
+    return os.path.normpath(
+        str(bpy.path.abspath(block.filepath.replace("\\", "/"), library=block.library)))
 
 
 def check_library(library: Any) -> None:
@@ -184,7 +186,9 @@ def code_of(image: int, channel: int) -> str:
 def write_stand_in(number: int) -> str:
     image = bpy.data.images.new("stand-in", WIDTH, HEIGHT, alpha=True)
     codes = [code_of(number, channel) for channel in range(4)]
-    image.pixels = [1.0 if code[texel] == "1" else 0.25 for texel in range(len(WHITE)) for code in codes]
+    image.pixels = [
+        1.0 if code[texel] == "1" else 0.25 for texel in range(len(WHITE)) for code in codes
+    ]
     path = image.filepath_raw = os.path.abspath(f"stand-in-{number}.png")
     image.file_format = "PNG"
     image.save()
@@ -202,14 +206,17 @@ def codes_in(path: Path) -> list[str]:
     bpy.data.images.remove(image)
     places = [(2 * y + 1) * height // (2 * HEIGHT) * width + (2 * x + 1) * width // (2 * WIDTH)
               for y in range(HEIGHT) for x in range(WIDTH)]
-    return ["".join("1" if pixels[at * 4 + channel] > 0.999 else "0" for at in places) for channel in range(4)]
+    return [
+        "".join("1" if pixels[at * 4 + channel] > 0.999 else "0" for at in places)
+        for channel in range(4)
+    ]
 
 
 def export(folder: Path) -> Json:
     folder.mkdir()
     file = folder.absolute() / OUTPUT.name
-    bpy.ops.export_scene.gltf(filepath=str(file), export_format="GLTF_SEPARATE", export_cameras=True,
-                              export_lights=True, export_extras=True)
+    bpy.ops.export_scene.gltf(filepath=str(file), export_format="GLTF_SEPARATE",
+                              export_cameras=True, export_lights=True, export_extras=True)
     document: Json = json.loads(file.read_text(encoding="utf-8"))
     return document
 
@@ -244,7 +251,9 @@ class Images:
     """The images that are files of their own."""
 
     def __init__(self) -> None:
-        self.blocks = [one for one in bpy.data.images if one.source == "FILE" and not one.packed_file]
+        self.blocks = [
+            one for one in bpy.data.images if one.source == "FILE" and not one.packed_file
+        ]
         self.paths = [whole_path(one) for one in self.blocks]
         # contentd's search finds what is on another machine's disk.
         self.written = [os.path.relpath(path, SOURCE.parent) if one.filepath.startswith("//")
@@ -268,14 +277,18 @@ class Images:
                 texture = document["textures"][info["index"]]
                 wanted = {"occlusionTexture": [RED], "metallicRoughnessTexture": [GREEN, BLUE]}
                 own = codes[texture["source"]]
-                origins = {channel: self.origins.get(own[channel])
-                           for channel in wanted.get(path[-1], [RED, GREEN, BLUE, ALPHA]) if own[channel] != WHITE}
+                origins = {
+                    channel: self.origins.get(own[channel])
+                    for channel in wanted.get(path[-1], [RED, GREEN, BLUE, ALPHA])
+                    if own[channel] != WHITE
+                }
                 used = {origin[0] for origin in origins.values() if origin is not None}
                 if used and (shared := shared_maps(path[-1], origins)):
                     self.to_share.append((number, path, info, texture, shared))
                     continue
                 # The exporter works these out from the material's other maps.
-                self.to_mix |= set(range(len(self.blocks))) if "KHR_materials_specular" in path else used
+                self.to_mix |= set(range(len(
+                    self.blocks))) if "KHR_materials_specular" in path else used
 
     def share(self, document: Json) -> None:
         for number, path, info, texture, shared in self.to_share:
@@ -284,7 +297,8 @@ class Images:
                 holder = holder.setdefault(key, {})
             holder.pop(path[-1], None)
             if path[-1] not in shared:
-                holder = material.setdefault("extensions", {}).setdefault("CONTENTD_separate_maps", {})
+                holder = material.setdefault("extensions",
+                                             {}).setdefault("CONTENTD_separate_maps", {})
             for name, image in shared.items():
                 images, textures = (document.setdefault(key, []) for key in ("images", "textures"))
                 holder[name] = {**info, "index": len(textures)}
@@ -314,7 +328,11 @@ def main() -> None:
         for image in sorted(images.to_mix):
             depend_on(images.paths[image])
             if not os.path.isfile(images.paths[image]):
-                say("warning", f"the image {images.written[image]} is missing, so a map that is mixed from it is left out")
+                say(
+                    "warning",
+                    f"the image {images.written[image]} is missing, "
+                    "so a map that is mixed from it is left out"
+                )
         images.point_at(images.paths)
         folder = Path("with-images")
         document = export(folder)

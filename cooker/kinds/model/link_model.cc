@@ -11,6 +11,7 @@
 #include "cooker/kinds/document/link_answers.h"
 #include "cooker/kinds/image/image_kind.h"
 #include "cooker/kinds/model/find_image.h"
+#include "cooker/kinds/model/packed_maps.h"
 #include "cooker/kinds/model/shared_meshes.h"
 #include "cooker/link/link_products.h"
 #include "cooker/link/reference_finder.h"
@@ -37,7 +38,8 @@ std::optional<VirtualPath> AddEmbeddedTexture(LinkContext& link, const std::stri
                                               const JobOutcome& image) {
   if (!link.Succeeded(image, Cat("in the embedded image ", WithoutExtension(part), ": ")))
     return std::nullopt;
-  CheckDevicesCanSample(link, image.result, Cat("the embedded image ", WithoutExtension(part)));
+  ReportTextureFindings(link, link.settings(), image.result,
+                        Cat("the embedded image ", WithoutExtension(part)));
   VirtualPath path = PartPath(link.source().name, part);
   link.Add(path, link.source().identity.parts.at(part), image.result.products[0].descriptor,
            image.result);
@@ -75,9 +77,8 @@ class ModelImages {
  private:
   const JobOutcome* Import(size_t image) {
     const ImageUse& use = result_.images[image];
-    return link_.Import(*link_.kinds().Named(kImageKind),
-                        TextureJobSettings(link_.settings(), use.usage, use.alpha_threshold),
-                        result_.embedded[use.embedded]);
+    return ImportImageAs(link_, link_.settings(), use.usage, use.alpha_threshold,
+                         result_.embedded[use.embedded]);
   }
 
   bool IsOfUse(size_t image) {
@@ -177,7 +178,11 @@ void LinkModel(LinkContext& link) {
   const JobOutcome* outcome = link.Import(link.kind(), link.settings());
   if (outcome == nullptr) return;
   if (!link.Succeeded(*outcome)) return link.Fail();
-  const JobResult& result = outcome->result;
+  std::optional<JobResult> repacked;
+  const std::vector<PackedMap> packed = link.settings().Flag("pack_maps")
+                                            ? PackMaps(link, repacked.emplace(outcome->result))
+                                            : std::vector<PackedMap>();
+  const JobResult& result = repacked ? *repacked : outcome->result;
 
   ModelImages images(link, result);
   images.Choose();
@@ -193,6 +198,7 @@ void LinkModel(LinkContext& link) {
   for (const auto& [part, name] : bindings.path_names) link.KeepEarlierName(part, name);
   ReportUnusedSkips(link, result);
   bindings.textures = images.AddTextures();
+  AddPackedMaps(link, packed, bindings.textures);
   bindings.replaced = BindMaterials(link);
   LinkAnswers answers(link);
   AskingLookup lookup([&](std::string_view question) { return answers.To(question); });

@@ -25,6 +25,9 @@ std::vector<Setting> ModelSettingRows() {
       Setting::Whole("lods", 0, 0, 8, "How many simpler levels of each mesh to make."),
       Setting::Flag("meshlets", false, "Also splits each mesh into meshlets."),
       Setting::Flag("quantise", false, "Stores vertices in fewer bits.").With(Setting::kLossy),
+      Setting::Flag("pack_maps", false,
+                    "Packs occlusion, roughness and metalness into one texture.")
+          .With(Setting::kOnlyForLink),
       Setting::References("materials",
                           "Authored materials, by the name of the imported one that each replaces.")
           .With(Setting::kNamesThings),

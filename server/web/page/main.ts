@@ -8,7 +8,9 @@ import { showGraph } from "./graph";
 import { Preview } from "./preview";
 import { Tree } from "./tree";
 
-const TYPES = ["model", "scene", "mesh", "material", "texture", "clip", "skeleton", "data", "raw"];
+const TYPES = [
+  "model", "scene", "mesh", "material", "texture", "sprites", "clip", "skeleton", "data", "raw",
+];
 
 const search = byId<HTMLInputElement>("search");
 const type = byId<HTMLSelectElement>("type");

@@ -1,7 +1,7 @@
 // IEEE 16-bit floats. A texture holds only finite ones, since filtering would spread any other.
 
-#ifndef CONTENT_COOKER_IMPORTERS_TEXTURE_HALF_H_
-#define CONTENT_COOKER_IMPORTERS_TEXTURE_HALF_H_
+#ifndef CONTENT_CONTAINER_EXTRACT_HALF_H_
+#define CONTENT_CONTAINER_EXTRACT_HALF_H_
 
 #include <algorithm>
 #include <bit>
@@ -30,4 +30,4 @@ inline float FromHalf(uint16_t half) {
 
 }  // namespace content
 
-#endif  // CONTENT_COOKER_IMPORTERS_TEXTURE_HALF_H_
+#endif  // CONTENT_CONTAINER_EXTRACT_HALF_H_

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "cooker/importers/block/bc6h_search.h"
 #include "cooker/importers/block/bc7_paths.h"
 #include "cooker/importers/block/bc7_search.h"
 
@@ -24,6 +25,7 @@ struct PortableLanes {
 
 }  // namespace
 
+Bc6hSearchFunction PortableBc6hSearch() { return SearchBc6h<PortableLanes>; }
 Bc7SearchFunction PortableBc7Search() { return SearchBc7<PortableLanes>; }
 
 }  // namespace content

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "container/extract/bc7_layout.h"
+#include "cooker/importers/block/bc6h_paths.h"
 #include "cooker/importers/block/bc7_paths.h"
 
 #ifdef __x86_64__
@@ -18,6 +19,7 @@
 #pragma GCC target("avx2")
 #endif
 
+#include "cooker/importers/block/bc6h_search.h"
 #include "cooker/importers/block/bc7_search.h"
 
 namespace content {
@@ -48,6 +50,13 @@ struct Avx2Lanes {
 #endif  // __x86_64__
 
 namespace content {
+
+Bc6hSearchFunction Avx2Bc6hSearch() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return SearchBc6h<Avx2Lanes>;
+#endif
+  return nullptr;
+}
 
 Bc7SearchFunction Avx2Bc7Search() {
 #ifdef __x86_64__
