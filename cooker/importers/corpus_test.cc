@@ -272,7 +272,8 @@ TEST_F(Corpus, EveryImageDecodesWithoutAWarning) {
     if (!entry.is_regular_file() || KindOf(path) != "image") continue;
     const absl::StatusOr<ImportResult> result = ImportFile(path);
     EXPECT_EQ(Outcome(result), "ok") << path << ": " << result.status().message();
-    EXPECT_TRUE(!result.ok() || result->diagnostics.empty()) << path;
+    for (const Diagnostic& said : result.ok() ? result->diagnostics : Diagnostics())
+      EXPECT_EQ(said.code, "needs-transcoding") << path;
     ++images;
   }
   EXPECT_GT(images, 0);

@@ -48,7 +48,8 @@ const std::vector<std::string>& CodesThatCanBeRegraded() {
       "matched-by-position meta-not-written missing-material-library missing-meta missing-texture "
       "missing-uv-set misspelling more-diagnostics name-taken needs-transcoding network-folder "
       "no-effect no-longer-a-source not-cooked not-utf8 outdated-meta patch-removes "
-      "path-collision scenes-left-out setting-not-applied shadowed sheared-node skipped-joint "
+      "path-collision scenes-left-out setting-not-applied shadowed sheared-node shared-blocks "
+      "skipped-joint "
       "stale-asset team-unavailable texture-case texture-without-image unconnected-map "
       "unknown-key unknown-type unnormalised-quaternion unportable-name unsupported-feature "
       "unsupported-gpu-format");

@@ -76,10 +76,17 @@ void Volume(JsonValue value, Problems& problems) {
   CheckObject(value, {{"strip", ImageReference}}, problems);
 }
 
+void Pivot(JsonValue value, Problems& problems) {
+  Pair(value, problems);
+  if (LengthOf(value) > 4)
+    problems.Warn(value.offset(), "misspelling",
+                  "a pivot is in shares of the image's size, and this seems to be in texels");
+}
+
 void SpriteEntry(JsonValue value, Problems& problems) {
   if (!value.Is(Json::Kind::kObject)) return ImageReference(value, problems);
   ExactlyOne(value, {"image"}, problems);
-  CheckObject(value, {{"image", ImageReference}, {"name", Text}, {"pivot", Pair}}, problems);
+  CheckObject(value, {{"image", ImageReference}, {"name", Text}, {"pivot", Pivot}}, problems);
 }
 
 void Folder(JsonValue value, Problems& problems) {
@@ -128,7 +135,8 @@ void SpritesRoot(JsonValue root, Problems& problems) {
                {"page_size", page_size},
                {"padding", padding},
                {"trim", Flag},
-               {"pivot", Pair},
+               {"align", Flag},
+               {"pivot", Pivot},
                {"settings", SettingsObject}},
               problems);
 }

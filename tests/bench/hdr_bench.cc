@@ -12,6 +12,7 @@
 #include <functional>
 #include <random>
 
+#include "base/archive.h"
 #include "base/file_system.h"
 #include "base/status.h"
 #include "container/extract/block_decoder.h"
@@ -115,22 +116,26 @@ void CompareHdr(const std::string& folder) {
   }
 }
 
-// Half are icons, a third are of middle size, and the rest are panels. Padding counts as empty.
+// Half are icons, a third are of middle size, and the rest are panels. Padding counts as empty,
+// and so does what gives each its own BC blocks.
 void FillAtlas(uint32_t page_side) {
   const uint32_t padding = AtlasRecipe().padding;
   std::mt19937 random(1);
   std::vector<PackedRectangle> sprites(1000);
+  std::vector<double> areas(sprites.size(), 1);
   for (size_t i = 0; i < sprites.size(); ++i) {
     const uint32_t most = i % 6 < 3 ? 48 : i % 6 < 5 ? 128 : 320;
-    for (uint32_t* side : {&sprites[i].width, &sprites[i].height})
-      *side = most / 4 + random() % (most * 3 / 4) + padding;
+    for (uint32_t* side : {&sprites[i].width, &sprites[i].height}) {
+      *side = most / 4 + random() % (most * 3 / 4);
+      areas[i] *= *side;
+      *side = AlignUp(*side + padding, 4);
+    }
   }
   const double seconds = SecondsOf([&] { PackRectangles(sprites, page_side); });
   std::vector<double> fills;
-  for (const PackedRectangle& sprite : sprites) {
-    fills.resize(std::max<size_t>(fills.size(), sprite.page + 1));
-    fills[sprite.page] +=
-        100.0 * (sprite.width - padding) * (sprite.height - padding) / page_side / page_side;
+  for (size_t i = 0; i < sprites.size(); ++i) {
+    fills.resize(std::max<size_t>(fills.size(), sprites[i].page + 1));
+    fills[sprites[i].page] += 100 * areas[i] / page_side / page_side;
   }
   std::printf("| %u | %zu | %.1f%% | %.0f ms |\n", page_side, fills.size(),
               *std::min_element(fills.begin(), fills.end() - 1), seconds * 1000);

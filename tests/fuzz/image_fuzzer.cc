@@ -20,7 +20,17 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const ImportRequest request{.source = {reinterpret_cast<const char*>(data), size}};
   for (const TextureSettings& settings :
        {TextureSettings{.mips = false},
-        TextureSettings{static_cast<TextureUsage>(size % 3), true, 24, size % 2 == 0}}) {
+        TextureSettings{static_cast<TextureUsage>(size % 3), true, 24, size % 2 == 0},
+        TextureSettings{.usage = static_cast<TextureUsage>(size % 3),
+        .max_size = 24,
+        .compression = size % 2 == 0 ? Compression::kNone : Compression::kBc,
+        .quality = Quality::kFast,
+        .bleed = true,
+        .whole_blocks = true,
+        .keep_16_bits = true,
+        .compress_hdr = true,
+        .unpack_files = true,
+        .convert_files = size % 5 != 0}}) {
     const absl::StatusOr<ImportResult> result = ImportImage(request, settings);
     if (!result.ok()) {
       CHECK(IsContentError(result.status()) || absl::IsResourceExhausted(result.status()));

@@ -70,7 +70,8 @@ class ReleasedProject(unittest.TestCase):
         done = subprocess.run([CONTENTCTL, "--json", "diff", f"../paks/{profile}.pak", place],
                               cwd=self.project, capture_output=True)
         found = json.loads(done.stdout)
-        may_change = set() if HAS_RELEASED_LIBRARIES or profile not in ASTC_PROFILES else {"texture"}
+        is_exact = HAS_RELEASED_LIBRARIES or profile not in ASTC_PROFILES
+        may_change = set() if is_exact else {"texture"}
         self.assertEqual(found["added"] + found["removed"], [], profile)
         self.assertLessEqual({asset["type"] for asset in found["changed"]}, may_change, profile)
 
@@ -86,7 +87,12 @@ class ReleasedProject(unittest.TestCase):
 class StoredDataTest(ReleasedProject):
     @unittest.skipUnless(HAS_RELEASED_LIBRARIES, "other libraries make every source pending")
     def test_the_commands_say_what_they_said(self):
-        for line in (RELEASE / "said/commands.txt").read_text().splitlines():
+        lines = (RELEASE / "said/commands.txt").read_text().splitlines()
+        # Until a cook, what the older importers made is not valid.
+        cook = next(i for i, line in enumerate(lines) if line.split()[1] == "cook")
+        checks = [line for line in lines[:cook] if line.split()[1:] == ["validate", "--strict"]]
+        lines[:cook + 1] = [line for line in lines[:cook + 1] if line not in checks] + checks
+        for line in lines:
             name, *arguments = line.split()
             said = json.loads((RELEASE / f"said/{name}.json").read_text())
             now = without_new_notes(self.ctl(*arguments))

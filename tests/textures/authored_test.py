@@ -95,6 +95,25 @@ class AuthoredTest(PainterTest):
         (self.assets / "ui/a.png").unlink()
         self.assertEqual(self.sprites(), ["deep/b"])
 
+    def test_premultiplied_inputs_are_not_multiplied_again(self):
+        self.put("a.png", np.full((8, 8, 4), (200, 100, 50, 128)), premultiply=True)
+        self.cook("--profile", "raw")
+        self.put("b.dds", self.extract("a.tex", ".dds", "--profile", "raw").read_bytes())
+        self.author("Ui.sprites", images=["/Content/b.tex", "/Content/a.tex"], padding=0)
+        self.author("c.texture", channels=dict.fromkeys("rgba", "/Content/b.tex"),
+                    settings={"usage": "color", "premultiply": True})
+        wanted = self.values("a.tex")
+        self.assertEqual(self.values("c.tex"), wanted)
+        atlas = self.load("Ui.sprites", "raw")
+        self.assertEqual(atlas.pages[0].told.is_premultiplied, 1)
+        self.assert_near(texels(atlas.pages[0]) * 255, wanted, 0.5)
+
+    def test_each_layer_of_normals_follows_its_own_name(self):
+        for name in ("a_nor_dx", "b_nor_gl"):
+            self.put(f"{name}.png", np.full((4, 4, 3), (128, 160, 250)))
+        self.author("Set.texture", array=["/Content/a_nor_dx.tex", "/Content/b_nor_gl.tex"])
+        self.assertEqual([layer[1] for layer in self.load("Set.tex", "raw").mips[0][2]], [95, 160])
+
     def test_mv_keeps_images_and_folders_named(self):
         self.paint("art/ui/a.png", "red")
         self.paint("art/b.png", "red")

@@ -50,6 +50,15 @@ class GpuFilesTest(PainterTest):
             self.assertEqual((texture.format, len(texture.mips)), (name, 6))
             self.assert_near(texels(texture), light_of(waves()), 0.05)
 
+    def test_a_setting_that_changes_texels_holds_in_every_profile(self):
+        self.put("a_normal.png", np.full((8, 8, 3), (128, 160, 250)))
+        self.cook()
+        self.put("b_nor_dx.dds", self.extract("a_normal.tex", ".dds").read_bytes())
+        for profile in ("desktop", "mobile"):
+            self.assert_near(texels(self.load("b_nor_dx.tex", profile))[..., 1] * 255, 95, 2)
+        self.put("c.ktx2", ktx2(43, 32, 24, waves().tobytes()), max_size=16)
+        self.assertEqual(self.load("c.tex").size, (16, 12))
+
     def test_plain_texels_in_any_order_become_rgba(self):
         Image.fromarray(waves()).save(self.assets / "a.dds")
         Image.fromarray(waves()[..., :3]).save(self.assets / "b.dds")

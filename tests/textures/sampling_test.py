@@ -175,8 +175,9 @@ class SamplingTest(PainterTest):
             image[number % 3:, number % 4:] = [*RANDOM.integers(0, 256, 3), 255]
             images[f"set/{number}"] = image
             self.put(f"ui/set/{number}.png", image)
-        self.author("Ui.sprites", folders=["/Content/ui"], page_size=128, pivot=[0.5, 1])
-        for profile, miss in [("raw", 0.01), ("desktop", 0.3)]:
+        self.author("Ui.sprites", folders=["/Content/ui"], page_size=128, pivot=[0.5, 1],
+                    align=True)
+        for profile, miss in [("raw", 0.01), ("desktop", 0.03)]:
             atlas = self.load("Ui.sprites", profile)
             self.assertEqual(set(atlas.sprites), set(images))
             self.assertGreater(len(atlas.pages), 1)

@@ -1,6 +1,7 @@
 #include "cooker/importers/composite/atlas.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/archive.h"
 #include "base/status.h"
@@ -34,10 +35,12 @@ void Trim(const SourceImage& image, Sprite& sprite) {
   sprite.height = bottom - sprite.top + 1;
 }
 
-// The sprite with its share of the padding. That goes on as its image does, or else repeats the
-// edge.
-SourceImage CellOf(const SourceImage& image, const Sprite& sprite, uint32_t padding) {
-  SourceImage cell = image.BlankOfSize(sprite.width + padding, sprite.height + padding);
+// The sprite with its share of the padding, in whole blocks. That goes on as its image does, or
+// else repeats the edge.
+SourceImage CellOf(const SourceImage& image, const Sprite& sprite, uint32_t padding,
+                   uint32_t block) {
+  SourceImage cell = image.BlankOfSize(AlignUp(sprite.width + padding, block),
+                                       AlignUp(sprite.height + padding, block));
   const auto within = [&](size_t at, uint32_t start, uint32_t side) {
     return std::clamp<size_t>(at + start, padding / 2, side - 1 + padding / 2) - padding / 2;
   };
@@ -62,6 +65,8 @@ class AtlasBuilder {
           "unsupported-image",
           Cat(entry.image.label, " is HDR, which a sprite cannot be; save it as PNG"));
     image.Narrow();
+    if (std::exchange(image.lost_bits, false)) narrowed_.push_back(entry.image.label);
+    is_premultiplied_ |= image.is_premultiplied;
     Sprite sprite{.name = entry.name,
                   .width = image.width,
                   .height = image.height,
@@ -74,16 +79,21 @@ class AtlasBuilder {
                           Cat(entry.image.label, " is ", sprite.width, " by ", sprite.height,
                               ", which with its padding does not fit a page of ", side_,
                               "; raise page_size or max_size, or leave it out"));
-    if (settings_.usage == TextureUsage::kColor && settings_.alpha_is_coverage && settings_.bleed)
+    if (settings_.usage == TextureUsage::kColor && settings_.alpha_is_coverage && settings_.bleed &&
+        !image.is_premultiplied)
       Bleed(image);
-    const SourceImage& cell = cells_.emplace_back(CellOf(image, sprite, recipe_.padding));
-    places_.push_back({cell.width, cell.height});
+    const SourceImage& cell = cells_.emplace_back(CellOf(image, sprite, recipe_.padding, block_));
     atlas_.sprites.push_back(std::move(sprite));
     return CheckTexelCount(texels_ += cell.count());
   }
 
   ImportResult Finish(const ThreadShare& threads) && {
-    PackRectangles(places_, side_);
+    ImportResult result;
+    Arrange(result.diagnostics);
+    if (!narrowed_.empty())
+      result.diagnostics.push_back(
+          {Severity::kNote, "bits-lost", "",
+           Cat("a sprite has 8 bits a channel; save these with no more: ", SomeOf(narrowed_))});
     std::vector<std::vector<size_t>> pages;
     for (size_t i = 0; i < places_.size(); ++i) {
       const PackedRectangle& place = places_[i];
@@ -96,7 +106,7 @@ class AtlasBuilder {
     // A page must not bleed one sprite into the padding of the next.
     TextureSettings settings = settings_;
     settings.bleed = false;
-    ImportResult result;
+    settings.premultiply |= is_premultiplied_;
     result.products.emplace_back();
     for (uint32_t page = 0; page < pages.size(); ++page) {
       ImportResult cooked = CookTexture(Paint(pages[page]), settings, threads);
@@ -104,7 +114,6 @@ class AtlasBuilder {
       texture.references.rows[0].index = page;
       result.products.push_back({{Cat("Page", page, ".tex")}, EncodeTexture(texture)});
       result.payloads.push_back(std::move(cooked.payloads[0]));
-      result.findings.insert(result.findings.end(), cooked.findings.begin(), cooked.findings.end());
       atlas_.references.handles.push_back(
           {Symbol{Symbol::Kind::kProduct, page + 1}.ToKey(), AssetType::kTexture});
     }
@@ -113,6 +122,34 @@ class AtlasBuilder {
   }
 
  private:
+  // Gives the share that sprites cover of all pages but the last.
+  double Pack(uint32_t block) {
+    places_.clear();
+    for (const Sprite& sprite : atlas_.sprites)
+      places_.push_back({static_cast<uint32_t>(AlignUp(sprite.width + recipe_.padding, block)),
+                         static_cast<uint32_t>(AlignUp(sprite.height + recipe_.padding, block))});
+    PackRectangles(places_, side_);
+    std::vector<double> covered;
+    for (size_t i = 0; i < places_.size(); ++i) {
+      covered.resize(std::max<size_t>(covered.size(), places_[i].page + 1));
+      covered[places_[i].page] +=
+          static_cast<double>(atlas_.sprites[i].width) * atlas_.sprites[i].height / side_ / side_;
+    }
+    return covered.size() < 2 ? 1 : *std::min_element(covered.begin(), covered.end() - 1);
+  }
+
+  // A block that several sprites share cannot hold all their colours.
+  void Arrange(Diagnostics& notes) {
+    constexpr double kWellFilled = 0.85;
+    const bool aligns = recipe_.align.value_or(settings_.compression != Compression::kNone);
+    if (Pack(aligns ? block_ : 1) >= kWellFilled || !aligns || recipe_.align) return;
+    std::vector<PackedRectangle> aligned = places_;
+    if (Pack(1) < kWellFilled) return places_.swap(aligned);
+    notes.push_back({Severity::kNote, "shared-blocks", "",
+                     "sprites share blocks, to fill the pages, which may tint their corners; set "
+                     "align to true, or to false to accept that"});
+  }
+
   // It is as large as they need, in whole blocks.
   SourceImage Paint(const std::vector<size_t>& sprites) {
     uint32_t width = 0;
@@ -122,11 +159,12 @@ class AtlasBuilder {
       height = std::max(height, places_[i].y + places_[i].height);
     }
     SourceImage page = SourceImage::Blank(AlignUp(width, block_), AlignUp(height, block_));
+    page.is_premultiplied = is_premultiplied_;
     for (const size_t i : sprites) {
-      const SourceImage cell = std::move(cells_[i]);
-      page.lost_bits |= cell.lost_bits;
-      for (size_t y = 0; y < cell.height; ++y)
-        std::copy_n(cell.Texel(y * cell.width), cell.width * kTexelSize,
+      SourceImage cell = std::move(cells_[i]);
+      if (is_premultiplied_) Premultiply(cell);
+      for (size_t y = 0; y < places_[i].height; ++y)
+        std::copy_n(cell.Texel(y * cell.width), places_[i].width * kTexelSize,
                     page.Texel((places_[i].y + y) * page.width + places_[i].x));
     }
     return page;
@@ -141,6 +179,8 @@ class AtlasBuilder {
   std::vector<SourceImage> cells_;
   std::vector<PackedRectangle> places_;
   uint64_t texels_ = 0;
+  bool is_premultiplied_ = false;  // One of them came so, and then all become so.
+  std::vector<std::string> narrowed_;
 };
 
 }  // namespace

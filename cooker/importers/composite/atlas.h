@@ -4,6 +4,7 @@
 #define CONTENT_COOKER_IMPORTERS_COMPOSITE_ATLAS_H_
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,8 +28,9 @@ struct AtlasRecipe {
   uint32_t page_size = 2048;
   uint32_t padding = 2;  // Between two sprites.
   bool trim = true;
+  std::optional<bool> align;  // Sprites share no blocks. By default, unless that wastes much.
 
-  void Fields(auto& f) { f(sprites, page_size, padding, trim); }
+  void Fields(auto& f) { f(sprites, page_size, padding, trim, align); }
 };
 
 // The products are the atlas and then its pages, which are never resized. Safe on any recipe.

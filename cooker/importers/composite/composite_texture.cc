@@ -8,6 +8,7 @@
 #include "cooker/importers/texture/cube_map.h"
 #include "cooker/importers/texture/linear_light.h"
 #include "cooker/importers/texture/mip_filter.h"
+#include "cooker/importers/texture/normal_maps.h"
 #include "cooker/importers/texture/prefilter.h"
 #include "cooker/importers/texture/texture_product.h"
 
@@ -61,6 +62,9 @@ absl::StatusOr<ImageList> PackChannels(ImageList images, const TextureRecipe& re
     }
     packed.Store(i, texel);
   }
+  const std::optional<uint32_t> red = recipe.channels[0].image;
+  packed.is_premultiplied =
+      red && images[*red].is_premultiplied && recipe.channels[3].image == red && from[3] == 3;
   images.resize(1);
   images[0] = std::move(packed);
   return images;
@@ -78,6 +82,7 @@ absl::StatusOr<ImageList> MakeAlike(ImageList images, const TextureRecipe& recip
     SourceImage wide = deepest.BlankOfSize(image.width, image.height);
     for (size_t at = 0; at < image.count(); ++at)
       wide.Store(at, LoadLight(image, at, is_color && wide.hdr));
+    wide.is_premultiplied = image.is_premultiplied;
     image = std::move(wide);
   }
   return images;
@@ -160,6 +165,7 @@ absl::StatusOr<ImportResult> ImportComposite(const ImportRequest& request,
         images.emplace_back(),
         ReadNamedImage(request, image,
                        settings.keep_16_bits || recipe.layout == TextureRecipe::Layout::kStrip));
+    if (image.is_directx && settings.usage == TextureUsage::kNormal) FlipGreen(images.back());
     RETURN_IF_ERROR(CheckTexelCount(texels += images.back().count()));
   }
   Diagnostics notes;

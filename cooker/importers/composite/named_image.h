@@ -11,10 +11,11 @@ namespace content {
 
 // One of the images that a texture or an atlas is made from.
 struct NamedImage {
-  std::string input;  // For ImportRequest::read_input.
-  std::string label;  // For people.
+  std::string input;        // For ImportRequest::read_input.
+  std::string label;        // For people.
+  bool is_directx = false;  // If it is a layer of normals, its green is flipped.
 
-  void Fields(auto& f) { f(input, label); }
+  void Fields(auto& f) { f(input, label, is_directx); }
 };
 
 // What is wrong with it is said with its label. Its warnings are left to its own source.

@@ -9,6 +9,7 @@
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "container/extract/block_decoder.h"
 #include "cooker/importers/image/gpu_files.h"
 #include "cooker/importers/image/gpu_texels.h"
 #include "cooker/importers/image/image_faults.h"
@@ -162,29 +163,68 @@ class GpuFile {
   std::optional<FileTexels> texels_;
 };
 
-bool MustEncodeAgain(const GpuFile& file, const TextureSettings& settings) {
-  if (!settings.convert_files || !file.texels() || !file.texels()->has_blocks() ||
-      file.texture().shape != TextureShape::kFlat)
-    return false;
-  return settings.compression == Compression::kNone ||
-         (settings.compression == Compression::kAstc) != (file.family() == "ASTC");
+// The settings that a texture of that size and format, with the file's own texels, goes against.
+std::vector<std::string> UnmetSettings(const GpuFile& file, const ResourceRow& row,
+                                       const TextureSettings& settings) {
+  std::vector<std::string> names;
+  if (std::max(row.width, row.height) > settings.max_size) names.emplace_back("max_size");
+  if (settings.flip_green && settings.usage == TextureUsage::kNormal)
+    names.emplace_back("directx_normals");
+  if (settings.premultiply && !file.texture().is_premultiplied) names.emplace_back("premultiply");
+  if (settings.whole_blocks &&
+      (row.width % BlockSide(row.format) != 0 || row.height % BlockSide(row.format) != 0))
+    names.emplace_back("whole_blocks");
+  return names;
 }
 
-absl::StatusOr<ImportResult> EncodeAgain(const GpuFile& file, TextureSettings settings,
-                                         const ThreadShare& threads) {
+// Mips past `max_size` are left out, as long as there is another.
+size_t FirstMip(const GpuFile& file, const TextureSettings& settings) {
+  size_t first = 0;
+  while (first + 1 < file.row().mips &&
+         std::max(file.WidthAt(first), file.HeightAt(first)) > settings.max_size)
+    ++first;
+  return first;
+}
+
+// Empty if it is not to be.
+std::string WhyEncodeAgain(const GpuFile& file, const TextureSettings& settings) {
+  if (!settings.convert_files || !file.texels() || file.texture().shape != TextureShape::kFlat)
+    return "";
+  if (file.texels()->has_blocks() &&
+      (settings.compression == Compression::kNone ||
+       (settings.compression == Compression::kAstc) != (file.family() == "ASTC")))
+    return "this profile";
+  const size_t first = settings.unpack_files ? FirstMip(file, settings) : 0;
+  return Join(UnmetSettings(file,
+                            {.width = file.WidthAt(first),
+                             .height = file.HeightAt(first),
+                             .format = file.texels()->format},
+                            settings),
+              " and ");
+}
+
+absl::StatusOr<ImportResult> EncodeAgain(const GpuFile& file, const std::string& why,
+                                         TextureSettings settings, const ThreadShare& threads) {
   ASSIGN_OR_RETURN(SourceImage image, file.DecodeLargest());
   settings.mips &= file.row().mips > 1;
-  // It is to be sampled as the file would have been.
-  if (settings.usage == TextureUsage::kColor && !image.hdr && !file.texels()->is_srgb)
+  if (!file.texels()->has_blocks()) settings.compression = Compression::kNone;
+  // It is to be sampled as the file would have been, and to have the usage that it has elsewhere.
+  const TextureUsage usage = settings.usage;
+  if (usage == TextureUsage::kColor && !image.hdr && !file.texels()->is_srgb)
     settings.usage = TextureUsage::kLinear;
-  if (file.texels()->is_srgb) settings.usage = TextureUsage::kColor;
+  if (usage == TextureUsage::kLinear && file.texels()->is_srgb)
+    settings.usage = TextureUsage::kColor;
   ImportResult result = CookTexture(std::move(image), settings, threads);
+  Texture texture = *DecodeTexture(result.products[0].descriptor);
+  texture.usage = usage;
+  result.products[0].descriptor = EncodeTexture(texture);
+  std::erase(result.findings, kNoNormalsFinding);
   result.findings.emplace_back(kEncodedAgainFinding);
   if (settings.compression != Compression::kNone)
-    result.diagnostics.push_back({Severity::kNote, "encoded-again", "",
-                                  Cat("its ", file.family(),
-                                      " blocks are decoded and encoded again for this profile, "
-                                      "with new mips; a PNG would lose less")});
+    result.diagnostics.push_back(
+        {Severity::kNote, "encoded-again", "",
+         Cat("its ", file.family(), " blocks are decoded and encoded again for ", why,
+             ", with new mips; a PNG would lose less")});
   return result;
 }
 
@@ -204,12 +244,8 @@ absl::StatusOr<std::string> Widen(const GpuFile& file, std::string_view stored, 
   return layers;
 }
 
-// Mips past `max_size` are left out, as long as there is another.
 absl::StatusOr<ImportResult> UnpackFile(const GpuFile& file, const TextureSettings& settings) {
-  size_t first = 0;
-  while (first + 1 < file.row().mips &&
-         std::max(file.WidthAt(first), file.HeightAt(first)) > settings.max_size)
-    ++first;
+  const size_t first = FirstMip(file, settings);
   Texture texture = file.texture();
   texture.width = file.WidthAt(first);
   texture.height = file.HeightAt(first);
@@ -228,6 +264,11 @@ absl::StatusOr<ImportResult> UnpackFile(const GpuFile& file, const TextureSettin
         {Severity::kNote, "bits-lost", "",
          "its floats of 32 bits become floats of 16; set unpack_files = false to keep them"});
   return result;
+}
+
+bool HasOtherGamma(const FileTexels& texels, TextureUsage usage) {
+  if (texels.is_srgb) return usage != TextureUsage::kColor;
+  return usage == TextureUsage::kColor && !texels.are_floats && !IsPackedHdr(texels.format);
 }
 
 ImportResult WholeFile(std::string_view bytes, const GpuFile& file) {
@@ -249,19 +290,12 @@ absl::StatusOr<ImportResult> KeepTexels(std::string_view bytes, const GpuFile& f
                        (texels->format != TextureFormat::kNone || !texels->has_blocks());
   ASSIGN_OR_RETURN(ImportResult result,
                    unpacks ? UnpackFile(file, settings) : WholeFile(bytes, file));
-  const auto warn = [&](std::string_view setting) {
+  for (const std::string& setting : UnmetSettings(file, result.payloads[0].row, settings))
     result.diagnostics.push_back(
         {Severity::kWarning, "setting-not-applied", "",
-         Cat("a ", TextureFormatName(file.row().format), " file passes through untouched, so ",
+         Cat("a ", TextureFormatName(file.row().format),
+             unpacks ? " file keeps its texels" : " file passes through untouched", ", so ",
              setting, " has no effect; change the file itself, or save it as PNG")});
-  };
-  const ResourceRow& row = result.payloads[0].row;
-  if (std::max(row.width, row.height) > settings.max_size) warn("max_size");
-  if (settings.flip_green && settings.usage == TextureUsage::kNormal) warn("directx_normals");
-  if (settings.premultiply && !file.texture().is_premultiplied) warn("premultiply");
-  if (settings.whole_blocks &&
-      (row.width % BlockSide(row.format) != 0 || row.height % BlockSide(row.format) != 0))
-    warn("whole_blocks");
   if (settings.unpack_files && !unpacks && !file.is_basis())
     result.diagnostics.push_back({Severity::kNote, "setting-not-applied", "",
                                   "no descriptor can tell its format, shape or orientation, so "
@@ -278,9 +312,15 @@ bool IsGpuFile(std::string_view bytes) {
 absl::StatusOr<ImportResult> ImportGpuFile(std::string_view bytes, const TextureSettings& settings,
                                            const ThreadShare& threads) {
   ASSIGN_OR_RETURN(const GpuFile file, GpuFile::Open(bytes, settings.usage));
-  ASSIGN_OR_RETURN(ImportResult result, MustEncodeAgain(file, settings)
-                                            ? EncodeAgain(file, settings, threads)
-                                            : KeepTexels(bytes, file, settings));
+  const std::string why = WhyEncodeAgain(file, settings);
+  ASSIGN_OR_RETURN(ImportResult result, why.empty() ? KeepTexels(bytes, file, settings)
+                                                    : EncodeAgain(file, why, settings, threads));
+  if (file.texels() && result.payloads[0].row.format != file.row().format &&
+      HasOtherGamma(*file.texels(), settings.usage))
+    result.diagnostics.push_back(
+        {Severity::kNote, "setting-not-applied", "",
+         Cat("its usage is ", UsageName(settings.usage), ", but the file says that it is ",
+             file.texels()->is_srgb ? "" : "not ", "sRGB, and is believed")});
   if (!file.family().empty()) result.findings.push_back(kBlocksFinding + file.family());
   return result;
 }

@@ -127,8 +127,9 @@ TEST_F(ModelProducts, ABaseColourImageGetsTheHighestAlphaThresholdOfItsMaterials
          .textures = {{{"baseColorTexture"}, 0}, {{"emissiveTexture"}, 1}}});
     return Cook().result().images.at(0).alpha_threshold;
   };
-  EXPECT_EQ(add(AlphaMode::kBlend, 0.9F, 1), 0);
-  EXPECT_EQ(add(AlphaMode::kMask, 0.5F, 0), 0);
+  EXPECT_EQ(add(AlphaMode::kOpaque, 0.9F, 1), 0);
+  EXPECT_EQ(add(AlphaMode::kBlend, 0.9F, 1), kBlendedAlpha);
+  EXPECT_EQ(add(AlphaMode::kMask, 0.5F, 0), kBlendedAlpha);
   EXPECT_EQ(add(AlphaMode::kMask, 0.25F, 0.5F), 128);
   EXPECT_EQ(add(AlphaMode::kMask, 0.3F, 1), 128);
   EXPECT_EQ(Cook().result().images.at(1).alpha_threshold, 0);

@@ -117,9 +117,12 @@ class MaterialReader {
                        std::array<float, 2>{0, 1};
       } else if (option == "-t") {
         is_adjusted |= ReadPair(after, 0) != std::array<float, 2>{};
+      } else if (option == "-imfchan") {
+        if (const std::string channel = AsciiLower(after.Next()); channel == "g" || channel == "b")
+          Say("has a map with -imfchan, which was not applied; save that channel as an image");
       } else if (option == "-blendu" || option == "-blendv" || option == "-boost" ||
-                 option == "-cc" || option == "-colorspace" || option == "-imfchan" ||
-                 option == "-texres" || option == "-type") {
+                 option == "-cc" || option == "-colorspace" || option == "-texres" ||
+                 option == "-type") {
         after.Next();
       } else {
         break;

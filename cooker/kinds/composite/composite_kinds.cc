@@ -79,21 +79,39 @@ const JobResult* CookFile(LinkContext& link, DocumentKind kind, RecipeReader rea
   return &outcome->result;
 }
 
+TextureUsage DefaultUsage(const std::string& path, const TextureRecipe& recipe,
+                          const Settings& settings) {
+  const TextureUsage named = UsageByName(path, settings);
+  switch (recipe.layout) {
+    case TextureRecipe::Layout::kChannels:
+      return named == TextureUsage::kColor && settings.Word("preset") == "none"
+                 ? TextureUsage::kLinear
+                 : named;
+    case TextureRecipe::Layout::kArray:
+      return named == TextureUsage::kColor ? UsageByName(recipe.images[0].label, settings) : named;
+    case TextureRecipe::Layout::kStrip:
+      return TextureUsage::kLinear;
+    case TextureRecipe::Layout::kPanorama:
+    case TextureRecipe::Layout::kFaces:
+      break;
+  }
+  return TextureUsage::kColor;
+}
+
 std::string ReadTexture(JsonValue root, LinkContext& link, ImageInputs& inputs, Problems& problems,
                         Settings& settings) {
   using Layout = TextureRecipe::Layout;
-  const TextureRecipe recipe = ReadTextureRecipe(root, inputs, problems);
-  TextureUsage usage = TextureUsage::kColor;
-  if (recipe.layout == Layout::kArray || recipe.layout == Layout::kChannels)
-    usage = UsageByName(link.source().path, settings);
-  if (usage == TextureUsage::kColor && recipe.layout == Layout::kArray)
-    usage = UsageByName(recipe.images[0].label, settings);
-  if (usage == TextureUsage::kColor &&
-      (recipe.layout == Layout::kChannels || recipe.layout == Layout::kStrip))
-    usage = TextureUsage::kLinear;
-  if (!settings.Has("usage")) settings.Set("usage", {0, {std::string(UsageName(usage))}});
-  if (recipe.layout == Layout::kArray)
-    settings = WithConventionOfName(recipe.images[0].label, settings);
+  TextureRecipe recipe = ReadTextureRecipe(root, inputs, problems);
+  if (!settings.Has("usage"))
+    settings.Set("usage",
+                 {0, {std::string(UsageName(DefaultUsage(link.source().path, recipe, settings)))}});
+  if (recipe.layout == Layout::kArray && !settings.Has("directx_normals")) {
+    for (NamedImage& layer : recipe.images)
+      layer.is_directx = WithConventionOfName(layer.label, settings).Flag("directx_normals");
+  }
+  if (recipe.prefilter && !settings.Flag("mips"))
+    problems.Warn(0, "setting-not-applied",
+                  "its roughness levels are its mips, so mips = false has no effect");
   if (recipe.layout == Layout::kStrip) {
     if (NamesBlockFormat(settings))
       problems.Warn(0, "setting-not-applied",

@@ -136,6 +136,7 @@ AtlasRecipe ReadAtlasRecipe(JsonValue root, LinkContext& link, ImageInputs& inpu
     recipe.page_size = static_cast<uint32_t>(size.number());
   if (const JsonValue padding = Given(root, "padding"))
     recipe.padding = static_cast<uint32_t>(padding.number());
+  if (const JsonValue align = Given(root, "align")) recipe.align = align.boolean();
   if (const JsonValue trim = Given(root, "trim")) recipe.trim = trim.boolean();
   return recipe;
 }
