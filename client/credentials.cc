@@ -30,7 +30,7 @@ std::string UsersToken(const std::string& address) {
 
 absl::StatusOr<ChannelSecurity> SecurityFor(const std::string& address,
                                             ChannelCredentials credentials) {
-  auto& [token, certificate] = credentials;
+  auto [token, certificate] = std::move(credentials);
   absl::StripAsciiWhitespace(&token);
   if (token.empty()) token = UsersToken(address);
   // gRPC ends the process for a header that is not printable ASCII.

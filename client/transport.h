@@ -10,10 +10,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-
-namespace google::protobuf {
-class MessageLite;
-}
+#include "google/protobuf/message_lite.h"
 
 namespace content {
 

@@ -244,8 +244,8 @@ std::unique_ptr<TransportCall> Http2Transport::NewCall(const std::string& method
 
 }  // namespace
 
-absl::StatusOr<Client> Client::ConnectToProject(const std::string& folder,
-                                                ClientOptions /*options*/) {
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the other transport keeps them.
+absl::StatusOr<Client> Client::ConnectToProject(const std::string& folder, ClientOptions /*kept*/) {
   return absl::InvalidArgumentError(Cat(Printable(folder), " is no address", kGiveAnAddress));
 }
 

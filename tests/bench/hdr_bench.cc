@@ -18,8 +18,8 @@
 #include "container/extract/block_decoder.h"
 #include "cooker/importers/block/bc6h.h"
 #include "cooker/importers/composite/atlas.h"
-#include "cooker/importers/composite/rectangle_packer.h"
 #include "cooker/importers/image/image_importer.h"
+#include "format/sprites.h"
 
 namespace content {
 namespace {
@@ -116,29 +116,33 @@ void CompareHdr(const std::string& folder) {
   }
 }
 
-// Half are icons, a third are of middle size, and the rest are panels. Padding counts as empty,
-// and so does what gives each its own BC blocks.
+// Half are icons, a third are of middle size, and the rest are panels. Padding counts as empty.
 void FillAtlas(uint32_t page_side) {
-  const uint32_t padding = AtlasRecipe().padding;
+  AtlasRecipe recipe{.page_size = page_side};
+  for (int i = 1000; i < 2000; ++i)
+    recipe.sprites.push_back({std::to_string(i), {std::to_string(i)}});
   std::mt19937 random(1);
-  std::vector<PackedRectangle> sprites(1000);
-  std::vector<double> areas(sprites.size(), 1);
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    const uint32_t most = i % 6 < 3 ? 48 : i % 6 < 5 ? 128 : 320;
-    for (uint32_t* side : {&sprites[i].width, &sprites[i].height}) {
-      *side = most / 4 + random() % (most * 3 / 4);
-      areas[i] *= *side;
-      *side = AlignUp(*side + padding, 4);
-    }
-  }
-  const double seconds = SecondsOf([&] { PackRectangles(sprites, page_side); });
-  std::vector<double> fills;
-  for (size_t i = 0; i < sprites.size(); ++i) {
-    fills.resize(std::max<size_t>(fills.size(), sprites[i].page + 1));
-    fills[sprites[i].page] += 100 * areas[i] / page_side / page_side;
-  }
-  std::printf("| %u | %zu | %.1f%% | %.0f ms |\n", page_side, fills.size(),
-              *std::min_element(fills.begin(), fills.end() - 1), seconds * 1000);
+  const auto paint_tga = [&](const std::string& name) {
+    const int kind = std::stoi(name) % 6;
+    const uint32_t most = kind < 3 ? 48 : kind < 5 ? 128 : 320;
+    std::array<uint16_t, 2> sides{};
+    for (uint16_t& side : sides) side = most / 4 + random() % (most * 3 / 4);
+    return Serialize(uint32_t{2 << 16}, Reserved<8>{}, sides, uint16_t{24}) +
+           std::string(size_t{3} * sides[0] * sides[1], 'x');
+  };
+  absl::StatusOr<ImportResult> result;
+  const double seconds = SecondsOf([&] {
+    result = ImportAtlas({.read_input = paint_tga}, recipe,
+                         {.mips = false, .compression = Compression::kBc});
+  });
+  CHECK(result.ok());
+  std::vector<double> fills(result->payloads.size());
+  const SpriteAtlas atlas = *DecodeSpriteAtlas(result->products[0].descriptor);
+  for (const Sprite& sprite : atlas.sprites)
+    fills[sprite.page] += 100.0 * sprite.width * sprite.height / page_side / page_side;
+  std::printf("| %u | %zu | %.1f%% | %s | %.2f |\n", page_side, fills.size(),
+              *std::min_element(fills.begin(), fills.end() - 1),
+              result->diagnostics.empty() ? "Yes" : "No", seconds);
 }
 
 }  // namespace
@@ -151,8 +155,9 @@ int main(int argc, char** argv) {
   }
   content::CompareHdr(std::string(argv[1]) + "/images/hdr");
   std::puts(
-      "\nAn atlas of 1,000 sprites with sides from 12 to 320.\n\n| Page | Pages | The emptiest but "
-      "the last | Packing |\n| --- | --- | --- | --- |");
+      "\nAn atlas of 1,000 sprites with sides from 12 to 320, in BC7.\n\n"
+      "| Page | Pages | The emptiest but the last | Aligned to blocks | CPU seconds |\n"
+      "| --- | --- | --- | --- | --- |");
   for (const uint32_t side : {1024, 2048}) content::FillAtlas(side);
   return 0;
 }

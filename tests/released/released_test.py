@@ -99,6 +99,8 @@ class StoredDataTest(ReleasedProject):
             if name == "status":
                 # The importers are newer, so the sources wait for a cook.
                 self.assertGreater(len(now.pop("pending")), len(said.pop("pending")))
+            if name == "why":
+                said.update(state="pending", reason="contentd was upgraded")
             if "imported" in said:
                 # The first cook after the upgrade checks every source again, and the next none.
                 now["imported"] = self.ctl(*arguments)["imported"]

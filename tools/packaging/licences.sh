@@ -4,9 +4,9 @@
 # Debian's copyright files name the long licences, and do not hold them.
 add_common_licences() {
   local name
-  for name in $(grep -ohE 'common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$1"/*.txt | sort -u); do
+  while read -r name; do
     if [[ -f /usr/share/$name ]]; then install -D -m 644 "/usr/share/$name" "$1/$name"; fi
-  done
+  done < <(grep -ohE 'common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$1"/*.txt | sort -u)
 }
 
 # Usage: licences_of_linked_in

@@ -28,7 +28,7 @@ def main() -> int:
         for version in needed_by(file):
             limit = newest.get(version.partition("_")[0])
             # One with no number, such as GLIBC_ABI_DT_RELR, is either later or private.
-            if limit and not [] < numbers(version) <= numbers(limit):
+            if limit and (not numbers(version) or numbers(version) > numbers(limit)):
                 print(f"{os.path.basename(file)} needs {version}, past {limit}", file=sys.stderr)
                 status = 1
     return status
