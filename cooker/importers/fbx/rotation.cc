@@ -29,7 +29,7 @@ glm::dvec3 ToAngles(const glm::dquat& rotation, int order) {
   const auto [i, j, k] = AxesOf(order);
   const double parity = j == (i + 1) % 3 ? 1 : -1;
   const glm::dmat3 m = glm::mat3_cast(rotation);
-  const double across = std::hypot(m[i][i], m[i][j]);
+  const double across = std::sqrt(m[i][i] * m[i][i] + m[i][j] * m[i][j]);
   glm::dvec3 angles(0);
   angles[j] = std::atan2(-parity * m[i][k], across);
   if (across > 1e-9) {
