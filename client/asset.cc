@@ -51,6 +51,8 @@ absl::StatusOr<std::any> DecodeAsset(const Asset& asset, std::vector<AssetKey>& 
       return Held(DecodeSkeleton(bytes));
     case AssetType::kClip:
       return Held(DecodeClip(bytes));
+    case AssetType::kCompressedClip:
+      return Held(DecodeCompressedClip(bytes));
     case AssetType::kScene:
       return Held(DecodeScene(bytes));
     case AssetType::kRaw:
@@ -65,6 +67,14 @@ absl::StatusOr<std::any> DecodeAsset(const Asset& asset, std::vector<AssetKey>& 
       break;
   }
   return Held(DecodeMaterial(bytes));
+}
+
+std::optional<ClipView> ClipOf(const Asset& asset) {
+  if (asset.resources.empty()) return std::nullopt;
+  const std::string_view buffer = asset.resources[0].bytes.view();
+  if (const auto* clip = asset.As<CompressedClip>()) return ClipView(*clip, buffer);
+  if (const auto* clip = asset.As<Clip>()) return ClipView(*clip, buffer);
+  return std::nullopt;
 }
 
 absl::StatusOr<Scene> NodesOf(const Asset& asset) {

@@ -8,11 +8,13 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/bytes.h"
 #include "container/virtual_path_resolver.h"
+#include "format/pose.h"
 #include "format/scene.h"
 
 namespace content {
@@ -58,7 +60,7 @@ struct Asset {
   uint32_t first_lod = 0;  // Of a mesh: the finest. A submesh with fewer levels has its last.
 
   // By default a Texture, Mesh, Material, Model, ModelNodes, Skeleton, Clip, Scene, RawAsset,
-  // DataAsset or SpriteAtlas.
+  // DataAsset, SpriteAtlas or CompressedClip.
   template <class T>
   const T* As() const {
     return std::any_cast<T>(&value);
@@ -76,6 +78,10 @@ absl::StatusOr<std::any> DecodeAsset(const Asset& asset, std::vector<AssetKey>& 
 
 // A scene's nodes, or a model's joined to its companion. Needs the default decoders.
 absl::StatusOr<Scene> NodesOf(const Asset& asset);
+
+// Nothing unless it is a clip of either type. Needs the default decoders, and lasts as the asset
+// does.
+std::optional<ClipView> ClipOf(const Asset& asset);
 
 }  // namespace content
 

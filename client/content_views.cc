@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "client/c_handles.h"
+#include "client/c_views.h"
 #include "format/animation.h"
 #include "format/game_data.h"
 #include "format/material.h"
@@ -12,53 +13,6 @@
 
 namespace content {
 namespace {
-
-uint32_t Number(auto value) { return static_cast<uint32_t>(value); }
-
-template <size_t N>
-void CopyTo(float (&to)[N], const std::array<float, N>& from) {
-  std::copy(from.begin(), from.end(), to);
-}
-
-void CopyTransform(const Transform& transform, auto& to) {
-  CopyTo(to.translation, transform.translation);
-  CopyTo(to.rotation, transform.rotation);
-  CopyTo(to.scale, transform.scale);
-}
-
-template <class T>
-const T* ValueOf(const content_asset& handle) {
-  return handle.asset->As<T>();
-}
-
-template <>
-const Scene* ValueOf<Scene>(const content_asset& handle) {
-  if (const auto* scene = handle.asset->As<Scene>()) return scene;
-  std::call_once(handle.has_nodes, [&] {
-    if (const auto* companion = handle.asset->As<ModelNodes>()) {
-      handle.nodes = Scene{.references = companion->references,
-                           .nodes = std::vector<ModelNode>(companion->nodes.size()),
-                           .details = companion->nodes};
-    } else if (absl::StatusOr<Scene> joined = NodesOf(*handle.asset); joined.ok()) {
-      handle.nodes = *std::move(joined);
-    }
-  });
-  return handle.nodes ? &*handle.nodes : nullptr;
-}
-
-// Gives what `view` returns for the asset's value.
-template <class T>
-int With(const content_asset* handle, const auto& view) {
-  if (AnyIsNull(handle)) return CONTENT_FAILED;
-  if (const T* value = ValueOf<T>(*handle)) return view(*value);
-  const AssetInfo& info = handle->asset->info;
-  return ToCode(absl::InvalidArgumentError(
-      Cat(info.path.str(), " is a ", TypeLabel(info.type), ", which has no such view")));
-}
-
-int At(const auto& list, size_t index, const auto& view) {
-  return index < list.size() ? view(list[index]) : PastTheLast();
-}
 
 int WithSubmesh(const content_asset* handle, size_t index, const auto& view) {
   return With<Mesh>(handle, [&](const Mesh& mesh) { return At(mesh.submeshes, index, view); });
@@ -89,7 +43,7 @@ content_key KeyAt(const References& references, uint32_t position) {
 const std::vector<AssetKey>& ClipsOf(const content_asset& handle, const Scene& scene) {
   std::call_once(handle.has_clips, [&] {
     for (const AssetHandle& named : scene.references.handles) {
-      if (named.type == AssetType::kClip) handle.clips.push_back(named.key);
+      if (IsClip(named.type)) handle.clips.push_back(named.key);
     }
   });
   return handle.clips;
@@ -113,6 +67,12 @@ content_node NodeOf(const Scene& scene, size_t index) {
   if (place.mesh_reference >= 0) {
     node.mesh = KeyAt(scene.references, scene.meshes[place.mesh_reference].mesh);
     node.material_count = Number(scene.meshes[place.mesh_reference].materials.size());
+  }
+  node.is_socket = Number(details.is_socket);
+  node.is_hidden = Number(details.is_hidden);
+  if (details.collider) {
+    node.collision = Number(details.collider->shape);
+    node.collision_mesh = KeyAt(scene.references, details.collider->mesh);
   }
   if (details.skin) {
     node.skeleton = KeyAt(scene.references, details.skin->skeleton);
@@ -205,6 +165,9 @@ int content_get_mesh(const content_asset* asset, content_mesh* out) {
     content_mesh view{0, Number(mesh.submeshes.size()), Number(mesh.targets.size())};
     CopyTo(view.min, mesh.bounds.min);
     CopyTo(view.max, mesh.bounds.max);
+    view.collision = Number(mesh.collision);
+    view.pads_indices = Number(mesh.pads_indices);
+    view.has_authored_lods = Number(mesh.has_authored_lods);
     return Give(view, out);
   });
 }
@@ -370,42 +333,6 @@ int content_get_light(const content_asset* asset, size_t node, content_light* ou
                        light.outer_angle};
     CopyTo(view.color, light.color);
     return Give(view, out);
-  });
-}
-
-int content_get_skeleton(const content_asset* asset, content_skeleton* out) {
-  return With<Skeleton>(asset, [&](const Skeleton& skeleton) {
-    return Give({0, Number(skeleton.joints.size())}, out);
-  });
-}
-
-int content_get_joint(const content_asset* asset, size_t index, content_joint* out) {
-  return With<Skeleton>(asset, [&](const Skeleton& skeleton) {
-    return At(skeleton.joints, index, [&](const Joint& joint) {
-      content_joint view{0, joint.parent, joint.name.c_str(), joint.node.value};
-      CopyTransform(joint.rest, view);
-      CopyTo(view.inverse_bind, joint.inverse_bind);
-      return Give(view, out);
-    });
-  });
-}
-
-int content_get_clip(const content_asset* asset, content_clip* out) {
-  return With<Clip>(asset, [&](const Clip& clip) {
-    return Give({0, Number(clip.channels.size()), clip.name.c_str(), clip.duration}, out);
-  });
-}
-
-int content_get_channel(const content_asset* asset, size_t index, content_channel* out) {
-  return With<Clip>(asset, [&](const Clip& clip) {
-    const auto* floats =
-        reinterpret_cast<const float*>(asset->asset->resources[0].bytes.view().data());
-    return At(clip.channels, index, [&](const ClipChannel& channel) {
-      return Give({0, Number(channel.property), channel.node_name.c_str(), channel.node.value,
-                   Number(channel.interpolation), channel.components, channel.key_count,
-                   floats + channel.times_at, floats + channel.values_at},
-                  out);
-    });
   });
 }
 

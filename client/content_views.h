@@ -25,7 +25,8 @@ enum {
   CONTENT_TYPE_SCENE = 67,
   CONTENT_TYPE_RAW = 68,
   CONTENT_TYPE_DATA = 69,
-  CONTENT_TYPE_SPRITES = 70
+  CONTENT_TYPE_SPRITES = 70,
+  CONTENT_TYPE_COMPRESSED_CLIP = 71
 };
 
 // As contentctl prints them; "" for an unknown number.
@@ -139,12 +140,24 @@ enum {
   CONTENT_SNORM8
 };
 
+enum {
+  CONTENT_COLLISION_NONE,
+  CONTENT_COLLISION_CONVEX,
+  CONTENT_COLLISION_BOX,
+  CONTENT_COLLISION_SPHERE,
+  CONTENT_COLLISION_CAPSULE,
+  CONTENT_COLLISION_TRIANGLES
+};
+
 typedef struct {
   uint32_t size;
   uint32_t submesh_count;
   uint32_t morph_target_count;
   float min[3];
   float max[3];
+  uint32_t collision;  // With one, it is not for drawing.
+  uint32_t pads_indices;
+  uint32_t has_authored_lods;
 } content_mesh;
 
 typedef struct {
@@ -296,6 +309,10 @@ typedef struct {
   const uint32_t* joint_nodes;
   const float* morph_weights;
   uint32_t morph_weight_count;  // 0 for the mesh's own.
+  uint32_t collision;
+  content_key collision_mesh;
+  uint32_t is_socket;
+  uint32_t is_hidden;
 } content_node;
 
 typedef struct {
@@ -358,7 +375,17 @@ typedef struct {
   uint32_t channel_count;
   const char* name;
   float duration;
+  uint32_t loops;
+  uint32_t event_count;
+  uint32_t has_root_motion;
+  float error;  // Of a compressed one, in metres.
 } content_clip;
+
+typedef struct {
+  uint32_t size;
+  float time;
+  const char* name;
+} content_event;
 
 typedef struct {
   uint32_t size;
@@ -368,7 +395,7 @@ typedef struct {
   uint32_t interpolation;
   uint32_t components;
   uint32_t key_count;
-  const float* times;
+  const float* times;   // These two are null in a compressed clip.
   const float* values;  // A cubic key has three: the tangent in, the value, and the tangent out.
 } content_channel;
 
@@ -376,6 +403,40 @@ int content_get_skeleton(const content_asset* asset, content_skeleton* out);
 int content_get_joint(const content_asset* asset, size_t index, content_joint* out);
 int content_get_clip(const content_asset* asset, content_clip* out);
 int content_get_channel(const content_asset* asset, size_t index, content_channel* out);
+int content_get_event(const content_asset* asset, size_t index, content_event* out);
+
+// Playing a clip of either type, as docs/animation.md shows. A pose has a transform for each node
+// of a scene or a model, and a matrix is 16 floats by column. None of these allocates, but for a
+// failure and the first call with a handle of a model. Each count must be the true one.
+
+// It is an element of arrays, so it has no size and never grows.
+typedef struct {
+  float translation[3];
+  float rotation[4];
+  float scale[3];
+} content_transform;
+
+int content_get_rest_pose(const content_asset* scene, content_transform pose[], size_t node_count);
+// Finds each channel's node, or -1, within the instance at that node; or with -1 among the scene's
+// own. CONTENT_NOT_FOUND if no channel has one.
+int content_bind_clip(const content_asset* clip, const content_asset* scene, int32_t instance,
+                      int32_t targets[], size_t channel_count);
+// Sets what the clip animates, and leaves the rest of the pose as it is.
+int content_sample_clip(const content_asset* clip, float time, const int32_t targets[],
+                        size_t channel_count, content_transform pose[], size_t node_count);
+int content_sample_weights(const content_asset* clip, size_t channel, float time, float weights[],
+                           size_t weight_count);
+// How far the model has moved since time 0, over any number of loops.
+int content_sample_root_motion(const content_asset* clip, float time, content_transform* out);
+// A share of 0 gives `from`, and 1 gives `to`. `blend` may be either.
+int content_blend_poses(const content_transform from[], const content_transform to[], float share,
+                        content_transform blend[], size_t node_count);
+// From each node's space to the scene's.
+int content_pose_to_matrices(const content_asset* scene, const content_transform pose[],
+                             float matrices[], size_t node_count);
+// For each joint of that node's skin, from the mesh's space to the scene's.
+int content_skinning_matrices(const content_asset* scene, size_t node, const float matrices[],
+                              size_t node_count, float skinning[], size_t joint_count);
 
 // A raw asset's file, and a data asset's JSON, which is followed by a NUL.
 int content_get_raw(const content_asset* asset, content_bytes* out);

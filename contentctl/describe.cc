@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cooker/scene/node_json.h"
 #include "format/animation.h"
+#include "format/compressed_clip.h"
 #include "format/game_data.h"
 #include "format/material.h"
 #include "format/mesh.h"
@@ -68,12 +69,17 @@ Output DescribeScene(const Container& container, const Scene& scene) {
       node["skin"] = {{"skeleton", path_of(scene.references.handles[details.skin->skeleton])},
                       {"joints", details.skin->nodes}};
     if (!details.morph_weights.empty()) node["morph_weights"] = Decimals(details.morph_weights);
+    if (details.collider)
+      node["collider"] = {{"shape", CollisionShapeName(details.collider->shape)},
+                          {"mesh", path_of(scene.references.handles[details.collider->mesh])}};
+    if (details.is_socket) node["socket"] = true;
+    if (details.is_hidden) node["hidden"] = true;
     nodes.push_back(std::move(node));
   }
   Output description = {{"nodes", std::move(nodes)}};
   if (!scene.environment.empty()) description["environment"] = Parsed(scene.environment);
   for (const AssetHandle& handle : scene.references.handles) {
-    if (handle.type == AssetType::kClip) description["clips"].push_back(path_of(handle));
+    if (IsClip(handle.type)) description["clips"].push_back(path_of(handle));
   }
   return description;
 }
@@ -99,7 +105,7 @@ Output DescribeSkeleton(const Skeleton& skeleton) {
   return {{"joints", joints}};
 }
 
-Output DescribeClip(const Clip& clip) {
+Output DescribeClip(const Container& container, const Clip& clip) {
   Output channels = Output::array();
   for (const ClipChannel& channel : clip.channels) {
     channels.push_back(
@@ -109,7 +115,15 @@ Output DescribeClip(const Clip& clip) {
          {"interpolation", Named(channel.interpolation, {"linear", "step", "cubic"})},
          {"keys", channel.key_count}});
   }
-  return {{"name", clip.name}, {"duration", Decimal(clip.duration)}, {"channels", channels}};
+  Output said = {{"name", clip.name}, {"duration", Decimal(clip.duration)}, {"channels", channels}};
+  for (const AssetHandle& skeleton : clip.references.handles)
+    said["skeleton"] = PathOf(container, skeleton);
+  const Playback& playback = clip.playback;
+  if (playback.loops) said["loop"] = true;
+  for (const ClipEvent& event : playback.events)
+    said["events"].push_back({{"name", event.name}, {"time", Decimal(event.time)}});
+  if (!playback.root_motion.empty()) said["root_motion"] = true;
+  return said;
 }
 
 Output DescribeSubmesh(const Mesh& mesh, const Submesh& submesh) {
@@ -143,9 +157,14 @@ Output DescribeMesh(const Mesh& mesh) {
   Output targets = Output::array();
   for (const MorphTarget& target : mesh.targets)
     targets.push_back({{"name", target.name}, {"weight", Decimal(target.weight)}});
-  return {{"bounds", DescribeBounds(mesh.bounds)},
-          {"submeshes", submeshes},
-          {"morph_targets", targets}};
+  Output said = {{"bounds", DescribeBounds(mesh.bounds)},
+                 {"submeshes", submeshes},
+                 {"morph_targets", targets}};
+  if (mesh.collision != CollisionShape::kNone)
+    said["collision"] = CollisionShapeName(mesh.collision);
+  if (mesh.pads_indices) said["padded_indices"] = true;
+  if (mesh.has_authored_lods) said["authored_lods"] = true;
+  return said;
 }
 
 Output DescribeValue(const MaterialParameter& parameter) {
@@ -232,7 +251,13 @@ absl::StatusOr<Output> DescribeContent(const Container& container, const AssetIn
   }
   if (asset.type == AssetType::kClip) {
     ASSIGN_OR_RETURN(const Clip clip, DecodeClip(descriptor));
-    return DescribeClip(clip);
+    return DescribeClip(container, clip);
+  }
+  if (asset.type == AssetType::kCompressedClip) {
+    ASSIGN_OR_RETURN(const CompressedClip clip, DecodeCompressedClip(descriptor));
+    Output said = DescribeClip(container, clip);
+    said["error"] = Decimal(clip.error);
+    return said;
   }
   if (asset.type == AssetType::kRaw) {
     ASSIGN_OR_RETURN(const RawAsset raw, DecodeRawAsset(descriptor));

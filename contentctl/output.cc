@@ -74,8 +74,10 @@ void PrintJson(const Output& value, bool on_one_line) {
 void PrintTree(const Output& value) { PrintBranch(value, ""); }
 
 void PrintAssets(const std::vector<AssetInfo>& assets) {
+  int width = 8;
+  for (const AssetInfo& asset : assets) width = std::max(width, static_cast<int>(TypeLabel(asset.type).size()));
   for (const AssetInfo& asset : assets)
-    PrintLine(absl::StrFormat("%-8s  %s%s", TypeLabel(asset.type), asset.path.str(),
+    PrintLine(absl::StrFormat("%-*s  %s%s", width, TypeLabel(asset.type), asset.path.str(),
                               asset.stale ? "  (stale)" : ""));
 }
 

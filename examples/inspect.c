@@ -159,6 +159,10 @@ static void print_submesh(const content_asset* asset, size_t index) {
   end('}');
 }
 
+static void shape(const char* name, uint32_t value) {
+  text(name, NAMED(value, "none", "convex", "box", "sphere", "capsule", "triangles"));
+}
+
 static void print_mesh(const content_asset* asset) {
   GET(content_mesh, mesh, content_get_mesh, asset);
   bounds(mesh.min, mesh.max);
@@ -174,6 +178,9 @@ static void print_mesh(const content_asset* asset) {
     end('}');
   }
   end(']');
+  if (mesh.collision != CONTENT_COLLISION_NONE) shape("collision", mesh.collision);
+  if (mesh.pads_indices) flag("padded_indices", 1);
+  if (mesh.has_authored_lods) flag("authored_lods", 1);
 }
 
 static void print_parameter(const content_parameter* parameter) {
@@ -310,6 +317,14 @@ static void print_node(const content_asset* asset, size_t index) {
   }
   if (node.morph_weight_count > 0)
     numbers("morph_weights", node.morph_weights, node.morph_weight_count);
+  if (node.collision != CONTENT_COLLISION_NONE) {
+    begin("collider", "{");
+    shape("shape", node.collision);
+    path("mesh", node.collision_mesh);
+    end('}');
+  }
+  if (node.is_socket) flag("socket", 1);
+  if (node.is_hidden) flag("hidden", 1);
   end('}');
 }
 
@@ -378,6 +393,23 @@ static void print_clip(const content_asset* asset) {
     end('}');
   }
   end(']');
+  for (size_t i = 0; i < content_asset_reference_count(asset); ++i) {
+    GET(content_reference, skeleton, content_asset_get_reference, asset, i);
+    path("skeleton", skeleton.key);
+  }
+  if (clip.loops) flag("loop", 1);
+  if (clip.has_root_motion) flag("root_motion", 1);
+  if (clip.error > 0) number("error", clip.error);
+  if (clip.event_count == 0) return;
+  begin("events", "[");
+  for (size_t i = 0; i < clip.event_count; ++i) {
+    GET(content_event, event, content_get_event, asset, i);
+    begin(NULL, "{");
+    text("name", event.name);
+    number("time", event.time);
+    end('}');
+  }
+  end(']');
 }
 
 static void print_content(const content_asset* asset) {
@@ -390,7 +422,7 @@ static void print_content(const content_asset* asset) {
   if (type == CONTENT_TYPE_MODEL || type == CONTENT_TYPE_SCENE) print_scene(asset);
   if (type == CONTENT_TYPE_MODEL_NODES) print_companion(asset);
   if (type == CONTENT_TYPE_SKELETON) print_skeleton(asset);
-  if (type == CONTENT_TYPE_CLIP) print_clip(asset);
+  if (type == CONTENT_TYPE_CLIP || type == CONTENT_TYPE_COMPRESSED_CLIP) print_clip(asset);
   if (content_get_data(asset, &bytes) == CONTENT_OK) json("data", bytes.data);
   if (content_get_raw(asset, &bytes) != CONTENT_OK) return;
   number("bytes", (double)bytes.size);

@@ -1,9 +1,11 @@
 #include "format/animation.h"
 
 #include <cmath>
+#include <utility>
 
 #include "base/status.h"
 #include "base/text.h"
+#include "format/clip_keys.h"
 #include "format/framed.h"
 
 namespace content {
@@ -17,6 +19,27 @@ bool HasCycle(const std::vector<Joint>& joints) {
     if (at >= 0 && walk_of[at] == walk) return true;
   }
   return false;
+}
+
+// Version 257, which is written only for what 256 cannot hold.
+struct PlayedClip : Clip {
+  void Body(auto& f) { f(name, channels, playback); }
+};
+
+bool IsWellFormed(const Playback& playback) {
+  float last = 0;
+  for (const ClipEvent& event : playback.events) {
+    if (!IsUtf8(event.name) || !std::isfinite(event.time) ||
+        event.time < std::exchange(last, event.time))
+      return false;
+  }
+  last = -1;
+  for (const RootKey& key : playback.root_motion) {
+    const auto [x, y, z] = key.translation;
+    if (!std::isfinite(key.time + x + y + z + key.yaw) || key.time <= std::exchange(last, key.time))
+      return false;
+  }
+  return true;
 }
 
 bool IsWellFormed(const ClipChannel& channel) {
@@ -48,10 +71,12 @@ absl::StatusOr<Skeleton> DecodeSkeleton(std::string_view bytes) {
   return skeleton;
 }
 
-std::string EncodeClip(const Clip& clip) { return EncodeFramed(AssetType::kClip, clip); }
+std::string EncodeClip(const Clip& clip) {
+  return clip.playback == Playback{} ? EncodeFramed(AssetType::kClip, clip)
+                                     : EncodeFramed(AssetType::kClip, PlayedClip{clip}, 1);
+}
 
-absl::StatusOr<Clip> DecodeClip(std::string_view bytes) {
-  ASSIGN_OR_RETURN(Clip clip, DecodeFramed<Clip>(AssetType::kClip, bytes));
+absl::Status CheckClipFields(const Clip& clip) {
   if (clip.references.rows.size() != 1 || !NamesRow(clip.references, 0, ResourceKind::kBuffer))
     return ContentError("clip-fields", "the clip does not use exactly one buffer row");
   if (!std::isfinite(clip.duration) || clip.duration < 0)
@@ -62,6 +87,14 @@ absl::StatusOr<Clip> DecodeClip(std::string_view bytes) {
           "clip-fields",
           "a channel has no keys, an unknown kind, or the wrong count of components");
   }
+  if (!IsWellFormed(clip.playback))
+    return ContentError("clip-fields", "its events or root motion are out of order, or not finite");
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Clip> DecodeClip(std::string_view bytes) {
+  ASSIGN_OR_RETURN(Clip clip, (DecodeEitherVersion<Clip, PlayedClip>(AssetType::kClip, bytes)));
+  RETURN_IF_ERROR(CheckClipFields(clip));
   return clip;
 }
 

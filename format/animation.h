@@ -63,12 +63,41 @@ struct ClipChannel {
   }
 };
 
-// Uses one storage buffer, of stride 4.
+struct ClipEvent {
+  std::string name;
+  float time = 0;
+
+  bool operator==(const ClipEvent&) const = default;
+  void Fields(auto& f) { f(name, time); }
+};
+
+// How far the model has moved since the clip's start, in the space that it had then.
+struct RootKey {
+  float time = 0;
+  std::array<float, 3> translation = {0, 0, 0};
+  float yaw = 0;  // Radians about +Y. It is not wrapped.
+
+  bool operator==(const RootKey&) const = default;
+  void Fields(auto& f) { f(time, translation, yaw); }
+};
+
+// What a clip has beside its channels. Both lists are in the order of time.
+struct Playback {
+  bool loops = false;
+  std::vector<ClipEvent> events;
+  std::vector<RootKey> root_motion;
+
+  bool operator==(const Playback&) const = default;
+  void Fields(auto& f) { f(loops, events, root_motion); }
+};
+
+// Uses one storage buffer, of stride 4. On a shared rig, its one handle is that skeleton.
 struct Clip {
   References references;
   float duration = 0;
   std::string name;  // As the source has it.
   std::vector<ClipChannel> channels;
+  Playback playback;
 
   void Description(auto& f) { f(duration); }
   void Body(auto& f) { f(name, channels); }

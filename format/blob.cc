@@ -11,7 +11,13 @@ namespace {
 constexpr std::string_view kMagic = "AAS1";
 
 int FirstVersion(AssetType type) { return type == AssetType::kModel ? 1 : 256; }
-int LastVersion(AssetType type) { return type == AssetType::kTexture ? 257 : FirstVersion(type); }
+
+int LastVersion(AssetType type) {
+  const bool is_revised = type == AssetType::kTexture || type == AssetType::kMesh ||
+                          type == AssetType::kModelNodes || type == AssetType::kScene ||
+                          type == AssetType::kClip;
+  return FirstVersion(type) + (is_revised ? 1 : 0);
+}
 
 }  // namespace
 
@@ -41,6 +47,8 @@ std::string_view AssetTypeName(AssetType type) {
       return "data";
     case AssetType::kSprites:
       return "sprites";
+    case AssetType::kCompressedClip:
+      return "compressed-clip";
     case AssetType::kNone:
       break;
   }

@@ -30,6 +30,7 @@ enum class AssetType : uint8_t {
   kRaw = 68,
   kData = 69,
   kSprites = 70,
+  kCompressedClip = 71,
 };
 
 // "" for a number that is no type.
@@ -37,6 +38,10 @@ std::string_view AssetTypeName(AssetType type);
 
 inline bool IsMaterial(AssetType type) {
   return type == AssetType::kMaterialTemplate || type == AssetType::kMaterialInstance;
+}
+
+inline bool IsClip(AssetType type) {
+  return type == AssetType::kClip || type == AssetType::kCompressedClip;
 }
 
 struct AssetHandle {

@@ -4,6 +4,7 @@
 
 #include "base/status.h"
 #include "format/animation.h"
+#include "format/compressed_clip.h"
 #include "format/framed.h"
 #include "format/game_data.h"
 #include "format/material.h"
@@ -81,6 +82,10 @@ absl::Status CheckDescriptor(std::string_view descriptor, std::span<const Resour
     case AssetType::kClip: {
       ASSIGN_OR_RETURN(const Clip clip, DecodeClip(descriptor));
       return CheckClipRow(clip, rows[0]);
+    }
+    case AssetType::kCompressedClip: {
+      ASSIGN_OR_RETURN(const CompressedClip clip, DecodeCompressedClip(descriptor));
+      return CheckCompressedClipRow(clip, rows[0]);
     }
     case AssetType::kRaw: {
       ASSIGN_OR_RETURN(const RawAsset raw, DecodeRawAsset(descriptor));

@@ -26,9 +26,9 @@ absl::StatusOr<Bytes> RenumberRows(Bytes descriptor,
                                    const std::function<uint32_t(const RowId& row)>& renumber);
 
 // Whether a handle of one type may lead to an asset of the other. A stale asset may name a template
-// that has become an instance, and both are read alike.
+// that has become an instance, or a clip that has been compressed, and both are read alike.
 inline bool AreAlike(AssetType a, AssetType b) {
-  return a == b || (IsMaterial(a) && IsMaterial(b));
+  return a == b || (IsMaterial(a) && IsMaterial(b)) || (IsClip(a) && IsClip(b));
 }
 
 // The assets that it needs directly, each once: its handles, and a Model's companion.

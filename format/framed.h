@@ -55,6 +55,16 @@ absl::StatusOr<T> DecodeFramed(AssetType type, std::string_view bytes) {
   return value;
 }
 
+// For a type whose second version is the layout of Revised, which converts to T.
+template <class T, class Revised>
+absl::StatusOr<T> DecodeEitherVersion(AssetType type, std::string_view bytes) {
+  const absl::StatusOr<Blob> blob = DecodeBlob(bytes);
+  if (!blob.ok() || blob->revision == 0) return DecodeFramed<T>(type, bytes);
+  absl::StatusOr<Revised> revised = DecodeFramed<Revised>(type, bytes);
+  if (!revised.ok()) return revised.status();
+  return T(*std::move(revised));
+}
+
 // Whether `position` names a row of that kind, or a handle of that type.
 bool NamesRow(const References& references, uint32_t position, ResourceKind kind);
 bool NamesHandle(const References& references, uint32_t position, AssetType type);

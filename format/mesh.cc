@@ -21,6 +21,11 @@ const ComponentInfo& InfoOf(ComponentType type) {
   return kInfos[static_cast<size_t>(type)];
 }
 
+// Version 257, which is written only for what 256 cannot hold.
+struct MarkedMesh : Mesh {
+  void Description(auto& f) { f(bounds, collision, pads_indices, has_authored_lods); }
+};
+
 bool IsDistance(float value) { return std::isfinite(value) && value >= 0; }
 
 bool IsSound(const Quantisation& quantisation) {
@@ -55,7 +60,8 @@ const char* BrokenDetailRule(const Mesh& mesh, const Submesh& submesh) {
   for (const Lod& lod : submesh.lods) {
     if (!NamesRow(mesh.references, lod.index_row, ResourceKind::kBuffer))
       return "names no buffer row for a level";
-    if (lod.index_count == 0 || lod.index_count % 3 != 0 || lod.index_count >= last.index_count)
+    if (lod.index_count == 0 || lod.index_count % 3 != 0 ||
+        (lod.index_count >= last.index_count && !mesh.has_authored_lods))
       return "has a level that is not fewer whole triangles than the last";
     if (!IsDistance(lod.error) || lod.error < last.error)
       return "has a level whose error is not finite, or is less than the last";
@@ -90,7 +96,7 @@ const char* BrokenRule(const Mesh& mesh, const Submesh& submesh) {
   return BrokenBufferRule(mesh, submesh.vertices);
 }
 
-absl::Status CheckRow(const ResourceRow& row, BufferUsage usage, uint32_t stride, uint32_t count) {
+absl::Status CheckRow(const ResourceRow& row, BufferUsage usage, uint32_t stride, uint64_t count) {
   if (row.usage == usage && row.stride == stride && row.size == uint64_t{stride} * count)
     return absl::OkStatus();
   return ContentError(
@@ -133,10 +139,22 @@ const VertexAttribute* VertexBuffer::Find(Semantic semantic, uint8_t set) const 
   return nullptr;
 }
 
-std::string EncodeMesh(const Mesh& mesh) { return EncodeFramed(AssetType::kMesh, mesh); }
+std::string_view CollisionShapeName(CollisionShape shape) {
+  constexpr std::string_view kNames[] = {"none", "convex", "box", "sphere", "capsule", "triangles"};
+  return kNames[static_cast<size_t>(shape)];
+}
+
+std::string EncodeMesh(const Mesh& mesh) {
+  const bool is_plain =
+      mesh.collision == CollisionShape::kNone && !mesh.pads_indices && !mesh.has_authored_lods;
+  return is_plain ? EncodeFramed(AssetType::kMesh, mesh)
+                  : EncodeFramed(AssetType::kMesh, MarkedMesh{mesh}, 1);
+}
 
 absl::StatusOr<Mesh> DecodeMesh(std::string_view bytes) {
-  ASSIGN_OR_RETURN(Mesh mesh, DecodeFramed<Mesh>(AssetType::kMesh, bytes));
+  ASSIGN_OR_RETURN(Mesh mesh, (DecodeEitherVersion<Mesh, MarkedMesh>(AssetType::kMesh, bytes)));
+  if (mesh.collision > CollisionShape::kTriangles)
+    return ContentError("mesh-fields", "the mesh has an unknown collision shape");
   if (mesh.submeshes.empty()) return ContentError("mesh-fields", "the mesh has no submesh");
   for (size_t index = 0; index < mesh.submeshes.size(); ++index) {
     if (const char* rule = BrokenRule(mesh, mesh.submeshes[index]))
@@ -149,14 +167,17 @@ absl::Status CheckMeshRows(const Mesh& mesh, std::span<const ResourceRow> rows) 
   for (const Submesh& submesh : mesh.submeshes) {
     RETURN_IF_ERROR(CheckRow(rows[submesh.vertices.row], BufferUsage::kVertex,
                              submesh.vertices.stride, submesh.vertex_count));
-    RETURN_IF_ERROR(CheckRow(rows[submesh.index_row], BufferUsage::kIndex, submesh.index_size,
-                             submesh.index_count));
+    const auto check_indices = [&](uint32_t row, uint32_t count) {
+      const bool is_padded = mesh.pads_indices && submesh.index_size == 2;
+      return CheckRow(rows[row], BufferUsage::kIndex, submesh.index_size,
+                      uint64_t{count} + (is_padded ? count % 2 : 0));
+    };
+    RETURN_IF_ERROR(check_indices(submesh.index_row, submesh.index_count));
     for (const VertexBuffer& target : submesh.targets)
       RETURN_IF_ERROR(
           CheckRow(rows[target.row], BufferUsage::kVertex, target.stride, submesh.vertex_count));
     for (const Lod& lod : submesh.lods)
-      RETURN_IF_ERROR(
-          CheckRow(rows[lod.index_row], BufferUsage::kIndex, submesh.index_size, lod.index_count));
+      RETURN_IF_ERROR(check_indices(lod.index_row, lod.index_count));
     if (!submesh.meshlets) continue;
     const MeshletBuffers& meshlets = *submesh.meshlets;
     RETURN_IF_ERROR(

@@ -157,11 +157,22 @@ struct MorphTarget {
   void Fields(auto& f) { f(name, weight); }
 };
 
+// A box, a sphere or a capsule fills the mesh's bounds. A convex shape is the hull of its vertices.
+enum class CollisionShape : uint8_t { kNone, kConvex, kBox, kSphere, kCapsule, kTriangles };
+
+std::string_view CollisionShapeName(CollisionShape shape);
+
 struct Mesh {
   References references;
   Bounds bounds;
   std::vector<Submesh> submeshes;
   std::vector<MorphTarget> targets;
+
+  CollisionShape collision = CollisionShape::kNone;  // With one, it is not for drawing.
+  bool pads_indices = false;                         // Each index buffer ends on four bytes.
+  // An artist made the levels. Each has the same error in every submesh, and may have any count of
+  // triangles there.
+  bool has_authored_lods = false;
 
   void Description(auto& f) { f(bounds); }
   void Body(auto& f) { f(submeshes, targets); }

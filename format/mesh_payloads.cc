@@ -14,7 +14,10 @@ namespace {
 
 absl::StatusOr<std::string_view> Elements(std::span<const Bytes> payloads, uint32_t row,
                                           uint64_t count, uint32_t stride) {
-  if (row < payloads.size() && payloads[row].size() == count * stride) return payloads[row].view();
+  const uint64_t size = count * stride;
+  if (row < payloads.size() &&
+      (payloads[row].size() == size || (stride == 2 && payloads[row].size() == AlignUp(size, 4))))
+    return payloads[row].view().substr(0, size);
   return ContentError("row-mismatch", Cat("a submesh needs a payload of ", count, " elements of ",
                                           stride, " bytes, and has none of that size"));
 }

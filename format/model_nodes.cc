@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "format/framed.h"
+#include "format/node_roles.h"
 
 namespace content {
 namespace {
@@ -20,6 +21,10 @@ const char* BrokenRule(const References& references, const std::vector<NodeDetai
   if ((node.camera && node.camera->projection > Projection::kOrthographic) ||
       (node.light && node.light->kind > LightKind::kSpot))
     return "has a camera or a light of an unknown kind";
+  if (node.collider && (node.collider->shape == CollisionShape::kNone ||
+                        node.collider->shape > CollisionShape::kTriangles ||
+                        !NamesHandle(references, node.collider->mesh, AssetType::kMesh)))
+    return "has a collider of no known shape, or with no mesh";
   if (!node.skin) return nullptr;
   if (!NamesHandle(references, node.skin->skeleton, AssetType::kSkeleton))
     return "names no skeleton for its skin";
@@ -40,11 +45,12 @@ absl::Status CheckNodeDetails(const References& references, const std::vector<No
 }
 
 std::string EncodeModelNodes(const ModelNodes& nodes) {
-  return EncodeFramed(AssetType::kModelNodes, nodes);
+  return EncodeWithRoles(AssetType::kModelNodes, nodes, nodes.nodes);
 }
 
 absl::StatusOr<ModelNodes> DecodeModelNodes(std::string_view bytes) {
-  ASSIGN_OR_RETURN(ModelNodes nodes, DecodeFramed<ModelNodes>(AssetType::kModelNodes, bytes));
+  ASSIGN_OR_RETURN(ModelNodes nodes,
+                   DecodeWithRoles(AssetType::kModelNodes, bytes, &ModelNodes::nodes));
   RETURN_IF_ERROR(CheckNodeDetails(nodes.references, nodes.nodes));
   return nodes;
 }

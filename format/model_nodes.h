@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "format/blob.h"
+#include "format/mesh.h"
 
 namespace content {
 
@@ -50,6 +51,13 @@ struct NodeSkin {
   void Fields(auto& f) { f(skeleton, nodes); }
 };
 
+struct Collider {
+  CollisionShape shape = CollisionShape::kTriangles;
+  uint32_t mesh = 0;  // A position in references.handles.
+
+  void Fields(auto& f) { f(shape, mesh); }
+};
+
 struct NodeDetails {
   std::string name;
   Guid guid;  // Unique among the nodes of one instance.
@@ -62,6 +70,10 @@ struct NodeDetails {
   std::optional<NodeSkin> skin;
   std::vector<float> morph_weights;  // Empty for the mesh's own.
   std::string extras;                // JSON, or empty. Each "$ref" in it is a key of the handles.
+
+  std::optional<Collider> collider;
+  bool is_socket = false;
+  bool is_hidden = false;  // The artist hid it. Its children each say so for themselves.
 
   void Fields(auto& f) {
     f(name, guid, instance, prototype, casts_shadows, camera, light, skin, morph_weights, extras);

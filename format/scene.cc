@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "format/framed.h"
+#include "format/node_roles.h"
 
 namespace content {
 namespace {
@@ -20,10 +21,12 @@ bool IsWellFormed(const References& references, const SceneMesh& mesh) {
 
 }  // namespace
 
-std::string EncodeScene(const Scene& scene) { return EncodeFramed(AssetType::kScene, scene); }
+std::string EncodeScene(const Scene& scene) {
+  return EncodeWithRoles(AssetType::kScene, scene, scene.details);
+}
 
 absl::StatusOr<Scene> DecodeScene(std::string_view bytes) {
-  ASSIGN_OR_RETURN(Scene scene, DecodeFramed<Scene>(AssetType::kScene, bytes));
+  ASSIGN_OR_RETURN(Scene scene, DecodeWithRoles(AssetType::kScene, bytes, &Scene::details));
   if (scene.nodes.size() != scene.details.size() || !IsUtf8(scene.environment))
     return ContentError("scene-fields",
                         "the two lists of nodes differ in length, or the environment is not UTF-8");

@@ -117,13 +117,8 @@ std::string EncodeTexture(const Texture& texture) {
 }
 
 absl::StatusOr<Texture> DecodeTexture(std::string_view bytes) {
-  ASSIGN_OR_RETURN(const Blob blob, DecodeBlob(bytes));
-  Texture texture;
-  if (blob.revision == 0) {
-    ASSIGN_OR_RETURN(texture, DecodeFramed<Texture>(AssetType::kTexture, bytes));
-  } else {
-    ASSIGN_OR_RETURN(texture, DecodeFramed<ShapedTexture>(AssetType::kTexture, bytes));
-  }
+  ASSIGN_OR_RETURN(Texture texture,
+                   (DecodeEitherVersion<Texture, ShapedTexture>(AssetType::kTexture, bytes)));
   if (const char* rule = BrokenRule(texture))
     return ContentError("texture-fields", Cat("the texture ", rule));
   return texture;

@@ -32,6 +32,12 @@ Schema ValuesOf(const Setting& row) {
       return text;
     case Setting::Type::kList:
       return {{"anyOf", Schema::array({text, Schema{{"type", "array"}, {"items", text}}})}};
+    case Setting::Type::kReference:
+      return {
+          {"anyOf", Schema::array({Schema{{"$ref", "values.schema.json#/definitions/reference"}},
+                                   Schema{{"const", ""}}})}};
+    case Setting::Type::kTable:
+      return {{"type", "object"}, {"additionalProperties", Schema::parse(row.schema)}};
     case Setting::Type::kReferences:
       break;
   }

@@ -56,6 +56,12 @@ void DescribeNode(const Scene& scene, size_t index, const std::vector<std::strin
   if (details.light) Describe(*details.light, *message.mutable_light());
   if (details.prototype != kNoReference) message.set_prototype_key(keys[details.prototype]);
   message.set_extras(details.extras);
+  message.set_socket(details.is_socket);
+  message.set_hidden(details.is_hidden);
+  if (details.collider) {
+    message.mutable_collider()->set_shape(std::string(CollisionShapeName(details.collider->shape)));
+    message.mutable_collider()->set_mesh_key(keys[details.collider->mesh]);
+  }
 }
 
 }  // namespace

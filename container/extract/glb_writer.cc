@@ -29,6 +29,16 @@ absl::StatusOr<Scene> ReadModel(const Container& container, const AssetInfo& ass
   return SceneOf(model, std::move(companion.value));
 }
 
+// Under named_clips a model does not name its own.
+absl::Status AddOwnClips(const Container& container, const AssetInfo& model, Scene& scene) {
+  ASSIGN_OR_RETURN(const Listing parts,
+                   container.ListAll({.prefix = WithoutExtension(model.path.str()) + ".parts/"}));
+  for (const AssetInfo& part : parts.assets) {
+    if (IsClip(part.type)) scene.references.handles.push_back({part.key, part.type});
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Scene> ReadAsScene(const Container& container, const AssetInfo& asset) {
   if (asset.type == AssetType::kModel) return ReadModel(container, asset);
   if (IsMaterial(asset.type)) return Scene{.nodes = {{}}, .details = {{}}};
@@ -89,6 +99,7 @@ class SceneWriter {
  public:
   SceneWriter(const Container& container, const Scene& scene, const GlbOptions& options)
       : scene_(scene),
+        marks_roles_(options.marks_roles),
         materials_(container, options, output_),
         meshes_(container, materials_, output_, options.lod),
         animation_(container, scene, output_) {}
@@ -117,20 +128,37 @@ class SceneWriter {
   }
 
  private:
+  JsonObject ExtensionsOf(size_t index) {
+    const NodeDetails& details = scene_.details[index];
+    JsonObject extensions;
+    const auto add = [&](const std::string& name, const JsonObject& value) {
+      output_.UseExtension(name);
+      extensions.Object(name, value);
+    };
+    if (details.light)
+      add("KHR_lights_punctual",
+          JsonObject().Integer("light", output_.AddLight(LightOf(*details.light))));
+    if (details.is_hidden) add("KHR_node_visibility", JsonObject().Raw("visible", "false"));
+    if (marks_roles_ && (details.collider || details.is_socket))
+      add("CONTENTD_role",
+          JsonObject()
+              .Text("collider", details.collider ? CollisionShapeName(details.collider->shape) : "")
+              .Raw("drawn", scene_.nodes[index].mesh_reference < 0 ? "false" : "true")
+              .Raw("socket", details.is_socket ? "true" : "false"));
+    return extensions;
+  }
+
   absl::StatusOr<JsonObject> NodeAt(size_t index) {
     const NodeDetails& details = scene_.details[index];
     JsonObject node = PlaceOf(scene_.nodes[index].transform);
     node.Text("name", details.name).Stored("extras", details.extras);
     if (details.camera) node.Integer("camera", output_.Add("cameras", CameraOf(*details.camera)));
-    if (details.light) {
-      const uint32_t light = output_.AddLight(LightOf(*details.light));
-      node.Object("extensions",
-                  JsonObject().Object("KHR_lights_punctual", JsonObject().Integer("light", light)));
-    }
+    node.Object("extensions", ExtensionsOf(index));
     const int32_t reference = scene_.nodes[index].mesh_reference;
-    if (reference < 0) return node;
-    ASSIGN_OR_RETURN(const std::optional<GltfMesh> mesh,
-                     meshes_.Add(scene_.meshes[reference], scene_.references));
+    if (reference < 0 && !details.collider) return node;
+    const SceneMesh use =
+        reference < 0 ? SceneMesh{details.collider->mesh} : scene_.meshes[reference];
+    ASSIGN_OR_RETURN(const std::optional<GltfMesh> mesh, meshes_.Add(use, scene_.references));
     if (!mesh) return node;
     node.Integer("mesh", mesh->index);
     morph_counts_[index] = mesh->morph_count;
@@ -144,6 +172,7 @@ class SceneWriter {
   }
 
   const Scene& scene_;
+  const bool marks_roles_;
   GltfOutput output_;
   GltfMaterials materials_;
   GltfMeshes meshes_;
@@ -155,7 +184,9 @@ class SceneWriter {
 
 absl::StatusOr<std::string> WriteGlb(const Container& container, const AssetInfo& asset,
                                      const GlbOptions& options) {
-  ASSIGN_OR_RETURN(const Scene scene, ReadAsScene(container, asset));
+  ASSIGN_OR_RETURN(Scene scene, ReadAsScene(container, asset));
+  if (asset.type == AssetType::kModel) RETURN_IF_ERROR(AddOwnClips(container, asset, scene));
+  for (const AssetHandle& clip : options.more_clips) scene.references.handles.push_back(clip);
   SceneWriter writer(container, scene, options);
   if (IsMaterial(asset.type)) RETURN_IF_ERROR(writer.AddMaterial(asset.key));
   return writer.Write(WithoutExtension(BaseName(asset.path.str())));

@@ -9,6 +9,7 @@
 #include "container/extract/checked_asset.h"
 #include "container/extract/gltf_materials.h"
 #include "format/animation.h"
+#include "format/clip_keys.h"
 
 namespace content {
 namespace {
@@ -66,6 +67,16 @@ class ClipWriter {
   std::vector<std::string> samplers_;
 };
 
+absl::StatusOr<ExpandedClip> ReadAsFloats(const Container& container, const AssetKey& key) {
+  if (const auto compressed = ReadChecked(container, key, DecodeCompressedClip); compressed.ok()) {
+    ASSIGN_OR_RETURN(const Bytes keys, compressed->ReadPayload(0));
+    return Expand(compressed->value, keys.view());
+  }
+  ASSIGN_OR_RETURN(const auto clip, ReadChecked(container, key, DecodeClip));
+  ASSIGN_OR_RETURN(const Bytes keys, clip.ReadPayload(0));
+  return ExpandedClip{clip.value, std::string(keys.view())};
+}
+
 std::vector<uint32_t> NodesMovedBy(const ClipChannel& channel, const NodesByGuid& all,
                                    const std::vector<uint32_t>& morph_counts) {
   std::vector<uint32_t> nodes;
@@ -108,13 +119,12 @@ absl::Status GltfAnimation::AddClips(const std::vector<uint32_t>& morph_counts) 
   }
   std::set<AssetKey> written;
   for (const AssetHandle& handle : scene_.references.handles) {
-    if (handle.type != AssetType::kClip || !written.insert(handle.key).second) continue;
-    ASSIGN_OR_RETURN(const auto clip, ReadChecked(container_, handle.key, DecodeClip));
-    ASSIGN_OR_RETURN(const Bytes keys, clip.ReadPayload(0));
-    ClipWriter writer(keys.view(), output_);
-    for (const ClipChannel& channel : clip.value.channels)
+    if (!IsClip(handle.type) || !written.insert(handle.key).second) continue;
+    ASSIGN_OR_RETURN(const ExpandedClip floats, ReadAsFloats(container_, handle.key));
+    ClipWriter writer(floats.buffer, output_);
+    for (const ClipChannel& channel : floats.clip.channels)
       writer.Add(channel, NodesMovedBy(channel, nodes, morph_counts));
-    writer.Finish(clip.value.name);
+    writer.Finish(floats.clip.name);
   }
   return absl::OkStatus();
 }

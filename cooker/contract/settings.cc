@@ -40,6 +40,10 @@ std::string Wanted(const Setting& row) {
       return Cat("one of \"", Join(row.words, "\", \""), "\"");
     case Type::kList:
       return row.words.empty() ? "a list of strings" : "a list of some of " + Join(row.words, ", ");
+    case Type::kReference:
+      return "a GUID or a virtual path, such as \"/Content/Hero.model\"";
+    case Type::kTable:
+      return "a table, by names or globs";
     case Type::kReferences:
       break;
   }
@@ -68,14 +72,29 @@ absl::Status CheckValue(const Setting& row, const SettingValue& value) {
       fits = value.texts.size() == 1;
       break;
     case Type::kReferences:
-      fits = value.texts.size() == 1 &&
-             (value.texts[0].starts_with('/') || Guid::Parse(value.texts[0]));
+    case Type::kReference:
+      fits = value.texts.size() == 1 && (value.texts[0].starts_with('/') ||
+                                         Guid::Parse(value.texts[0]) || value == row.fallback);
       break;
+    case Type::kTable: {
+      const std::string json = Join(value.texts, "");
+      const auto document = JsonDocument::Parse(json);
+      return document.ok() ? row.check((*document)->root()) : Refusal(row);
+    }
     case Type::kFlag:
     case Type::kList:
       break;
   }
   return fits ? absl::OkStatus() : Refusal(row);
+}
+
+std::string Compact(JsonValue value) {
+  const bool is_object = value.Is(Json::Kind::kObject);
+  if (!is_object && !value.Is(Json::Kind::kArray)) return value.WriteScalar();
+  std::vector<std::string> items;
+  for (const JsonValue item : value)
+    items.push_back(Cat(is_object ? QuoteJson(item.key()) + ":" : "", Compact(item)));
+  return Cat(is_object ? "{" : "[", Join(items, ","), is_object ? "}" : "]");
 }
 
 // One string stands for a list of one.
@@ -105,7 +124,10 @@ std::optional<SettingValue> ReadValue(Type type, JsonValue written) {
     case Type::kWord:
       return when(Json::Kind::kString, {0, {word == "colour" ? "color" : word}});
     case Type::kReferences:
+    case Type::kReference:
       return when(Json::Kind::kString, {0, {written.string()}});
+    case Type::kTable:
+      return SettingValue{0, {Compact(written)}};
     case Type::kList:
       break;
   }
@@ -116,7 +138,11 @@ absl::Status ReadInto(const Setting& row, JsonValue written, const std::string& 
                       SettingValues& values) {
   std::optional<SettingValue> value = ReadValue(row.type, written);
   if (!value) return Refusal(row);
-  RETURN_IF_ERROR(CheckValue(row, *value));
+  if (const absl::Status status = CheckValue(row, *value); !status.ok())
+    return row.type != Type::kTable ? status
+                                    : absl::InvalidArgumentError(
+                                          Cat("in the setting ", row.name, ", for ", written.key(),
+                                              ": ", std::string(status.message())));
   values[name] = *std::move(value);
   return absl::OkStatus();
 }
@@ -124,20 +150,11 @@ absl::Status ReadInto(const Setting& row, JsonValue written, const std::string& 
 absl::Status ReadRow(const Setting& row, JsonValue written, SettingValues& values) {
   if (written.CountItems() > kLongestList)
     return Refusal(row, Cat(", with at most ", kLongestList, " entries"));
-  if (row.type != Type::kReferences) return ReadInto(row, written, row.name, values);
+  if (!row.IsTable()) return ReadInto(row, written, row.name, values);
   if (!written.Is(Json::Kind::kObject)) return Refusal(row);
   for (const JsonValue entry : written)
     RETURN_IF_ERROR(ReadInto(row, entry, Cat(row.name, ".", ToNfc(entry.key())), values));
   return absl::OkStatus();
-}
-
-std::string Compact(JsonValue value) {
-  const bool is_object = value.Is(Json::Kind::kObject);
-  if (!is_object && !value.Is(Json::Kind::kArray)) return value.WriteScalar();
-  std::vector<std::string> items;
-  for (const JsonValue item : value)
-    items.push_back(Cat(is_object ? QuoteJson(item.key()) + ":" : "", Compact(item)));
-  return Cat(is_object ? "{" : "[", Join(items, ","), is_object ? "}" : "]");
 }
 
 }  // namespace
@@ -187,6 +204,19 @@ Setting Setting::List(std::string name, std::vector<std::string> words, std::str
 
 Setting Setting::References(std::string name, std::string help) {
   return Setting{std::move(name), Type::kReferences, {}, std::move(help)}.With(kOnlyForLink);
+}
+
+Setting Setting::Reference(std::string name, std::string help) {
+  return Setting{std::move(name), Type::kReference, {0, {""}}, std::move(help)}.With(kOnlyForLink);
+}
+
+Setting Setting::Table(std::string name, absl::Status (*check)(JsonValue entry), std::string schema,
+                       std::string help) {
+  return {.name = std::move(name),
+          .type = Type::kTable,
+          .help = std::move(help),
+          .check = check,
+          .schema = std::move(schema)};
 }
 
 Setting Setting::With(int more) && {
@@ -294,21 +324,23 @@ size_t Settings::PositionOfWord(const std::string& name) const {
   return found - words.begin();
 }
 
-std::map<std::string, std::string> Settings::References(const std::string& name) const {
+std::map<std::string, std::string> Settings::Entries(const std::string& name) const {
   const std::string prefix = name + ".";
-  std::map<std::string, std::string> references;
+  std::map<std::string, std::string> entries;
   for (auto entry = values_.lower_bound(prefix);
        entry != values_.end() && entry->first.starts_with(prefix); ++entry)
-    references[entry->first.substr(prefix.size())] = entry->second.texts.at(0);
-  return references;
+    entries[entry->first.substr(prefix.size())] = entry->second.texts.at(0);
+  return entries;
 }
 
 SettingValues Settings::ForJob(const std::vector<Setting>& rows) const {
   SettingValues own;
   for (const Setting& row : rows) {
+    if (row.Is(Setting::kOnlyForLink)) continue;
     const auto found = values_.find(row.name);
-    if (found != values_.end() && !row.Is(Setting::kOnlyForLink) && found->second != row.fallback)
-      own.insert(*found);
+    if (found != values_.end() && found->second != row.fallback) own.insert(*found);
+    if (row.type != Type::kTable) continue;
+    for (const auto& [name, json] : Entries(row.name)) own[Cat(row.name, ".", name)] = {0, {json}};
   }
   return own;
 }

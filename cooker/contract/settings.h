@@ -17,7 +17,16 @@
 namespace content {
 
 struct Setting {
-  enum class Type : uint8_t { kFlag, kNumber, kWhole, kWord, kList, kReferences };
+  enum class Type : uint8_t {
+    kFlag,
+    kNumber,
+    kWhole,
+    kWord,
+    kList,
+    kReferences,
+    kReference,
+    kTable
+  };
 
   static Setting Flag(std::string name, bool fallback, std::string help);
   static Setting Number(std::string name, double fallback, double low, double high,
@@ -32,6 +41,13 @@ struct Setting {
   // it is in no job's key.
   static Setting References(std::string name, std::string help);
 
+  // One GUID or virtual path, or "" for none. `mv` keeps it true, and it is in no job's key.
+  static Setting Reference(std::string name, std::string help);
+  // From names to any JSON that `check` accepts, and that `schema` describes. Layers merge it by
+  // name.
+  static Setting Table(std::string name, absl::Status (*check)(JsonValue entry), std::string schema,
+                       std::string help);
+
   enum Trait : uint8_t {
     kOnlyForLink = 1,       // It is in no job's key.
     kInternal = 2,          // Code sets it, and people cannot.
@@ -45,6 +61,9 @@ struct Setting {
   Setting InStepsOf(uint32_t size) &&;
   bool Is(Trait trait) const { return (traits & trait) != 0; }
 
+  bool IsTable() const { return type == Type::kReferences || type == Type::kTable; }
+  bool Refers() const { return type == Type::kReferences || type == Type::kReference; }
+
   std::string name;
   Type type = Type::kFlag;
   SettingValue fallback;
@@ -54,6 +73,8 @@ struct Setting {
   double high = 0;
   uint32_t step = 1;
   int traits = 0;
+  absl::Status (*check)(JsonValue entry) = nullptr;
+  std::string schema;
 };
 
 // A rule may declare settings for its command. Their defaults, and the values that people give
@@ -115,7 +136,8 @@ class Settings {
   double Number(const std::string& name) const { return Get(name).number; }
   const std::string& Word(const std::string& name) const { return Get(name).texts.at(0); }
   const std::vector<std::string>& List(const std::string& name) const { return Get(name).texts; }
-  std::map<std::string, std::string> References(const std::string& name) const;
+  // Those of a table: references, or JSON.
+  std::map<std::string, std::string> Entries(const std::string& name) const;
   // For an enumeration that is in the order of the row's words.
   template <class Enum>
   Enum Choice(const std::string& name) const {

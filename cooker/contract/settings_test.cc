@@ -50,7 +50,7 @@ TEST_F(SettingsTest, LayersMergeATableByItsEntries) {
   SettingValues below = std::exchange(values_, {});
   ASSERT_TRUE(Read("swap", R"({"b": "/C/c"})").ok());
   Override(below, values_);
-  EXPECT_THAT(Settings(table_, below).References("swap"),
+  EXPECT_THAT(Settings(table_, below).Entries("swap"),
               ElementsAre(Pair("a", "/C/a"), Pair("b", "/C/c")));
 }
 

@@ -27,9 +27,15 @@ absl::StatusOr<std::string> ReadWithinLimit(const std::string& path) {
   return ReadFile(path);
 }
 
-SettingValues ThoseThatGltfLacks(const Kind& kind, const Settings& settings) {
+SettingValues SettingsToConvertWith(const Kind& kind, const Settings& settings) {
   SettingValues values = settings.ForJob(kind.settings);
-  for (const Setting& row : AllKinds().ForExtensionOf("a.glb")->settings) values.erase(row.name);
+  for (const Setting& row : AllKinds().ForExtensionOf("a.glb")->settings) {
+    // Only the file itself tells which exporter wrote it.
+    if (row.name != "bake_transforms")
+      std::erase_if(values, [&](const auto& value) {
+        return AllKinds().settings().Find(value.first)->name == row.name;
+      });
+  }
   return values;
 }
 
@@ -39,7 +45,7 @@ absl::StatusOr<ImportResult> ImportFile(const std::string& path, const Kind& kin
   ASSIGN_OR_RETURN(const std::string source, ReadWithinLimit(path));
   const Job job{.importer = kind.name,
                 .version = kind.version,
-                .settings = ThoseThatGltfLacks(kind, settings),
+                .settings = SettingsToConvertWith(kind, settings),
                 .extension = AsciiLower(Extension(path))};
   const auto read_input =
       [&](const std::string& name) -> absl::StatusOr<std::optional<std::string>> {

@@ -35,7 +35,7 @@ absl::StatusOr<std::vector<std::optional<AssetInfo>>> UnlinkedProducts::Resolve(
 }
 
 absl::StatusOr<Listing> UnlinkedProducts::List(const ListQuery& /*query*/) const {
-  return absl::UnimplementedError("products have no folders until they are linked");
+  return Listing{};  // Products have no folders until they are linked.
 }
 
 absl::StatusOr<Bytes> UnlinkedProducts::ReadDescriptor(const AssetKey& key) const {

@@ -19,7 +19,7 @@ std::vector<std::string> ReferencesIn(const KindTable& kinds, const SettingValue
   std::vector<std::string> references;
   for (const auto& [name, value] : values) {
     const Setting* row = kinds.settings().Find(name);
-    if (row != nullptr && row->type == Setting::Type::kReferences)
+    if (row != nullptr && row->Refers())
       references.insert(references.end(), value.texts.begin(), value.texts.end());
   }
   return references;
@@ -31,7 +31,8 @@ std::optional<std::string> RewriteMeta(const KindTable& kinds, const std::string
     std::vector<JsonValue> found;
     for (const JsonValue setting : root.Find("settings")) {
       const Setting* row = kinds.settings().Find(setting.key());
-      if (row == nullptr || row->type != Setting::Type::kReferences) continue;
+      if (row == nullptr || !row->Refers()) continue;
+      if (!row->IsTable()) found.push_back(setting);
       for (const JsonValue reference : setting) found.push_back(reference);
     }
     return found;

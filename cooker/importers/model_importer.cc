@@ -19,7 +19,7 @@ absl::StatusOr<ImportResult> ImportOtherModel(const ImportRequest& request,
 }
 
 std::string OtherModelImporterVersion() {
-  return Cat("4, ", AssimpVersion(), ", ", GeometryLibraryVersion());
+  return Cat("5, ", AssimpVersion(), ", ", GeometryLibraryVersion());
 }
 
 }  // namespace content

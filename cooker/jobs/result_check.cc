@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 #include "format/animation.h"
+#include "format/compressed_clip.h"
 #include "format/descriptor.h"
 #include "format/model_nodes.h"
 #include "format/unknown_types.h"
@@ -42,6 +43,9 @@ absl::Status CheckNodes(const ImportResult& result, const Product& product) {
   for (const Joint& joint : DecodeSkeleton(product.descriptor).value_or(Skeleton{}).joints)
     last = std::max(last, joint.node.value);
   for (const ClipChannel& channel : DecodeClip(product.descriptor).value_or(Clip{}).channels)
+    last = std::max(last, channel.node.value);
+  for (const ClipChannel& channel :
+       DecodeCompressedClip(product.descriptor).value_or(CompressedClip{}).channels)
     last = std::max(last, channel.node.value);
   if (!product.companion.empty()) {
     ASSIGN_OR_RETURN(const ModelNodes companion, DecodeModelNodes(product.companion));

@@ -41,7 +41,7 @@ TEST(KindsTest, NoExtensionHasTwoKindsAndEverySettingHasHelpAndASoundDefault) {
     for (const Setting& row : kind.settings) {
       EXPECT_THAT(row.help, Not(IsEmpty())) << row.name;
       EXPECT_EQ(AllKinds().settings().Find(row.name)->help, row.help) << "two rows have one name";
-      if (row.type == Setting::Type::kReferences) continue;
+      if (row.IsTable()) continue;
       EXPECT_TRUE(AllKinds().settings().Check({{row.name, row.fallback}}).ok()) << row.name;
     }
   }

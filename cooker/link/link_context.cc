@@ -304,8 +304,10 @@ AssetHandle LinkContext::StandIn(AssetType type) {
 
 LinkResult LinkContext::Finish() && {
   // A failing source keeps its uses of images, so that its last good version looks as it did. One
-  // that still waits for its own job does not know them yet.
-  const bool knows_uses = !failed() && (needs_.jobs.empty() || !linked_.outcomes.empty());
+  // that still waits for its own job, or for what that needs, does not know them yet.
+  const bool is_before_job =
+      linked_.outcomes.empty() && waiting() && (!needs_.jobs.empty() || uses_.empty());
+  const bool knows_uses = !failed() && !is_before_job;
   if (knows_uses) (waiting() ? needs_.uses : linked_.uses) = std::move(uses_);
   if (waiting()) return std::move(needs_);
   if (failed()) linked_.delta.assets.clear();

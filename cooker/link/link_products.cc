@@ -3,6 +3,7 @@
 #include "cooker/contract/names.h"
 #include "cooker/link/reference_finder.h"
 #include "format/animation.h"
+#include "format/compressed_clip.h"
 #include "format/descriptor.h"
 #include "format/model.h"
 
@@ -19,6 +20,7 @@ class ProductLinker {
         finder_(link) {}
 
   void Add(const Product& product) {
+    if (bindings_.left_out.contains(product.part.name)) return;
     const VirtualPath path = PathOf(product.part.name);
     const Guid guid =
         product.part.name.empty() ? identity_.guid : identity_.parts.at(product.part.name);
@@ -85,8 +87,11 @@ class ProductLinker {
   }
 
   void Identify(Guid& node, Guid owner, size_t position) const {
+    const auto given = bindings_.node_guids.find(node.value - 1);
     node = node.empty() ? AddedNodeGuid(owner, position)
-                        : identity_.nodes.at(result_.nodes.at(node.value - 1).name);
+           : given != bindings_.node_guids.end()
+               ? given->second
+               : identity_.nodes.at(result_.nodes.at(node.value - 1).name);
   }
 
   std::string WithNodeGuids(std::string descriptor) const {
@@ -96,10 +101,13 @@ class ProductLinker {
       for (Joint& joint : skeleton.joints) Identify(joint.node, identity_.guid, 0);
       return EncodeSkeleton(skeleton);
     }
-    if (type != AssetType::kClip) return descriptor;
-    Clip clip = *DecodeClip(descriptor);
-    for (ClipChannel& channel : clip.channels) Identify(channel.node, identity_.guid, 0);
-    return EncodeClip(clip);
+    const auto identified = [&](auto clip) {
+      for (ClipChannel& channel : clip.channels) Identify(channel.node, identity_.guid, 0);
+      return clip;
+    };
+    if (type == AssetType::kClip) return EncodeClip(identified(*DecodeClip(descriptor)));
+    if (type != AssetType::kCompressedClip) return descriptor;
+    return EncodeCompressedClip(identified(*DecodeCompressedClip(descriptor)));
   }
 
   LinkContext& link_;

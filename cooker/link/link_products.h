@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct ProductBindings {
   std::map<std::string, AssetHandle> replaced;
   // By a part's name, another that its path ends with.
   std::map<std::string, std::string> path_names;
+  // The parts, among those replaced, that become no assets.
+  std::set<std::string> left_out;
+  // By positions among the result's nodes, GUIDs to have in the place of the meta's.
+  std::map<uint32_t, Guid> node_guids;
   // Has the last word on each model's companion.
   std::function<void(ModelNodes&)> edit_nodes;
 };

@@ -27,7 +27,8 @@ const std::vector<std::string>& CodesOfErrors() {
       "io-error joint-out-of-range layer-lacks lfs-pointer limit-exceeded material-fields "
       "memory-limit merge-conflict mesh-fields mesh-index mesh-meshlet misplaced-key "
       "missing-buffer missing-key missing-parent model-layout model-node model-reference "
-      "mount-failed name-conflict never-cooked newer-version no-positions no-such-asset "
+      "mount-failed name-conflict never-cooked newer-version no-positions "
+      "no-such-asset "
       "no-such-file node-cycle nodes-fields not-reproducible not-rewritten over-budget pak-block "
       "pak-browse pak-crc pak-directory pak-footer pak-header pak-layout pak-version payload-hash "
       "pending raw-fields reference-cycle removed-field repeated-guid repeated-key root-outdated "
@@ -49,7 +50,7 @@ const std::vector<std::string>& CodesThatCanBeRegraded() {
       "missing-uv-set misspelling more-diagnostics name-taken needs-transcoding network-folder "
       "no-effect no-longer-a-source not-cooked not-utf8 outdated-meta patch-removes "
       "path-collision scenes-left-out setting-not-applied shadowed sheared-node shared-blocks "
-      "skipped-joint "
+      "skipped-joint duplicate-clip missing-joint other-bind-pose other-hierarchy unusable-lod "
       "stale-asset team-unavailable texture-case texture-without-image unconnected-map "
       "unknown-key unknown-type unnormalised-quaternion unportable-name unsupported-feature "
       "unsupported-gpu-format");

@@ -110,7 +110,7 @@ class PlanBuilder {
   // Clips name nodes by GUID, so they hold for whatever inherits those nodes.
   void KeepClips(const Plan& base) {
     for (const AssetHandle& handle : base.scene.references.handles) {
-      if (handle.type == AssetType::kClip) resolver_.handles().Add(handle);
+      if (IsClip(handle.type)) resolver_.handles().Add(handle);
     }
   }
 
@@ -184,22 +184,28 @@ class PlanBuilder {
     return entry->second;
   }
 
+  void KeepImported(const ImportedNode& node, const NodeOrder& order, NodeDetails& details) {
+    details.morph_weights = node.morph_weights;
+    details.is_socket = node.is_socket;
+    details.is_hidden = node.is_hidden;
+    if (node.collider)
+      details.collider = {node.collider->first, resolver_.handles().Add(node.collider->second)};
+    if (!node.skeleton) return;
+    NodeSkin& skin = details.skin.emplace(NodeSkin{resolver_.handles().Add(*node.skeleton)});
+    for (const Guid joint : node.joints)
+      skin.nodes.push_back(order.positions.contains(joint.value) ? order.positions.at(joint.value)
+                                                                 : 0);
+  }
+
   void AddNode(const AuthoredNode& node, int32_t parent, const NodeOrder& order) {
     const LayeredJson mesh = node.fields.Given("mesh");
     plan_.scene.nodes.push_back(
         {parent, mesh ? AddMesh(mesh) : -1, TransformOf(node.fields, node.has_written_rotation())});
     NodeDetails details = DetailsOf(node.fields);
     details.guid = node.guid;
-    if (node.imported != nullptr) details.morph_weights = node.imported->morph_weights;
     if (const LayeredJson extras = node.fields.Given("extras"))
       details.extras = resolver_.WithKeys(extras);
-    if (node.imported != nullptr && node.imported->skeleton) {
-      NodeSkin& skin =
-          details.skin.emplace(NodeSkin{resolver_.handles().Add(*node.imported->skeleton)});
-      for (const Guid joint : node.imported->joints)
-        skin.nodes.push_back(order.positions.contains(joint.value) ? order.positions.at(joint.value)
-                                                                   : 0);
-    }
+    if (node.imported != nullptr) KeepImported(*node.imported, order, details);
     const JsonValue prototype = node.fields.Given("prototype").top();
     const Plan* instance =
         plan_.instances.emplace_back(prototype ? Instance(prototype, details) : nullptr);
@@ -325,6 +331,7 @@ class Expander {
       NodeDetails& details = scene_.details.emplace_back(plan.scene.details[i]);
       details.instance = details.instance < 0 ? owner : placed[details.instance];
       if (details.prototype != kNoReference) details.prototype = places.handles[details.prototype];
+      if (details.collider) details.collider->mesh = places.handles[details.collider->mesh];
       if (!plan.instances.empty() && plan.instances[i] != nullptr)
         Add(*plan.instances[i], placed[i]);
     }

@@ -80,6 +80,11 @@ std::vector<AuthoredNode> NodesOfModel(const Scene& model, bool is_from_base) {
     if (details.instance >= 0) continue;
     const auto node = std::make_shared<ImportedNode>();
     node->morph_weights = details.morph_weights;
+    node->is_socket = details.is_socket;
+    node->is_hidden = details.is_hidden;
+    if (details.collider)
+      node->collider.emplace(details.collider->shape,
+                             model.references.handles[details.collider->mesh]);
     if (details.skin) {
       node->skeleton = model.references.handles[details.skin->skeleton];
       for (const uint32_t joint : details.skin->nodes)

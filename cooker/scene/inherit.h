@@ -19,6 +19,9 @@ struct ImportedNode {
   std::optional<AssetHandle> skeleton;
   std::vector<Guid> joints;
   std::vector<float> morph_weights;
+  std::optional<std::pair<CollisionShape, AssetHandle>> collider;
+  bool is_socket = false;
+  bool is_hidden = false;
   std::string text;  // Its fields are a document of their own.
   std::unique_ptr<JsonDocument> document;
 };

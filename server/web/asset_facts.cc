@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "container/extract/checked_asset.h"
 #include "format/animation.h"
+#include "format/compressed_clip.h"
 #include "format/descriptor.h"
 #include "format/game_data.h"
 #include "format/material.h"
@@ -84,7 +85,8 @@ void DescribeAny(std::string_view descriptor, AssetFacts& facts) {
     if (const auto value = decode(descriptor); value.ok()) Describe(*value, facts);
   };
   as(DecodeTexture), as(DecodeMesh), as(DecodeMaterial), as(DecodeModel), as(DecodeScene),
-      as(DecodeSkeleton), as(DecodeDataAsset), as(DecodeClip), as(DecodeSpriteAtlas);
+      as(DecodeSkeleton), as(DecodeDataAsset), as(DecodeClip), as(DecodeCompressedClip),
+      as(DecodeSpriteAtlas);
 }
 
 std::string StartOfText(const Container& container, const RowId& row) {

@@ -56,11 +56,12 @@ class CookedCorpus(unittest.TestCase):
             return dict(zip(sources, pool.map(extract_one, found["assets"]), strict=True))
 
 
-def main(case):
-    names = unittest.defaultTestLoader.getTestCaseNames(case)
-    result = unittest.TextTestRunner().run(unittest.TestSuite(map(case, names)))
-    suite = ElementTree.Element("testsuite", name=case.__name__)
-    for name in names:
+def main(*cases):
+    tests = [(case, name) for case in cases
+             for name in unittest.defaultTestLoader.getTestCaseNames(case)]
+    result = unittest.TextTestRunner().run(unittest.TestSuite(case(name) for case, name in tests))
+    suite = ElementTree.Element("testsuite", name=cases[0].__name__)
+    for _, name in tests:
         element = ElementTree.SubElement(suite, "testcase", name=name)
         for tag, entries in (("failure", result.failures + result.errors),
                              ("skipped", result.skipped)):

@@ -10,6 +10,7 @@
 #include "format/descriptor.h"
 #include "format/mesh_payloads.h"
 #include "format/model.h"
+#include "format/pose.h"
 #include "format/scene.h"
 
 namespace content {
@@ -56,6 +57,12 @@ void ReadDescriptor(std::string_view bytes) {
   CHECK(ContentHash(path, rewritten, rows) == ContentHash(path, descriptor, rows));
   if (const absl::StatusOr<Mesh> mesh = DecodeMesh(descriptor); mesh.ok())
     ReadMeshPayloads(*mesh, rows, rest);
+  if (const auto clip = DecodeCompressedClip(descriptor);
+      clip.ok() && rows[0].size <= rest.remaining()) {
+    std::array<Transform, 1> pose;
+    ClipView(*clip, rest.Raw(rows[0].size))
+        .Sample(clip->duration / 2, std::vector<int32_t>(clip->channels.size()), pose);
+  }
   if (const absl::StatusOr<Model> model = DecodeModel(descriptor); model.ok()) {
     const Scene scene = SceneOf(*model, {.nodes = std::vector<NodeDetails>(model->nodes.size())});
     CHECK(DecodeScene(EncodeScene(scene)).ok());

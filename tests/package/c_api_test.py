@@ -51,7 +51,7 @@ class CApiTest(unittest.TestCase):
     def assert_inspects_alike(self, place, *flags):
         printed = [parsed(line) for line in run(self.scratch / "inspect", place).splitlines()]
         listed = self.ctl("ls", "--recursive", *flags)["assets"]
-        self.assertEqual(len({asset["type"] for asset in listed}), 11)
+        self.assertEqual(len({asset["type"] for asset in listed}), 12)
         self.assertEqual(printed, [self.ctl("inspect", asset["path"], *flags) for asset in listed])
 
     def test_a_c_program_prints_every_field_that_inspect_does(self):

@@ -80,7 +80,7 @@ int main(int argc, char** argv) {
   EXPECT(content_loader_add_pak_data(loader, &pak, NULL) == CONTENT_OK);
   int folders = 0;
   EXPECT(content_loader_list(loader, "/Content", 0, count_folder, &folders) == CONTENT_OK &&
-         folders == 8);
+         folders == 10);
 
   content_key key;
   content_asset* material = NULL;

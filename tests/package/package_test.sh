@@ -8,7 +8,7 @@ daemon=''
 trap 'if [[ -n $daemon ]] && kill "$daemon"; then wait; fi; rm -rf "$scratch"' EXIT
 
 client/package/install "$scratch/prefix"
-cp -RL examples/game examples/project tests/package/consumer.c "$scratch"
+cp -RL examples/{game,project,viewer} tests/package/consumer.c "$scratch"
 cd "$scratch"
 if grep -rE '#include.*(grpc|protobuf|\.pb\.h|file_system)' prefix/include; then exit 1; fi
 
@@ -16,6 +16,10 @@ cmake -S game -B build -DCMAKE_PREFIX_PATH="$scratch/prefix"
 cmake --build build
 "$top/contentctl/contentctl" --project project pack game.pak
 build/game game.pak /Content/props/Crate.model 0 | grep '^loaded /Content/props/Crate.model: 2 nodes'
+
+cmake -S viewer -B viewer/build -DCMAKE_PREFIX_PATH="$scratch/prefix"
+cmake --build viewer/build --parallel 2
+viewer/build/viewer game.pak /Content/scenes/Stage.scene --png stage.png
 
 read -ra flags <<<"$(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags --libs content-runtime)"
 gcc -std=c99 -Wall -Werror consumer.c -o static "${flags[@]}"

@@ -134,8 +134,11 @@ class Binding:
     def parameter(self, owner: str, text: str, is_callback: bool) -> str:
         if "(*" in text:
             return " ".join(self.add_delegate(owner, text))
-        kind, name, length = parts(r"(.*) (\w+)(\[\d+\])?", text)
+        kind, name, length = parts(r"(.*) (\w+)(\[\d*\])?", text)
         name = "@out" if name == "out" else name
+        if length == "[]":
+            way = "[In]" if kind.startswith("const") else "[In, Out]"
+            return f"{way} {self.raw_type(kind)}[] {name}"
         if length:
             return f"[Out] byte[] {name}"
         if kind == "const char*" and not is_callback:

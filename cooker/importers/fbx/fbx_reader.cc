@@ -48,17 +48,9 @@ void ReportUnread(const fbx::Hierarchy& hierarchy, fbx::Document& document) {
   std::set<const fbx::Object*> seen;
   for (const fbx::Node& node : hierarchy.nodes) {
     const fbx::Object& model = *node.model;
-    const std::vector<const fbx::Object*> geometries = model.Attached("Geometry");
-    for (const fbx::Object* geometry : geometries) {
+    for (const fbx::Object* geometry : model.Attached("Geometry")) {
       if (seen.insert(geometry).second) ReportGeometry(*geometry, model.name, left_out);
     }
-    if (!geometries.empty() && document.PropertiesOf(model, "FbxNode").Number("Visibility", 1) == 0)
-      left_out.Add("node", model.name,
-                   "is hidden, and is drawn all the same; name it in the setting skip_nodes");
-    if (model.kind == "LodGroup")
-      left_out.Add("node", model.name,
-                   "is a LOD group, whose levels are all drawn; name the coarser ones in the "
-                   "setting skip_nodes");
   }
   for (const fbx::Object& object : document.objects()) {
     if (object.type == "Constraint")
@@ -75,6 +67,7 @@ absl::StatusOr<SourceModel> ReadFbx(std::string_view bytes) {
   fbx::Document document(std::move(file), bytes.size());
   SourceModel model;
   ReadUnitsAndAxes(document, model);
+  if (document.from_blender()) model.exporter = Exporter::kBlenderFbx;
   ASSIGN_OR_RETURN(fbx::Hierarchy hierarchy, fbx::ReadNodes(document, model));
   fbx::Takes takes;
   RETURN_IF_ERROR(fbx::ReadTakes(document, takes));

@@ -142,8 +142,15 @@ absl::StatusOr<Hierarchy> ReadNodes(Document& document, SourceModel& model) {
     const Properties properties = document.PropertiesOf(*node.model, "FbxNode");
     ReadTransform(properties, hierarchy.nodes, node);
     if (node.parent) model.nodes[*node.parent].children.push_back(model.nodes.size());
+    const std::string_view kind = node.model->kind;
     model.nodes.push_back(
-        {.name = NameOf(*node.model), .extras = ReadUserProperties(properties, document)});
+        {.name = NameOf(*node.model),
+         .extras = ReadUserProperties(properties, document),
+         .is_bone = kind == "LimbNode" || kind == "Limb",
+         .is_hidden = properties.Number("Visibility", 1) == 0 || properties.Number("Show", 1) == 0,
+         .shares_hiding =
+             !document.from_blender() && properties.Number("Visibility Inheritance", 1) != 0,
+         .is_lod_group = kind == "LodGroup"});
   }
   for (uint32_t i = 0; i < hierarchy.nodes.size(); ++i)
     ReadAttachments(i, hierarchy.nodes[i], document, model);

@@ -34,6 +34,8 @@ absl::StatusOr<SourceModel> ReadModel(const ImportRequest& request) {
   RETURN_IF_ERROR(gltf::CheckSupported(root));
 
   SourceModel model;
+  if (root["asset"]["generator"].ToJson().find("Blender") != std::string::npos)
+    model.exporter = Exporter::kBlenderGltf;
   gltf::Buffers buffers(request, chunks.binary);
   gltf::Accessors accessors(buffers);
   RETURN_IF_ERROR(gltf::ReadNodes(root, model));
@@ -58,7 +60,7 @@ absl::StatusOr<ImportResult> ImportGltf(const ImportRequest& request,
 }
 
 std::string GltfImporterVersion() {
-  return Cat("4, ", GeometryLibraryVersion(), ", ", gltf::DracoVersion());
+  return Cat("5, ", GeometryLibraryVersion(), ", ", gltf::DracoVersion());
 }
 
 }  // namespace content

@@ -70,15 +70,17 @@ std::optional<Light> ReadLight(const Property& node, const Property& root) {
 SourceNode ReadNode(const Property& node, const Property& root) {
   std::string extras = node["extras"].ToJson();
   if (extras == "{}") extras.clear();
-  return {std::string(node["name"].String()),
-          ReadTransform(node),
-          node["mesh"].IndexInto("meshes"),
-          ReadNodeList(node["children"]),
-          node["skin"].IndexInto("skins"),
-          ReadCamera(node["camera"].ElementOf("cameras")),
-          ReadLight(node, root),
-          node["weights"].FloatList(),
-          std::move(extras)};
+  SourceNode read{std::string(node["name"].String()),
+                  ReadTransform(node),
+                  node["mesh"].IndexInto("meshes"),
+                  ReadNodeList(node["children"]),
+                  node["skin"].IndexInto("skins"),
+                  ReadCamera(node["camera"].ElementOf("cameras")),
+                  ReadLight(node, root),
+                  node["weights"].FloatList(),
+                  std::move(extras)};
+  read.is_hidden = !node.Extension("KHR_node_visibility")["visible"].Bool(true);
+  return read;
 }
 
 // UniGLTF writes a scene's roots as children of a node that is in no scene.

@@ -24,18 +24,19 @@ std::array<float, 16> MatrixOf(const Axes& axes) {
 // conversion is linear, so it serves for the tangents of a spline too.
 class NodeConversion {
  public:
-  NodeConversion(double scale, const Axes& parent, const Axes& own)
-      : scale_(scale),
-        parent_(parent),
-        own_(own),
-        turn_(Decompose(MatrixOf(parent * own.Inverse())).transform.rotation) {}
+  NodeConversion(const Conversion& parent, const Conversion& own)
+      : scale_(parent.scale),
+        growth_(parent.scale / own.scale),
+        parent_(parent.axes),
+        own_(own.axes),
+        turn_(Decompose(MatrixOf(parent_ * own_.Inverse())).transform.rotation) {}
 
   void Convert(AnimatedProperty property, float* value) const {
     const Vector v = Vector::At(value);
     if (property == AnimatedProperty::kTranslation) {
       (parent_ * v * scale_).Store(value);
     } else if (property == AnimatedProperty::kScale) {
-      const Vector moved = own_ * v;
+      const Vector moved = own_ * v * growth_;
       const Vector signs = own_ * Vector{1, 1, 1};
       Vector{moved.x * signs.x, moved.y * signs.y, moved.z * signs.z}.Store(value);
     } else {
@@ -48,6 +49,7 @@ class NodeConversion {
 
  private:
   double scale_;
+  double growth_;
   Axes parent_;
   Axes own_;
   std::array<float, 4> turn_;
@@ -58,44 +60,60 @@ void ScaleLength(double scale, float& length) {
   length = static_cast<float>(std::clamp(length * scale, -kLargest, kLargest));
 }
 
-void ScaleLengths(double scale, SourceModel& model) {
+void ScaleLengths(double scale, const Spaces& spaces, SourceModel& model) {
+  // A volume's thickness is in its mesh's space.
+  std::vector<double> mesh_scales(model.meshes.size(), scale);
+  std::vector<double> material_scales(model.materials.size(), scale);
+  for (size_t i = 0; i < spaces.size(); ++i) {
+    if (model.nodes[i].mesh) mesh_scales[*model.nodes[i].mesh] = spaces[i].scale;
+  }
+  for (size_t i = 0; i < mesh_scales.size(); ++i) {
+    for (const SourcePrimitive& primitive : model.meshes[i].primitives) {
+      if (primitive.material) material_scales[*primitive.material] = mesh_scales[i];
+    }
+  }
   for (SourceNode& node : model.nodes) {
     if (node.light) ScaleLength(scale, node.light->range);
     if (!node.camera) continue;
     for (float* length : {&node.camera->half_height, &node.camera->z_near, &node.camera->z_far})
       ScaleLength(scale, *length);
   }
-  for (SourceMaterial& material : model.materials) {
-    for (MaterialParameter& parameter : material.values.parameters) {
-      if (parameter.name != "KHR_materials_volume.thicknessFactor" &&
-          parameter.name != "KHR_materials_volume.attenuationDistance")
-        continue;
-      for (float& length : parameter.numbers) ScaleLength(scale, length);
+  for (size_t i = 0; i < model.materials.size(); ++i) {
+    for (MaterialParameter& parameter : model.materials[i].values.parameters) {
+      for (float& length : parameter.numbers) {
+        if (parameter.name == "KHR_materials_volume.thicknessFactor")
+          ScaleLength(material_scales[i], length);
+        if (parameter.name == "KHR_materials_volume.attenuationDistance")
+          ScaleLength(scale, length);
+      }
     }
   }
 }
 
-void SeparateFromMeshes(std::vector<SourceNode>& nodes) {
+void SeparateFromMeshes(const Axes& unturned, Spaces& spaces, std::vector<SourceNode>& nodes) {
   for (size_t i = 0; i < nodes.size(); ++i) {
     SourceNode& node = nodes[i];
-    if (!node.mesh || (!node.camera && !node.light)) continue;
+    if (!node.mesh || (!node.camera && !node.light) || spaces[i].axes == unturned) continue;
     SourceNode child{.name = node.camera ? "Camera" : "Light",
                      .camera = std::exchange(node.camera, std::nullopt),
                      .light = std::exchange(node.light, std::nullopt)};
     node.children.push_back(nodes.size());
     nodes.push_back(std::move(child));
+    spaces.push_back(Conversion(spaces[i]));
   }
 }
 
-void ConvertInverseBind(const Conversion& conversion, const Axes& joint,
+void ConvertInverseBind(const Conversion& mesh, const Conversion& joint,
                         std::array<float, 16>& matrix) {
-  const Axes inverse = conversion.axes.Inverse();
+  const Axes inverse = mesh.axes.Inverse();
   const auto column = [&](const Vector& of) {
-    return joint * (Vector::At(&matrix[0]) * of.x + Vector::At(&matrix[4]) * of.y +
-                    Vector::At(&matrix[8]) * of.z);
+    return joint.axes *
+           (Vector::At(&matrix[0]) * of.x + Vector::At(&matrix[4]) * of.y +
+            Vector::At(&matrix[8]) * of.z) *
+           (joint.scale / mesh.scale);
   };
   const std::array<Vector, 4> columns = {column(inverse.x), column(inverse.y), column(inverse.z),
-                                         joint * Vector::At(&matrix[12]) * conversion.scale};
+                                         joint.axes * Vector::At(&matrix[12]) * joint.scale};
   for (size_t i = 0; i < columns.size(); ++i) columns[i].Store(&matrix[4 * i]);
 }
 
@@ -119,19 +137,23 @@ absl::StatusOr<Conversion> ConversionOf(const SourceModel& model, const ModelSet
                     by_setting[static_cast<size_t>(settings.up_axis)]};
 }
 
-void BakeModel(const Conversion& conversion, SourceModel& model) {
-  if (conversion == Conversion{}) return;
-  ScaleLengths(conversion.scale, model);
+void BakeModel(const Conversion& conversion, Spaces spaces, SourceModel& model) {
+  if (conversion == Conversion{} &&
+      std::count(spaces.begin(), spaces.end(), conversion) == std::ssize(spaces))
+    return;
+  ScaleLengths(conversion.scale, spaces, model);
   // The space of a camera or a light is not turned, since it must still look down -Z with +Y up.
   const Axes unturned{.x = {conversion.axes.Handedness(), 0, 0}};
-  if (conversion.axes != unturned) SeparateFromMeshes(model.nodes);
-  const auto axes_of = [&](int64_t node) {
-    return node >= 0 && (model.nodes[node].camera || model.nodes[node].light) ? unturned
-                                                                              : conversion.axes;
-  };
+  SeparateFromMeshes(unturned, spaces, model.nodes);
+  Spaces skin_spaces(model.skins.size(), conversion);
+  for (size_t i = 0; i < spaces.size(); ++i) {
+    const SourceNode& node = model.nodes[i];
+    if (node.camera || node.light) spaces[i].axes = unturned;
+    if (node.skin && node.mesh) skin_spaces[*node.skin] = spaces[i];
+  }
   const std::vector<int32_t> parents = ParentsOf(model);
   const auto conversion_of = [&](uint32_t node) {
-    return NodeConversion(conversion.scale, axes_of(parents[node]), axes_of(node));
+    return NodeConversion(parents[node] < 0 ? conversion : spaces[parents[node]], spaces[node]);
   };
 
   for (uint32_t node = 0; node < model.nodes.size(); ++node) {
@@ -141,9 +163,10 @@ void BakeModel(const Conversion& conversion, SourceModel& model) {
     local.Convert(AnimatedProperty::kRotation, transform.rotation.data());
     local.Convert(AnimatedProperty::kScale, transform.scale.data());
   }
-  for (SourceSkin& skin : model.skins) {
+  for (size_t s = 0; s < model.skins.size(); ++s) {
+    SourceSkin& skin = model.skins[s];
     for (size_t i = 0; i < skin.joints.size(); ++i)
-      ConvertInverseBind(conversion, axes_of(skin.joints[i]), skin.inverse_binds[i]);
+      ConvertInverseBind(skin_spaces[s], spaces[skin.joints[i]], skin.inverse_binds[i]);
   }
   for (SourceAnimation& animation : model.animations) {
     for (SourceChannel& channel : animation.channels) {

@@ -22,10 +22,14 @@ struct Conversion {
 
 absl::StatusOr<Conversion> ConversionOf(const SourceModel& model, const ModelSettings& settings);
 
-// Converts all but the geometries. The nodes must form trees. A node that has a mesh as well as a
-// camera or a light may get a child, at the end of the list, which points that where it pointed.
-// A value that becomes too large is left infinite, here and in BakePrimitive.
-void BakeModel(const Conversion& conversion, SourceModel& model);
+// What converts each node's own space, and so its mesh and its children's places.
+using Spaces = std::vector<Conversion>;
+
+// Converts all but the geometries. Nodes that share a mesh or a skin have one space. The nodes must
+// form trees. A node that has a mesh as well as a camera or a light may get a child, at the end of
+// the list, which points that where it pointed. A value that becomes too large is left infinite,
+// here and in BakePrimitive.
+void BakeModel(const Conversion& conversion, Spaces spaces, SourceModel& model);
 
 void BakePrimitive(const Conversion& conversion, Primitive& primitive);
 

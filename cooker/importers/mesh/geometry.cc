@@ -103,18 +103,17 @@ void WeldAndOrder(Primitive& primitive) {
 
 }  // namespace
 
-absl::StatusOr<CookedGeometry> CookGeometry(const SourceGeometry& source,
-                                            const GeometryOptions& options, Diagnostics& warnings) {
+absl::StatusOr<Primitive> CookGeometry(const SourceGeometry& source, const GeometryOptions& options,
+                                       Diagnostics& warnings) {
   const std::string& label = source.label;
   if (source.indices.size() * sizeof(uint32_t) > UINT32_MAX) return BufferTooLarge(label);
-  CookedGeometry cooked{Primitive(source)};
-  Primitive& primitive = cooked.primitive;
+  Primitive primitive(source);
   primitive.targets.resize(options.target_count);
   RETURN_IF_ERROR(ReplaceInvalidValues(label, primitive, warnings));
-  ASSIGN_OR_RETURN(cooked.joints_needed, CompleteSkinWeights(label, primitive, warnings));
+  RETURN_IF_ERROR(CompleteSkinWeights(label, primitive, warnings));
   if (options.drop_degenerate && primitive.topology == Topology::kTriangles)
     DropDegenerateTriangles(primitive);
-  if (primitive.indices.empty()) return cooked;
+  if (primitive.indices.empty()) return primitive;
 
   DropStrayDisplacements(primitive);
   CompleteNormals(primitive);
@@ -132,7 +131,7 @@ absl::StatusOr<CookedGeometry> CookGeometry(const SourceGeometry& source,
     if (target.empty())
       target.push_back({.values = std::vector<float>(primitive.positions().values.size())});
   }
-  return cooked;
+  return primitive;
 }
 
 std::string GeometryLibraryVersion() {

@@ -21,16 +21,12 @@ struct GeometryOptions {
   size_t target_count = 0;                // Its mesh's.
 };
 
-struct CookedGeometry {
-  Primitive primitive;         // With no indices, every triangle was dropped. No target is empty.
-  uint32_t joints_needed = 0;  // Zero if it is not skinned.
-};
-
 // Takes the vertices that the indices use, completes their normals, tangents and skin weights,
 // converts them, welds equal ones, and orders for the vertex cache and for fetch. Every point, line
-// and triangle is kept, even a degenerate one, unless the options say otherwise.
-absl::StatusOr<CookedGeometry> CookGeometry(const SourceGeometry& source,
-                                            const GeometryOptions& options, Diagnostics& warnings);
+// and triangle is kept, even a degenerate one, unless the options say otherwise. With no
+// indices, every triangle was dropped. No morph target is left empty.
+absl::StatusOr<Primitive> CookGeometry(const SourceGeometry& source, const GeometryOptions& options,
+                                       Diagnostics& warnings);
 
 // Part of the version of every importer that calls CookModel.
 std::string GeometryLibraryVersion();

@@ -118,6 +118,22 @@ std::vector<int32_t> ParentsOf(const SourceModel& model) {
   return parents;
 }
 
+NodeTree TreeOf(const SourceModel& model) {
+  NodeTree tree{ParentsOf(model), {}, std::vector<double>(model.nodes.size())};
+  for (const SourceNode& node : model.nodes) tree.rest.push_back(node.transform);
+  return tree;
+}
+
+std::vector<bool> FindJoints(const SourceModel& model) {
+  std::vector<bool> joints(model.nodes.size());
+  for (const SourceSkin& skin : model.skins) {
+    for (const uint32_t joint : skin.joints) joints[joint] = true;
+  }
+  for (size_t i = 0; i < joints.size(); ++i)
+    joints[i] = (joints[i] || model.nodes[i].is_bone) && !model.nodes[i].mesh;
+  return joints;
+}
+
 void EnsureScene(SourceModel& model) {
   if (!model.scenes.empty()) return;
   const std::vector<int32_t> parents = ParentsOf(model);

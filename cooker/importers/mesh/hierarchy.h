@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "cooker/importers/clip/node_tree.h"
 #include "cooker/importers/importer.h"
 #include "cooker/importers/mesh/source_model.h"
 
@@ -22,6 +23,12 @@ std::string NodeLabel(const SourceModel& model, uint32_t node);
 
 // For each node, its parent or -1.
 std::vector<int32_t> ParentsOf(const SourceModel& model);
+
+// With no radii.
+NodeTree TreeOf(const SourceModel& model);
+
+// For each node, whether a skin or the file calls it a joint, and it has no mesh.
+std::vector<bool> FindJoints(const SourceModel& model);
 
 // Gives a model that has no scene one, of all the nodes that have no parent.
 void EnsureScene(SourceModel& model);

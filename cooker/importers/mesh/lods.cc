@@ -125,6 +125,40 @@ void MeasureErrors(const Primitive& primitive, std::vector<SimplerLevel>& levels
   }
 }
 
+// For each vertex that is left, those that it stands for.
+std::vector<std::vector<uint32_t>> WeldCreases(Primitive& primitive) {
+  const auto is_shading = [](const Stream& stream) {
+    return stream.semantic == Semantic::kNormal || stream.semantic == Semantic::kTangent;
+  };
+  std::erase_if(primitive.attributes, is_shading);
+  for (Streams& target : primitive.targets) std::erase_if(target, is_shading);
+  const std::vector<Stream*> streams = primitive.AllStreams();
+  const std::vector<uint32_t> numbers = NumberEqualVertices(streams);
+  primitive.Renumber(numbers);
+  std::vector<std::vector<uint32_t>> twins(primitive.vertex_count());
+  for (uint32_t vertex = 0; vertex < numbers.size(); ++vertex)
+    twins[numbers[vertex]].push_back(vertex);
+  return twins;
+}
+
+void RestoreCreases(const Primitive& primitive, const std::vector<std::vector<uint32_t>>& twins,
+                    std::vector<uint32_t>& indices) {
+  const Stream& normals = primitive.attributes[1];
+  for (size_t first = 0; first < indices.size(); first += 3) {
+    const auto point = [&](size_t corner) {
+      return primitive.positions().VectorAt(twins[indices[first + corner]][0]);
+    };
+    const Vector face = (point(1) - point(0)).Cross(point(2) - point(0));
+    for (uint32_t& index : std::span(&indices[first], 3))
+      index =
+          *std::max_element(twins[index].begin(), twins[index].end(), [&](uint32_t a, uint32_t b) {
+            return normals.VectorAt(a).Dot(face) < normals.VectorAt(b).Dot(face);
+          });
+  }
+  meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(),
+                              primitive.vertex_count());
+}
+
 }  // namespace
 
 std::vector<std::vector<SimplerLevel>> MakeLods(std::span<const Primitive> primitives,
@@ -141,6 +175,20 @@ std::vector<std::vector<SimplerLevel>> MakeLods(std::span<const Primitive> primi
     const bool keep_borders = primitives.size() > 1 || !MovesOf(primitive).empty();
     chains[i] = Simplify(primitive, pinned[i], keep_borders, most);
     if (!chains[i].empty()) MeasureErrors(primitive, chains[i]);
+  }
+  return chains;
+}
+
+std::vector<std::vector<SimplerLevel>> MakeLodsAcrossCreases(std::span<const Primitive> primitives,
+                                                             size_t most) {
+  if (most == 0) return MakeLods(primitives, most);
+  std::vector<Primitive> welded(primitives.begin(), primitives.end());
+  std::vector<std::vector<std::vector<uint32_t>>> twins;
+  twins.reserve(welded.size());
+  for (Primitive& primitive : welded) twins.push_back(WeldCreases(primitive));
+  std::vector<std::vector<SimplerLevel>> chains = MakeLods(welded, most);
+  for (size_t i = 0; i < chains.size(); ++i) {
+    for (SimplerLevel& level : chains[i]) RestoreCreases(primitives[i], twins[i], level.indices);
   }
   return chains;
 }

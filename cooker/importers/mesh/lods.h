@@ -20,6 +20,11 @@ struct SimplerLevel {
 // every level keeps the vertices, so any levels can be drawn together without a crack.
 std::vector<std::vector<SimplerLevel>> MakeLods(std::span<const Primitive> primitives, size_t most);
 
+// The same, but an edge at which only the normals differ can go. A corner then takes, of the
+// vertices at its place, the one whose normal is nearest its triangle's.
+std::vector<std::vector<SimplerLevel>> MakeLodsAcrossCreases(std::span<const Primitive> primitives,
+                                                             size_t most);
+
 }  // namespace content
 
 #endif  // CONTENT_COOKER_IMPORTERS_MESH_LODS_H_

@@ -5,151 +5,67 @@
 #include <utility>
 
 #include <set>
+#include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "cooker/importers/mesh/geometry.h"
+#include "cooker/importers/mesh/geometry_store.h"
 #include "cooker/importers/mesh/packing.h"
 
 namespace content {
 namespace {
 
-// A submesh whose rows are positions in ImportResult::payloads.
-struct StoredGeometry {
-  Submesh submesh;
-  uint32_t joints_needed = 0;
-};
-
-struct StoredPrimitive {
-  size_t position = 0;  // In the source's mesh.
-  const StoredGeometry* geometry = nullptr;
-  AssetHandle material;
-};
-
-// The UV set whose directions the material's shading follows, if it follows any.
-std::optional<uint8_t> TangentUvSet(const SourceMaterial& material) {
-  std::optional<uint8_t> set;
-  if (material.values.FindParameter("KHR_materials_anisotropy") != nullptr) set = 0;
-  for (const SourceTexture& texture : material.textures) {
-    if (texture.usage == TextureUsage::kNormal) return texture.binding.uv_set;
-    if (texture.binding.name.ends_with("anisotropyTexture")) set = texture.binding.uv_set;
-  }
-  return set;
-}
-
-// A geometry, and all else of its mesh and its material that cooking it depends on.
-struct GeometryUse {
-  uint32_t geometry = 0;
-  std::optional<uint8_t> tangent_uv_set;
-  size_t target_count = 0;
-
-  auto operator<=>(const GeometryUse&) const = default;
-};
-
-// Cooks a geometry once for each way in which it is used.
-class GeometryStore {
+class MeshWriter {
  public:
-  GeometryStore(const SourceModel& model, const Conversion& conversion,
-                const ModelSettings& settings, Draft& draft)
-      : model_(model), conversion_(conversion), settings_(settings), draft_(draft) {}
+  MeshWriter(std::span<const AssetHandle> materials, size_t material_count, Draft& draft)
+      : materials_(materials), material_count_(material_count), draft_(draft) {}
 
-  // One for each of the mesh's primitives.
-  absl::StatusOr<std::vector<const StoredGeometry*>> Get(const SourceMesh& mesh) {
-    std::vector<GeometryUse> uses;
-    uses.reserve(mesh.primitives.size());
-    for (const auto& [geometry, material] : mesh.primitives)
-      uses.push_back({geometry, material ? TangentUvSet(model_.materials[*material]) : std::nullopt,
-                      mesh.targets.size()});
-    std::vector<const StoredGeometry*> stored;
-    const Group* group = nullptr;
-    for (const GeometryUse& use : uses) {
-      if (!PacksTogether(settings_)) {
-        ASSIGN_OR_RETURN(group, GetGroup({use}));
-      } else if (group == nullptr) {
-        ASSIGN_OR_RETURN(group, GetGroup({uses.begin(), uses.end()}));
+  // `mesh` has all but its submeshes. Returns nothing of use if there are none.
+  MeshPart Add(PartIdentity identity, Mesh mesh, std::span<const StoredPrimitive> primitives) {
+    if (primitives.empty()) return {};
+    Product product{.part = std::move(identity)};
+    MeshPart part;
+    mesh.bounds = primitives[0].geometry.submesh.bounds;
+    std::map<uint32_t, uint32_t> positions;
+    for (const StoredPrimitive& primitive : primitives) {
+      Submesh& submesh = mesh.submeshes.emplace_back(primitive.geometry.submesh);
+      for (uint32_t* row : RowsOf(submesh)) {
+        const auto [entry, is_new] = positions.try_emplace(*row, positions.size());
+        if (is_new) mesh.references.rows.push_back({ResourceKind::kBuffer, *row});
+        *row = entry->second;
       }
-      stored.push_back(&group->at(use));
+      for (size_t c = 0; c < 3; ++c) {
+        mesh.bounds.min[c] = std::min(mesh.bounds.min[c], submesh.bounds.min[c]);
+        mesh.bounds.max[c] = std::max(mesh.bounds.max[c], submesh.bounds.max[c]);
+        part.radius = std::max<double>({part.radius, -mesh.bounds.min[c], mesh.bounds.max[c]});
+      }
+      part.materials.push_back(materials_[primitive.material.value_or(material_count_)]);
+      part.joints_needed = std::max(part.joints_needed, primitive.geometry.joints_needed);
     }
-    return stored;
+    product.materials = part.materials;
+    product.descriptor = EncodeMesh(mesh);
+    part.handle = draft_.AddPart(AssetType::kMesh, std::move(product));
+    return part;
+  }
+
+  MeshPart AddWithPrimitives(const SourceMesh& source, const PartName& name, const Hash128& content,
+                             Mesh mesh, std::span<const StoredPrimitive> primitives) {
+    for (const MorphTarget& target : source.targets)
+      mesh.targets.push_back({CleanName(target.name, ""), target.weight});
+    MeshPart whole = Add({name.file, content, name.positional}, mesh, primitives);
+    for (const StoredPrimitive& primitive : primitives) {
+      if (source.primitives.size() == 1 || !primitive.position) continue;
+      Add({draft_.names.Claim({{name.stem, "", Cat(".", *primitive.position, ".mesh")}})[0].file,
+           draft_.contents.geometries[source.primitives[*primitive.position].geometry], true},
+          mesh, {&primitive, 1});
+    }
+    return whole;
   }
 
  private:
-  using Group = std::map<GeometryUse, StoredGeometry>;
-
-  absl::StatusOr<const Group*> GetGroup(const std::set<GeometryUse>& uses) {
-    const auto [entry, is_new] = groups_.try_emplace(uses);
-    Group& group = entry->second;
-    if (!is_new) return &group;
-    std::vector<Primitive> primitives;
-    std::vector<std::string_view> labels;
-    std::vector<Submesh*> submeshes;
-    for (const GeometryUse& use : uses) {
-      const SourceGeometry& source = model_.geometries[use.geometry];
-      ASSIGN_OR_RETURN(CookedGeometry cooked, CookGeometry(source,
-                                                           {conversion_, settings_.drop_degenerate,
-                                                            use.tangent_uv_set, use.target_count},
-                                                           draft_.result.diagnostics));
-      StoredGeometry& stored = group[use] = {.joints_needed = cooked.joints_needed};
-      if (cooked.primitive.indices.empty()) continue;
-      primitives.push_back(std::move(cooked.primitive));
-      labels.push_back(source.label);
-      submeshes.push_back(&stored.submesh);
-    }
-    ASSIGN_OR_RETURN(std::vector<PackedSubmesh> packed,
-                     PackSubmeshes(std::move(primitives), labels, settings_));
-    for (size_t i = 0; i < packed.size(); ++i) {
-      *submeshes[i] = std::move(packed[i].submesh);
-      for (uint32_t* row : RowsOf(*submeshes[i]))
-        *row = draft_.AddPayload(std::move(packed[i].payloads[*row]));
-    }
-    return &group;
-  }
-
-  const SourceModel& model_;
-  const Conversion& conversion_;
-  const ModelSettings& settings_;
+  std::span<const AssetHandle> materials_;
+  size_t material_count_;
   Draft& draft_;
-  std::map<std::set<GeometryUse>, Group> groups_;
 };
-
-Product MeshProduct(PartIdentity identity, const SourceMesh& source,
-                    std::span<const StoredPrimitive> primitives) {
-  Product product{.part = std::move(identity)};
-  Mesh mesh{.bounds = primitives[0].geometry->submesh.bounds};
-  for (const MorphTarget& target : source.targets)
-    mesh.targets.push_back({CleanName(target.name, ""), target.weight});
-  std::map<uint32_t, uint32_t> positions;
-  for (const StoredPrimitive& primitive : primitives) {
-    Submesh& submesh = mesh.submeshes.emplace_back(primitive.geometry->submesh);
-    for (uint32_t* row : RowsOf(submesh)) {
-      const auto [entry, is_new] = positions.try_emplace(*row, positions.size());
-      if (is_new) mesh.references.rows.push_back({ResourceKind::kBuffer, *row});
-      *row = entry->second;
-    }
-    for (size_t c = 0; c < 3; ++c) {
-      mesh.bounds.min[c] = std::min(mesh.bounds.min[c], submesh.bounds.min[c]);
-      mesh.bounds.max[c] = std::max(mesh.bounds.max[c], submesh.bounds.max[c]);
-    }
-    product.materials.push_back(primitive.material);
-  }
-  product.descriptor = EncodeMesh(mesh);
-  return product;
-}
-
-MeshPart AddMesh(const SourceMesh& source, const PartName& name, const Hash128& content,
-                 std::span<const StoredPrimitive> primitives, Draft& draft) {
-  Product whole = MeshProduct({name.file, content, name.positional}, source, primitives);
-  MeshPart part{.materials = whole.materials};
-  part.handle = draft.AddPart(AssetType::kMesh, std::move(whole));
-  for (const StoredPrimitive& primitive : primitives) {
-    part.joints_needed = std::max(part.joints_needed, primitive.geometry->joints_needed);
-    if (source.primitives.size() == 1) continue;
-    const PartIdentity identity{
-        draft.names.Claim({{name.stem, "", Cat(".", primitive.position, ".mesh")}})[0].file,
-        draft.contents.geometries[source.primitives[primitive.position].geometry], true};
-    draft.AddPart(AssetType::kMesh, MeshProduct(identity, source, {&primitive, 1}));
-  }
-  return part;
-}
 
 }  // namespace
 
@@ -166,22 +82,39 @@ void NameMeshesAfterNodes(SourceModel& model) {
 
 absl::StatusOr<std::vector<MeshPart>> AddMeshParts(const SourceModel& model,
                                                    std::span<const AssetHandle> materials,
-                                                   const Conversion& conversion,
+                                                   const ModelPlan& plan,
                                                    const ModelSettings& settings, Draft& draft) {
   const std::vector<PartName> names = draft.names.ClaimFor(model.meshes, "Mesh", ".mesh");
-  GeometryStore store(model, conversion, settings, draft);
+  GeometryStore store(model, plan, settings, draft);
+  MeshWriter writer(materials, model.materials.size(), draft);
   std::vector<MeshPart> parts(model.meshes.size());
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const SourceMesh& mesh = model.meshes[i];
-    ASSIGN_OR_RETURN(const std::vector<const StoredGeometry*> stored, store.Get(mesh));
-    std::vector<StoredPrimitive> primitives;
-    for (size_t p = 0; p < stored.size(); ++p) {
-      const size_t material = mesh.primitives[p].material.value_or(model.materials.size());
-      if (stored[p]->submesh.index_count > 0)
-        primitives.push_back({p, stored[p], materials[material]});
-    }
-    if (!primitives.empty())
-      parts[i] = AddMesh(mesh, names[i], draft.contents.meshes[i], primitives, draft);
+  for (uint32_t i = 0; i < parts.size(); ++i) {
+    if (!plan.meshes[i].is_drawn) continue;
+    ASSIGN_OR_RETURN(const std::vector<StoredPrimitive> primitives, store.Draw(i));
+    parts[i] = writer.AddWithPrimitives(
+        model.meshes[i], names[i], draft.contents.meshes[i],
+        {.pads_indices = settings.pad_indices, .has_authored_lods = !plan.meshes[i].levels.empty()},
+        primitives);
+  }
+  for (const NodeRole& role : plan.roles) {
+    const uint32_t i = role.collision_mesh;
+    if (role.collision == CollisionShape::kNone || parts[i].colliders.contains(role.collision))
+      continue;
+    ASSIGN_OR_RETURN(const std::vector<StoredPrimitive> primitives, store.Collide(i));
+    // A mesh that is only a collider keeps its name, and so its GUID.
+    PartIdentity identity{names[i].file, draft.contents.meshes[i], names[i].positional};
+    if (plan.meshes[i].is_drawn || !parts[i].colliders.empty())
+      identity = {draft.names.Claim({{names[i].stem, "", ".collision.mesh"}})[0].file,
+                  HashBytes(Serialize(identity.content, role.collision)), identity.positional};
+    if (primitives.empty() && !model.meshes[i].primitives.empty())
+      draft.result.diagnostics.push_back(
+          {Severity::kWarning, "setting-not-applied", "",
+           Cat("the collider ", names[i].stem, " has no triangles, and was left out")});
+    parts[i].colliders[role.collision] =
+        writer
+            .Add(std::move(identity),
+                 {.collision = role.collision, .pads_indices = settings.pad_indices}, primitives)
+            .handle;
   }
   return parts;
 }

@@ -11,6 +11,8 @@
 #include "cooker/importers/mesh/hierarchy.h"
 #include "cooker/importers/mesh/material_parts.h"
 #include "cooker/importers/mesh/mesh_parts.h"
+#include "cooker/importers/mesh/roles.h"
+#include "cooker/importers/mesh/root_transforms.h"
 #include "cooker/importers/mesh/scene_parts.h"
 #include "cooker/importers/mesh/skeleton_parts.h"
 #include "cooker/importers/mesh/skips.h"
@@ -34,6 +36,18 @@ void MakeColorsLinear(SourceModel& model) {
   }
 }
 
+ModelPlan Bake(const Conversion& conversion, const ModelSettings& settings, SourceModel& model) {
+  Spaces spaces = settings.bake_transforms
+                      ? SpacesWithoutRootTransforms(conversion, settings, model)
+                      : Spaces(model.nodes.size(), conversion);
+  ModelPlan plan{std::vector<MeshPlan>(model.meshes.size(), {conversion})};
+  for (size_t i = 0; i < spaces.size(); ++i) {
+    if (model.nodes[i].mesh) plan.meshes[*model.nodes[i].mesh].conversion = spaces[i];
+  }
+  BakeModel(conversion, std::move(spaces), model);
+  return plan;
+}
+
 }  // namespace
 
 absl::StatusOr<ImportResult> CookModel(SourceModel model, const ModelSettings& settings) {
@@ -47,15 +61,21 @@ absl::StatusOr<ImportResult> CookModel(SourceModel model, const ModelSettings& s
   draft.nodes = IdentifyNodes(model, std::move(walks), draft.contents.meshes);
 
   RETURN_IF_ERROR(ApplySkips(settings, model, draft.result.findings));
-  BakeModel(conversion, model);
+  ModelPlan plan = Bake(conversion, settings, model);
+  AssignRoles(settings, model, plan, draft.result.findings);
+  RigBinding rig;
+  if (settings.rig) {
+    ASSIGN_OR_RETURN(rig, BindToRig(*settings.rig, model, plan, draft));
+  }
   if (settings.linear_colors) MakeColorsLinear(model);
 
   draft.result.diagnostics = std::move(model.diagnostics);
   const std::vector<AssetHandle> materials = AddMaterialParts(model, draft);
   SceneParts parts;
-  ASSIGN_OR_RETURN(parts.meshes, AddMeshParts(model, materials, conversion, settings, draft));
-  ASSIGN_OR_RETURN(parts.skeletons, AddSkeletonParts(model, draft));
-  ASSIGN_OR_RETURN(parts.clips, AddClipParts(model, draft));
+  ASSIGN_OR_RETURN(parts.meshes, AddMeshParts(model, materials, plan, settings, draft));
+  ASSIGN_OR_RETURN(parts.skeletons, AddSkeletonParts(model, rig, draft));
+  ASSIGN_OR_RETURN(parts.clips, AddClipParts(model, parts.meshes, rig, settings, draft));
+  parts.roles = std::move(plan.roles);
   RETURN_IF_ERROR(AddScenes(model, parts, draft));
   draft.result.nodes = std::move(draft.nodes.list);
   SortDiagnostics(draft.result.diagnostics);

@@ -78,10 +78,11 @@ absl::StatusOr<VertexBuffer> Interleave(std::string_view label,
   return layout;
 }
 
-uint32_t AddIndices(const std::vector<uint32_t>& indices, PackedSubmesh& packed) {
+uint32_t AddIndices(const std::vector<uint32_t>& indices, bool is_padded, PackedSubmesh& packed) {
   const uint8_t size = packed.submesh.index_size;
   std::vector<uint16_t> narrow;
   if (size == 2) narrow.assign(indices.begin(), indices.end());
+  if (is_padded && narrow.size() % 2 == 1) narrow.push_back(0);
   return AddBuffer(BufferUsage::kIndex, size,
                    std::string(size == 2 ? AsBytes(narrow) : AsBytes(indices)), packed);
 }
@@ -101,7 +102,7 @@ void AddMeshlets(const Meshlets& made, PackedSubmesh& packed) {
 
 // All but the vertices.
 PackedSubmesh PackShape(const Primitive& primitive, const std::vector<SimplerLevel>& levels,
-                        bool with_meshlets) {
+                        const ModelSettings& settings) {
   PackedSubmesh packed;
   Submesh& submesh = packed.submesh;
   submesh.topology = primitive.topology;
@@ -110,11 +111,11 @@ PackedSubmesh PackShape(const Primitive& primitive, const std::vector<SimplerLev
   submesh.index_count = primitive.indices.size();
   // The index 65535 is never used, since some graphics APIs always take it for a restart.
   submesh.index_size = submesh.vertex_count <= UINT16_MAX ? 2 : 4;
-  submesh.index_row = AddIndices(primitive.indices, packed);
+  submesh.index_row = AddIndices(primitive.indices, settings.pad_indices, packed);
   for (const SimplerLevel& level : levels)
     submesh.lods.push_back({static_cast<uint32_t>(level.indices.size()),
-                            AddIndices(level.indices, packed), level.error});
-  if (with_meshlets && primitive.topology == Topology::kTriangles)
+                            AddIndices(level.indices, settings.pad_indices, packed), level.error});
+  if (settings.meshlets && primitive.topology == Topology::kTriangles)
     AddMeshlets(MakeMeshlets(primitive), packed);
   return packed;
 }
@@ -135,16 +136,16 @@ std::vector<uint32_t*> RowsOf(Submesh& submesh) {
   return rows;
 }
 
-absl::StatusOr<std::vector<PackedSubmesh>> PackSubmeshes(std::vector<Primitive> primitives,
-                                                         std::span<const std::string_view> labels,
-                                                         const ModelSettings& settings) {
+absl::StatusOr<std::vector<PackedSubmesh>> PackSubmeshes(
+    std::vector<Primitive> primitives, std::span<const std::string_view> labels,
+    const ModelSettings& settings, std::vector<std::vector<SimplerLevel>> chains) {
   std::vector<StoredBuffers> quantised;
   if (settings.quantise) quantised = Quantise(primitives);
-  const std::vector<std::vector<SimplerLevel>> chains = MakeLods(primitives, settings.lods);
+  if (chains.empty())
+    chains = (settings.flat_lods ? MakeLodsAcrossCreases : MakeLods)(primitives, settings.lods);
   std::vector<PackedSubmesh> all;
   for (size_t i = 0; i < primitives.size(); ++i) {
-    PackedSubmesh& packed =
-        all.emplace_back(PackShape(primitives[i], chains[i], settings.meshlets));
+    PackedSubmesh& packed = all.emplace_back(PackShape(primitives[i], chains[i], settings));
     StoredBuffers buffers =
         settings.quantise ? std::move(quantised[i]) : StoreExactly(std::move(primitives[i]));
     ASSIGN_OR_RETURN(packed.submesh.vertices, Interleave(labels[i], buffers[0], packed));

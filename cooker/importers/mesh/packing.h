@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "cooker/importers/importer.h"
+#include "cooker/importers/mesh/lods.h"
 #include "cooker/importers/mesh/streams.h"
 #include "format/mesh.h"
 #include "format/resource_table.h"
@@ -31,10 +32,11 @@ inline bool PacksTogether(const ModelSettings& settings) {
 }
 
 // Quantises, simplifies and makes meshlets as the settings say. Bounds, levels and meshlets follow
-// the positions as they are stored. `labels` name the primitives in messages.
-absl::StatusOr<std::vector<PackedSubmesh>> PackSubmeshes(std::vector<Primitive> primitives,
-                                                         std::span<const std::string_view> labels,
-                                                         const ModelSettings& settings);
+// the positions as they are stored. `labels` name the primitives in messages. `chains` are
+// authored levels, to have in the place of generated ones.
+absl::StatusOr<std::vector<PackedSubmesh>> PackSubmeshes(
+    std::vector<Primitive> primitives, std::span<const std::string_view> labels,
+    const ModelSettings& settings, std::vector<std::vector<SimplerLevel>> chains = {});
 
 }  // namespace content
 

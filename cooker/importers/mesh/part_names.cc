@@ -37,6 +37,20 @@ std::string CleanName(std::string_view name, std::string_view forbidden) {
   return clean;
 }
 
+std::string WithoutNamespace(std::string_view name) {
+  return std::string(name.substr(name.find_last_of(":|") + 1));
+}
+
+std::string WithoutCopyNumber(std::string_view name) {
+  const size_t dot = name.find_last_not_of("0123456789");
+  const bool has_one = dot != std::string_view::npos && name[dot] == '.' && name.size() - dot == 4;
+  return std::string(has_one ? name.substr(0, dot) : name);
+}
+
+size_t Specificity(std::string_view glob) {
+  return glob.find_first_of("*?[") == std::string_view::npos ? SIZE_MAX : glob.size();
+}
+
 PartNames::PartNames() : taken_{FoldCase(kMissingTextureName)} {}
 
 std::vector<PartName> PartNames::Claim(const std::vector<WantedName>& wanted) {

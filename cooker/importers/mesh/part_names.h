@@ -50,6 +50,13 @@ class PartNames {
   std::unordered_map<std::string, size_t> last_number_;  // By the case-folded name wanted.
 };
 
+// "Hips" for "mixamorig:Hips", and "Run" for "Armature|Run".
+std::string WithoutNamespace(std::string_view name);
+// "Crate" for Blender's "Crate.001".
+std::string WithoutCopyNumber(std::string_view name);
+// Of two globs that match a name, the one with more of this has the last word.
+size_t Specificity(std::string_view glob);
+
 // `name` as UTF-8 in NFC, with `_` for each control character and each of `forbidden`.
 std::string CleanName(std::string_view name, std::string_view forbidden);
 

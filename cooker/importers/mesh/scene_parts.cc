@@ -35,7 +35,7 @@ class SceneWriter {
     scene_.model.nodes.resize(scene_.added_roots);
     scene_.companion.nodes.resize(scene_.added_roots);
 
-    std::set<uint32_t> clips;
+    std::map<uint32_t, AssetHandle> clips;
     for (size_t i = 0; i < walk.size(); ++i) {
       const uint32_t index = walk[i].node;
       const SourceNode& node = source_.nodes[index];
@@ -44,7 +44,7 @@ class SceneWriter {
       scene_.companion.nodes.push_back({CleanName(node.name, ""), identities_.GuidOf(index)});
       if (i < own_nodes) RETURN_IF_ERROR(Furnish(index));
       for (const AssetHandle& clip : parts_.clips[index])
-        clips.insert(Symbol::FromKey(clip.key).index);
+        clips.emplace(Symbol::FromKey(clip.key).index, clip);
       bytes_ +=
           sizeof(ModelNode) + node.name.size() + node.extras.size() + parts_.clips[index].size();
       if (bytes_ > kMaxRepeatedBytes)
@@ -52,9 +52,7 @@ class SceneWriter {
                             "the nodes of the model's scenes are past the limit of 256 MiB; split "
                             "it into several files");
     }
-    for (const uint32_t clip : clips)
-      scene_.companion.references.handles.push_back(
-          {Symbol{Symbol::Kind::kProduct, clip}.ToKey(), AssetType::kClip});
+    for (const auto& [position, clip] : clips) scene_.companion.references.handles.push_back(clip);
     product.descriptor = EncodeModel(scene_.model);
     product.companion = EncodeModelNodes(scene_.companion);
     return product;
@@ -68,6 +66,7 @@ class SceneWriter {
     WalkPositions positions;
     std::map<uint32_t, int32_t> mesh_references;  // By mesh.
     std::map<uint32_t, uint32_t> skeletons;       // By skin.
+    std::map<AssetHandle, uint32_t> colliders;
   };
 
   // A skin means nothing without a mesh that has weights.
@@ -87,6 +86,18 @@ class SceneWriter {
     return joints;
   }
 
+  void Mark(const NodeRole& role, NodeDetails& details) {
+    details.is_socket = role.is_socket;
+    details.is_hidden = role.is_hidden;
+    if (role.collision == CollisionShape::kNone) return;
+    const AssetHandle& mesh = parts_.meshes[role.collision_mesh].colliders.at(role.collision);
+    if (mesh.key.empty()) return;
+    std::vector<AssetHandle>& handles = scene_.companion.references.handles;
+    const auto [entry, is_new] = scene_.colliders.try_emplace(mesh, handles.size());
+    if (is_new) handles.push_back(mesh);
+    details.collider = {role.collision, entry->second};
+  }
+
   // Gives the last node all that its source holds beside a name and a transform.
   absl::Status Furnish(uint32_t index) {
     const SourceNode& node = source_.nodes[index];
@@ -94,6 +105,7 @@ class SceneWriter {
     details.camera = node.camera;
     details.light = node.light;
     details.extras = IsUtf8(node.extras) ? node.extras : CleanName(node.extras, "");
+    if (index < parts_.roles.size()) Mark(parts_.roles[index], details);
     if (!node.mesh || parts_.meshes[*node.mesh].materials.empty()) return absl::OkStatus();
     scene_.model.nodes.back().mesh_reference = ReferenceTo(*node.mesh);
     details.morph_weights = node.morph_weights;

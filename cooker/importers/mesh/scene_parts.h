@@ -16,6 +16,7 @@ struct SceneParts {
   std::vector<MeshPart> meshes;
   std::vector<AssetHandle> skeletons;
   NodeClips clips;
+  std::vector<NodeRole> roles;  // Nodes that were added since have none.
 };
 
 // Makes the first scene the main product, and adds the others as parts. Joints that lie outside a

@@ -37,11 +37,16 @@ absl::StatusOr<Skeleton> SkeletonOf(const SourceSkin& skin, const SourceModel& m
 
 }  // namespace
 
-absl::StatusOr<std::vector<AssetHandle>> AddSkeletonParts(const SourceModel& model, Draft& draft) {
+absl::StatusOr<std::vector<AssetHandle>> AddSkeletonParts(const SourceModel& model,
+                                                          const RigBinding& rig, Draft& draft) {
   const std::vector<PartName> names = draft.names.ClaimFor(model.skins, "Skeleton", ".skeleton");
   const std::vector<int32_t> parents = ParentsOf(model);
   std::vector<AssetHandle> handles(names.size());
   for (size_t i = 0; i < names.size(); ++i) {
+    if (const auto shared = rig.skeletons.find(i); shared != rig.skeletons.end()) {
+      handles[i] = shared->second;
+      continue;
+    }
     if (model.skins[i].joints.empty()) continue;
     ASSIGN_OR_RETURN(const Skeleton skeleton,
                      SkeletonOf(model.skins[i], model, parents, draft.nodes));

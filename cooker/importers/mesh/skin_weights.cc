@@ -52,8 +52,8 @@ bool Normalise(size_t vertex, Streams& joints, Streams& weights) {
 
 }  // namespace
 
-absl::StatusOr<uint32_t> CompleteSkinWeights(std::string_view label, Primitive& primitive,
-                                             Diagnostics& warnings) {
+absl::Status CompleteSkinWeights(std::string_view label, Primitive& primitive,
+                                 Diagnostics& warnings) {
   const auto warn = [&](std::string_view message) {
     warnings.push_back({.severity = Severity::kWarning,
                         .code = "invalid-weights",
@@ -73,7 +73,7 @@ absl::StatusOr<uint32_t> CompleteSkinWeights(std::string_view label, Primitive& 
     warn(
         " has joints without weights or weights without joints, which were left out; export the "
         "skin again");
-  if (joints.empty()) return 0;
+  if (joints.empty()) return absl::OkStatus();
 
   size_t unweighted = 0;
   for (size_t vertex = 0; vertex < primitive.vertex_count(); ++vertex)
@@ -82,7 +82,6 @@ absl::StatusOr<uint32_t> CompleteSkinWeights(std::string_view label, Primitive& 
     warn(Cat(" has no skin weight on ", unweighted,
              " of its vertices, which now follow the first joint; paint their weights"));
 
-  uint32_t needed = 0;
   for (size_t set = 0; set < joints.size(); ++set) {
     for (const float joint : joints[set].values) {
       if (joint < 0 || joint > UINT16_MAX || joint != std::floor(joint))
@@ -90,12 +89,11 @@ absl::StatusOr<uint32_t> CompleteSkinWeights(std::string_view label, Primitive& 
             "joint-out-of-range",
             Cat(label, " uses joint ", joint,
                 ", which is no whole number from 0 to 65535; export the skin again"));
-      needed = std::max(needed, static_cast<uint32_t>(joint) + 1);
     }
     PutStream(primitive.attributes, std::move(joints[set]));
     PutStream(primitive.attributes, std::move(weights[set]));
   }
-  return needed;
+  return absl::OkStatus();
 }
 
 }  // namespace content

@@ -10,10 +10,9 @@
 namespace content {
 
 // Leaves each set of joints with a set of weights, both of four components. A vertex's weights sum
-// to one, and a joint with no weight is joint 0. Returns how many joints a skin must have for this
-// primitive: zero if it is not skinned.
-absl::StatusOr<uint32_t> CompleteSkinWeights(std::string_view label, Primitive& primitive,
-                                             Diagnostics& warnings);
+// to one, and a joint with no weight is joint 0.
+absl::Status CompleteSkinWeights(std::string_view label, Primitive& primitive,
+                                 Diagnostics& warnings);
 
 }  // namespace content
 

@@ -82,6 +82,10 @@ struct SourceNode {
   std::vector<float> morph_weights;
   std::string extras;      // JSON, or empty.
   bool is_helper = false;  // The reader added it, so it is no part of its children's paths.
+  bool is_bone = false;    // The file says so, though no skin may use it.
+  bool is_hidden = false;
+  bool shares_hiding = true;  // It is hidden whenever its parent is.
+  bool is_lod_group = false;  // Its children are the levels of one thing, the finest first.
 };
 
 // The joint numbers of the vertices that it is used with are positions in `joints`.
@@ -111,6 +115,8 @@ struct SourceScene {
   std::vector<uint32_t> roots;
 };
 
+enum class Exporter : uint8_t { kOther, kBlenderFbx, kBlenderGltf };
+
 struct SourceModel {
   std::vector<SourceGeometry> geometries;
   std::vector<SourceMesh> meshes;
@@ -125,6 +131,7 @@ struct SourceModel {
   // The file's own units and axes, which cooking bakes out of everything above.
   double metres_per_unit = 1;
   std::array<float, 9> to_y_up = {1, 0, 0, 0, 1, 0, 0, 0, 1};  // A signed permutation, by column.
+  Exporter exporter = Exporter::kOther;
   Diagnostics diagnostics;
 };
 

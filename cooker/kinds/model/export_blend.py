@@ -119,13 +119,22 @@ def warn_of(names: Iterable[str], text: str) -> None:
         say("warning", f"{text}: {', '.join(found[:5])}{' and more' if len(found) > 5 else ''}")
 
 
+def is_hidden(one: Any) -> bool:
+    return bool(one.type == "MESH" and (one.hide_viewport or one.hide_render))
+
+
+def is_wholly_hidden(one: Any) -> bool:
+    """In glTF a hidden node hides its children too."""
+    return is_hidden(one) and all(is_hidden(part) for part in one.children_recursive
+                                  if part.type == "MESH")
+
+
 def report_losses() -> None:
     objects = [one for one in bpy.data.objects if one.users]
     warn_of((one.name for one in objects if one.type in ("META", "GPENCIL", "VOLUME", "CURVES")),
             "metaballs, hair, volumes and drawings are left out; convert them to meshes")
-    warn_of((one.name for one in objects
-             if one.type == "MESH" and (one.hide_viewport or one.hide_render)),
-            "hidden objects are cooked like any other; leave them out with skip_nodes")
+    warn_of((one.name for one in objects if is_hidden(one) and not is_wholly_hidden(one)),
+            "hidden objects with visible children are drawn; give them the role hidden")
     areas = [one for one in bpy.data.lights if one.users and one.type == "AREA"]
     warn_of((one.name for one in areas), "area lights become point lights")
     for light in areas:
@@ -218,7 +227,15 @@ def export(folder: Path) -> Json:
     bpy.ops.export_scene.gltf(filepath=str(file), export_format="GLTF_SEPARATE",
                               export_cameras=True, export_lights=True, export_extras=True)
     document: Json = json.loads(file.read_text(encoding="utf-8"))
+    mark_hidden(document)
     return document
+
+
+def mark_hidden(document: Json) -> None:
+    hidden = {one.name for one in bpy.data.objects if is_wholly_hidden(one)}
+    for node in document.get("nodes", []):
+        if "mesh" in node and node.get("name") in hidden:
+            node.setdefault("extensions", {})["KHR_node_visibility"] = {"visible": False}
 
 
 def maps_in(holder: Json, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Json]]:

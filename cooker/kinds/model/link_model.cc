@@ -5,13 +5,16 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/contract/names.h"
+#include "cooker/importers/mesh/clip_plan.h"
 #include "cooker/importers/mesh/part_names.h"
+#include "cooker/importers/mesh/roles.h"
 #include "cooker/importers/mesh/skips.h"
 #include "cooker/kinds/document/asking_lookup.h"
 #include "cooker/kinds/document/link_answers.h"
 #include "cooker/kinds/image/image_kind.h"
 #include "cooker/kinds/model/find_image.h"
 #include "cooker/kinds/model/packed_maps.h"
+#include "cooker/kinds/model/rig_link.h"
 #include "cooker/kinds/model/shared_meshes.h"
 #include "cooker/link/link_products.h"
 #include "cooker/link/reference_finder.h"
@@ -125,7 +128,7 @@ std::map<std::string, std::string> RenamedMaterials(const Identity& before, cons
 std::map<std::string, AssetHandle> BindMaterials(LinkContext& link) {
   const Identity& before = link.facts().source.identity;
   const Identity& now = link.source().identity;
-  const std::map<std::string, std::string> bindings = link.settings().References("materials");
+  const std::map<std::string, std::string> bindings = link.settings().Entries("materials");
   if (bindings.empty() && before.earlier_names.empty()) return {};
   const std::map<std::string, std::string> renamed = RenamedMaterials(before, now);
   // Another profile may have the binding that needs it.
@@ -161,21 +164,31 @@ std::map<std::string, AssetHandle> BindMaterials(LinkContext& link) {
   return bound;
 }
 
-void ReportUnusedSkips(LinkContext& link, const JobResult& result) {
-  if (link.settings().List("skip_nodes").empty()) return;
-  std::vector<std::string> names;
-  names.reserve(result.nodes.size());
-  for (const PartIdentity& node : result.nodes) names.push_back(BaseName(node.name));
+void ReportUnusedGlobs(LinkContext& link, const JobResult& result) {
+  const Settings& settings = link.settings();
+  if (settings.List("skip_nodes").empty() && settings.Entries("roles").empty() &&
+      settings.Entries("clips").empty())
+    return;
+  std::vector<std::string> nodes;
+  nodes.reserve(result.nodes.size());
+  for (const PartIdentity& node : result.nodes) nodes.push_back(BaseName(node.name));
   const std::set<std::string> found(result.findings.begin(), result.findings.end());
-  link.ReportUnused(
-      "skip_nodes", [&](const std::string& glob) { return found.contains(SkipFinding(glob)); },
-      names);
+  const auto report = [&](const std::string& setting, auto finding,
+                          const std::vector<std::string>& names) {
+    link.ReportUnused(
+        setting, [&](const std::string& glob) { return found.contains(finding(glob)); }, names);
+  };
+  report("skip_nodes", SkipFinding, nodes);
+  report("roles", RoleFinding, nodes);
+  report("clips", ClipFinding, FindTakeNames(result.findings));
 }
 
 }  // namespace
 
 void LinkModel(LinkContext& link) {
-  const JobOutcome* outcome = link.Import(link.kind(), link.settings());
+  const RigLink rig(link);
+  if (link.waiting()) return;
+  const JobOutcome* outcome = link.Import(link.kind(), rig.job_settings());
   if (outcome == nullptr) return;
   if (!link.Succeeded(*outcome)) return link.Fail();
   std::optional<JobResult> repacked;
@@ -193,13 +206,16 @@ void LinkModel(LinkContext& link) {
     if (use.path.empty()) parts.push_back(use.part);
   }
   ProductBindings bindings;
+  rig.Bind(result, bindings);
+  std::erase_if(parts,
+                [&](const PartIdentity& part) { return bindings.left_out.contains(part.name); });
   bindings.path_names = KeepMeshPaths(link, result);
   link.Identify(parts, result.nodes);
   for (const auto& [part, name] : bindings.path_names) link.KeepEarlierName(part, name);
-  ReportUnusedSkips(link, result);
+  ReportUnusedGlobs(link, result);
   bindings.textures = images.AddTextures();
   AddPackedMaps(link, packed, bindings.textures);
-  bindings.replaced = BindMaterials(link);
+  bindings.replaced.merge(BindMaterials(link));
   LinkAnswers answers(link);
   AskingLookup lookup([&](std::string_view question) { return answers.To(question); });
   bindings.edit_nodes = [&](ModelNodes& companion) {

@@ -1,9 +1,13 @@
 #include "cooker/kinds/model/model_kinds.h"
 
+#include "base/json.h"
+#include "base/text.h"
 #include "cooker/importers/gltf/gltf_importer.h"
 #include "cooker/importers/model_importer.h"
 #include "cooker/kinds/image/image_kind.h"
+#include "cooker/kinds/model/clip_rules.h"
 #include "cooker/kinds/model/link_model.h"
+#include "cooker/kinds/model/rig_link.h"
 
 namespace content {
 namespace {
@@ -11,6 +15,21 @@ namespace {
 constexpr char kBlendScript[] =
 #include "cooker/kinds/model/export_blend.inc"
     ;
+
+std::vector<std::string> Roles() { return {std::begin(kRoles), std::end(kRoles)}; }
+
+absl::Status CheckRole(JsonValue role) {
+  const std::vector<std::string> roles = Roles();
+  if (std::count(roles.begin(), roles.end(), AsciiLower(role.string())) > 0)
+    return absl::OkStatus();
+  return absl::InvalidArgumentError("the role must be one of " + Join(roles, ", "));
+}
+
+std::map<std::string, std::string> ReadRoles(const Settings& settings) {
+  std::map<std::string, std::string> roles = settings.Entries("roles");
+  for (auto& [glob, role] : roles) role = AsciiLower(ParseJson(role).value_or(Json{}).string);
+  return roles;
+}
 
 std::vector<Setting> ModelSettingRows() {
   return {
@@ -31,6 +50,33 @@ std::vector<Setting> ModelSettingRows() {
       Setting::References("materials",
                           "Authored materials, by the name of the imported one that each replaces.")
           .With(Setting::kNamesThings),
+      Setting::Flag("bake_transforms", false,
+                    "Moves an exporter's scale and quarter turn from root nodes into vertices, "
+                    "skins and keys."),
+      Setting::Flag("pad_indices", false, "Pads each index buffer to a multiple of four bytes."),
+      Setting::Flag("flat_lods", false,
+                    "Lets generated levels cross hard edges, so that flat-shaded meshes get them."),
+      Setting::Flag(
+          "node_roles", false,
+          "Finds colliders, sockets, levels and hidden nodes, by Unreal's and Godot's names."),
+      Setting::Table("roles", CheckRole, Cat(R"({"enum": [")", Join(Roles(), R"(", ")"), R"("]})"),
+                     "The roles of nodes, by globs for their names.")
+          .With(Setting::kNamesThings),
+      Setting::Reference("skeleton",
+                         "Another model, whose skeleton this one's clips and skins use.")
+          .With(Setting::kSeenByOthers),
+      Setting::List(kRigSetting, {}, "That model's nodes.").With(Setting::kInternal),
+      ClipsRow(),
+      Setting::Flag("drop_duplicate_clips", false,
+                    "Cooks a take once where the exporter wrote it twice."),
+      Setting::Flag(
+          "named_clips", false,
+          "Loads and ships a clip only where something names it, and not with its model."),
+      Setting::Flag("compress_clips", false,
+                    "Stores clips in as few bits and keys as clip_error allows.")
+          .With(Setting::kLossy),
+      Setting::Number("clip_error", 1e-4, 1e-6, 1,
+                      "How far, in metres, a compressed clip may move a point 3 cm from a joint."),
   };
 }
 
@@ -42,7 +88,18 @@ ModelSettings ReadSettings(const Settings& settings) {
           .skip_nodes = settings.List("skip_nodes"),
           .lods = static_cast<uint8_t>(settings.Number("lods")),
           .meshlets = settings.Flag("meshlets"),
-          .quantise = settings.Flag("quantise")};
+          .quantise = settings.Flag("quantise"),
+          .flat_lods = settings.Flag("flat_lods"),
+          .pad_indices = settings.Flag("pad_indices"),
+          .bake_transforms = settings.Flag("bake_transforms"),
+          .node_roles = settings.Flag("node_roles"),
+          .roles = ReadRoles(settings),
+          .rig = RigIn(settings),
+          .clips = ReadClipRules(settings),
+          .drop_duplicate_clips = settings.Flag("drop_duplicate_clips"),
+          .named_clips = settings.Flag("named_clips"),
+          .compress_clips = settings.Flag("compress_clips"),
+          .clip_error = settings.Number("clip_error")};
 }
 
 Kind AsModelKind(Kind kind) {
