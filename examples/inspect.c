@@ -113,6 +113,14 @@ static void print_texture(const content_asset* asset) {
   text("usage", NAMED(texture.usage, "color", "normal", "linear"));
   number("mips", texture.mip_count);
   row("row", asset, 0);
+  if (texture.shape != CONTENT_SHAPE_2D) {
+    text("shape", NAMED(texture.shape, "2d", "array", "cube", "volume"));
+    number("layers", texture.layer_count);
+  }
+  if (texture.filter != 0) text("filter", "nearest");
+  if (texture.is_premultiplied) flag("premultiplied", 1);
+  if (texture.is_prefiltered) text("prefilter", "ggx");
+  if (texture.irradiance != NULL) numbers("irradiance", texture.irradiance, 27);
 }
 
 static void print_attribute(const content_attribute* attribute) {
