@@ -152,6 +152,15 @@ std::string NearestMatch(std::string_view word, const std::vector<std::string>& 
       best = candidate;
     }
   }
+  if (!best.empty()) return best;
+  // Such as mipmaps for mips: one that starts alike, and is the word with letters left out.
+  for (const std::string& candidate : candidates) {
+    if (candidate.size() >= 4 && word.size() <= 2 * candidate.size() &&
+        word.size() > candidate.size() && folded.starts_with(candidate.substr(0, 3)) &&
+        EditDistance(folded, candidate) == word.size() - candidate.size() &&
+        candidate.size() > best.size())
+      best = candidate;
+  }
   return best;
 }
 

@@ -3,7 +3,9 @@
 #include "base/json.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "client/wire.h"
 #include "container/listing.h"
+#include "contentctl/call.h"
 #include "contentctl/commands.h"
 #include "contentctl/describe.h"
 #include "contentctl/output.h"
@@ -31,6 +33,32 @@ absl::Status PrintGraph(const Container& container, const AssetInfo& start,
 
 absl::StatusOr<Listing> ListAll(const Content& content, const ListQuery& query) {
   return ListEveryPage(query, [&](const ListQuery& page) { return content.resolver.List(page); });
+}
+
+// Nothing where the name is to stand for one asset.
+absl::StatusOr<std::optional<std::vector<AssetInfo>>> UsersOfWholeSource(
+    const Content& content, const Arguments& arguments) {
+  if (!arguments.reverse || arguments.dot || content.session == nullptr) {
+    if (arguments.whole_source != true) return std::nullopt;
+    return absl::InvalidArgumentError(
+        "--whole-source goes with --reverse, and not with --dot or --from");
+  }
+  const Session& session = *content.session;
+  if (!arguments.whole_source.value_or(
+          session.GetConfig().value_or(Config()).IsOn("deps-whole-source")))
+    return std::nullopt;
+  v1::GetClosureRequest request;
+  request.mutable_view()->set_profile(arguments.profile);
+  request.set_name(ToWire(session.Relative(arguments.operands[0])));
+  request.set_reverse(true);
+  request.set_direct(arguments.direct);
+  request.set_whole_source(true);
+  request.set_page_size(UINT32_MAX);
+  const auto response =
+      CallForAllPages(session.channel(), &v1::ContentService::Stub::GetClosure, request);
+  if (absl::IsNotFound(response.status())) return std::nullopt;
+  RETURN_IF_ERROR(response.status());
+  return FromWire(response->assets());
 }
 
 }  // namespace
@@ -89,9 +117,15 @@ Outcome RunResolve(const Arguments& arguments) {
 
 Outcome RunDeps(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
-  ASSIGN_OR_RETURN(const Content::Found asset, content.Find(arguments.operands[0]));
+  ASSIGN_OR_RETURN(std::optional<std::vector<AssetInfo>> users,
+                   UsersOfWholeSource(content, arguments));
   const ClosureQuery query{arguments.reverse, arguments.direct};
-  ASSIGN_OR_RETURN(const auto assets, asset.container->Closure(asset.key, query));
+  Content::Found asset;
+  if (!users) {
+    ASSIGN_OR_RETURN(asset, content.Find(arguments.operands[0]));
+    ASSIGN_OR_RETURN(users, asset.container->Closure(asset.key, query));
+  }
+  const std::vector<AssetInfo>& assets = *users;
   if (arguments.json) {
     PrintJson({{"assets", ToJson(assets)}});
   } else if (arguments.dot) {

@@ -8,21 +8,8 @@
 
 namespace content {
 
-namespace {
-
-// Such as *.scene, which is of names in any folder: those of sources, and those of assets.
-bool IsBareGlob(const std::string& text) {
-  return text.find('/') == std::string::npos && text.find_first_of("*?") != std::string::npos;
-}
-
-}  // namespace
-
 bool AssetNames::Pattern::Matches(const std::string& source, const std::string& path) const {
-  if (IsBareGlob(glob))
-    return MatchesGlobs({glob}, BaseName(source)) || MatchesGlobs({glob}, BaseName(path));
-  if (glob.starts_with('/'))
-    return !path.empty() && (IsWithin(path, glob) || MatchesGlobs({glob}, path.substr(1)));
-  return !source.empty() && (IsWithin(ToNfc(source), glob) || MatchesGlobs({"/" + glob}, source));
+  return MatchesAsset(glob, source, path);
 }
 
 absl::StatusOr<AssetNames> AssetNames::Of(const Content& content,

@@ -26,6 +26,7 @@ struct Arguments {
   std::vector<std::string> errors;
   std::string output;
   std::string to;
+  std::string hash;
   std::string credentials;
   std::string role = "read";
   unsigned jobs = 0;
@@ -40,7 +41,11 @@ struct Arguments {
   bool dry_run = false;
   bool unmanaged = false;
   bool force = false;
-  std::optional<bool> git;  // By default the version of content.toml says.
+  bool problems = false;
+  // By default the version of content.toml says.
+  std::optional<bool> git;
+  std::optional<bool> keep_models;
+  std::optional<bool> whole_source;
 };
 
 enum class Exit : uint8_t { kSuccess = 0, kContentErrors = 1, kCannotRun = 2 };
@@ -55,8 +60,16 @@ Outcome RunCook(const Arguments& arguments);
 Outcome RunStatus(const Arguments& arguments);
 Outcome RunWhy(const Arguments& arguments);
 Outcome RunWatch(const Arguments& arguments);
-Outcome RunMove(const Arguments& arguments);
 Outcome RunClean(const Arguments& arguments);
+
+// edit_commands.cc
+Outcome RunSettings(const Arguments& arguments);
+Outcome RunSet(const Arguments& arguments);
+Outcome RunMove(const Arguments& arguments);
+Outcome RunRemove(const Arguments& arguments);
+Outcome RunReplace(const Arguments& arguments);
+Outcome RunSave(const Arguments& arguments);
+Outcome RunUnused(const Arguments& arguments);
 
 // asset_commands.cc
 Outcome RunList(const Arguments& arguments);

@@ -6,6 +6,8 @@
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "client/wire.h"
+#include "contentctl/call.h"
 #include "contentctl/commands.h"
 #include "contentctl/output.h"
 #include "contentctl/session.h"
@@ -52,6 +54,30 @@ void PrintChange(const Change& change) {
   };
   PrintLine(Cat("generation ", change.generation.number, ": ", describe(change.changed, "changed"),
                 ", ", describe(change.removed, "removed")));
+}
+
+Outcome WatchProblems(const Session& session, const Arguments& arguments) {
+  grpc::ClientContext context;
+  v1::SubscribeToStatusRequest request;
+  request.set_profile(arguments.profile);
+  v1::EditorService::Stub stub(session.channel().grpc);
+  const auto stream = stub.SubscribeToStatus(&context, request);
+  Diagnostics shown;
+  for (v1::SubscribeToStatusResponse status; stream->Read(&status);) {
+    const Diagnostics diagnostics = FromWire(status.diagnostics());
+    if (arguments.json) {
+      PrintJson({{"generation", status.generation().number()},
+                 {"pending", status.totals().pending()},
+                 {"diagnostics", ToJson(diagnostics)}},
+                true);
+      continue;
+    }
+    if (std::exchange(shown, diagnostics) != diagnostics) PrintDiagnostics(diagnostics);
+    PrintLine(Cat("generation ", status.generation().number(), ": ", status.totals().pending(),
+                  " pending, ", Tally(diagnostics)));
+  }
+  RETURN_IF_ERROR(FromWire(stream->Finish()));
+  return Exit::kSuccess;
 }
 
 }  // namespace
@@ -137,7 +163,8 @@ Outcome RunWhy(const Arguments& arguments) {
                {"diagnostics", ToJson(why.diagnostics)}});
   } else {
     const bool was_tried =
-        why.state == "cooked" || (why.state == "failing" && !why.diagnostics.empty());
+        why.state == "cooked" ||
+        (why.state == "failing" && !why.diagnostics.empty() && why.source != kConfigFileName);
     PrintLine(was_tried ? Cat(name, " is ", why.state, ": its source was last ",
                               why.state == "cooked" ? "cooked" : "tried", " because ", why.reason)
                         : Cat(name, " is ", why.state, ": ", why.reason));
@@ -147,7 +174,7 @@ Outcome RunWhy(const Arguments& arguments) {
     }
     for (const Diagnostic& diagnostic : why.diagnostics) PrintLine(FormatDiagnostic(diagnostic));
   }
-  return why.state == "missing" ? Exit::kContentErrors : Exit::kSuccess;
+  return why.state == "missing" || why.state == "ignored" ? Exit::kContentErrors : Exit::kSuccess;
 }
 
 Outcome RunWatch(const Arguments& arguments) {
@@ -155,6 +182,7 @@ Outcome RunWatch(const Arguments& arguments) {
     std::signal(signal, [](int /*signal*/) { std::_Exit(0); });
   std::signal(SIGPIPE, SIG_DFL);
   ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kDaemon));
+  if (arguments.problems) return WatchProblems(*session, arguments);
   const Client client = session->client();
   ASSIGN_OR_RETURN(auto now, client.Open());
   const GenerationId start = std::exchange(now, nullptr)->generation();
@@ -172,28 +200,6 @@ Outcome RunWatch(const Arguments& arguments) {
       PrintChange(change);
     }
   }
-}
-
-Outcome RunMove(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const auto session, Session::Open(arguments, Session::Need::kWriting));
-  if (arguments.operands[0].starts_with("/Content/") && !Exists(arguments.operands[0]))
-    return absl::InvalidArgumentError(
-        "mv takes the paths of sources, such as assets/props/Crate.glb; contentctl resolve gives "
-        "an asset's");
-  const std::string from = NormalizePath(session->Relative(arguments.operands[0], true));
-  ASSIGN_OR_RETURN(MoveReport moved,
-                   session->Move(from, session->Relative(arguments.operands[1], true)));
-  if (arguments.json) {
-    PrintJson({{"from", from},
-               {"to", moved.path},
-               {"rewritten", moved.rewritten},
-               {"diagnostics", ToJson(moved.diagnostics)}});
-  } else {
-    PrintLine(Cat("moved ", from, " to ", moved.path));
-    for (const std::string& path : moved.rewritten) PrintLine(Cat("rewrote references in ", path));
-    PrintDiagnostics(moved.diagnostics);
-  }
-  return Judge(moved.diagnostics, false);
 }
 
 Outcome RunClean(const Arguments& arguments) {

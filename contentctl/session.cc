@@ -10,6 +10,7 @@
 #include "container/stack.h"
 #include "content/internal/v1/project.grpc.pb.h"
 #include "content/v1/content.grpc.pb.h"
+#include "contentctl/call.h"
 #include "contentctl/progress.h"
 #include "cooker/kinds/all_kinds.h"
 #include "cooker/project/commands.h"
@@ -21,32 +22,6 @@ namespace content {
 namespace {
 
 namespace api = internal::v1;
-
-template <class Stub, class Request, class Response>
-absl::StatusOr<Response> Call(const Channel& channel,
-                              grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                           Response*),
-                              const Request& request) {
-  Stub stub(channel.grpc);
-  grpc::ClientContext context;
-  Response response;
-  RETURN_IF_ERROR(FromWire((stub.*method)(&context, request, &response)));
-  return response;
-}
-
-template <class Stub, class Request, class Response>
-absl::StatusOr<Response> CallForAllPages(const Channel& channel,
-                                         grpc::Status (Stub::*method)(grpc::ClientContext*,
-                                                                      const Request&, Response*),
-                                         Request request) {
-  ASSIGN_OR_RETURN(Response whole, Call(channel, method, request));
-  while (!whole.next_page_token().empty()) {
-    request.set_page_token(std::exchange(*whole.mutable_next_page_token(), ""));
-    ASSIGN_OR_RETURN(const Response page, Call(channel, method, request));
-    whole.MergeFrom(page);
-  }
-  return whole;
-}
 
 ProjectState StateOf(const auto& response) {
   ProjectState state{{response.generation().number(), response.generation().history()},
@@ -177,16 +152,6 @@ absl::StatusOr<Explanation> Session::Explain(const std::string& name) const {
   return Explanation{
       response.state(),        response.source(),           response.reason(),
       {response.generation()}, FromWire(response.inputs()), FromWire(response.diagnostics())};
-}
-
-absl::StatusOr<MoveReport> Session::Move(const std::string& from, const std::string& to) const {
-  api::MoveRequest request;
-  request.set_from(from);
-  request.set_to(to);
-  ASSIGN_OR_RETURN(const api::MoveResponse response,
-                   Call(channel_, &api::ProjectService::Stub::Move, request));
-  return MoveReport{response.path(), FromWire(response.rewritten()),
-                    FromWire(response.diagnostics())};
 }
 
 absl::StatusOr<Config> Session::GetConfig() const {

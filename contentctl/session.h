@@ -38,6 +38,7 @@ class Session {
   bool has_daemon() const { return server_ == nullptr; }
   // Empty for a daemon named with --server.
   const std::string& project() const { return project_; }
+  const Channel& channel() const { return channel_; }
   Client client() const {
     return {channel_, {.profile = profile_, .cache_bytes = 0, .timeout = std::chrono::minutes(10)}};
   }
@@ -51,7 +52,6 @@ class Session {
   // With `in_full`, a daemon first hashes everything and catches up.
   absl::StatusOr<ProjectState> Status(bool in_full) const;
   absl::StatusOr<Explanation> Explain(const std::string& name) const;
-  absl::StatusOr<MoveReport> Move(const std::string& from, const std::string& to) const;
   // The one that the last cook went by.
   absl::StatusOr<Config> GetConfig() const;
   absl::StatusOr<ContentStats> Measure() const;

@@ -4,11 +4,17 @@
 #include "base/text.h"
 #include "base/volume.h"
 #include "cooker/edits/move.h"
+#include "cooker/edits/remove.h"
+#include "cooker/edits/renames.h"
+#include "cooker/edits/replace.h"
+#include "cooker/edits/save.h"
 #include "cooker/kinds/all_kinds.h"
 #include "cooker/link/catalog_view.h"
+#include "cooker/publish/find_by_name.h"
 #include "cooker/queries/reference_hints.h"
 #include "cooker/schedule/publish_roots.h"
 #include "cooker/schedule/store_upkeep.h"
+#include "index/file_table.h"
 
 namespace content {
 namespace {
@@ -50,7 +56,21 @@ EditContext EditContextOf(OpenProject& open) {
 
 }  // namespace
 
+template <class T>
+absl::StatusOr<T> Cooker::Ask(
+    const std::string& profile, Look look,
+    const std::function<absl::StatusOr<T>(const CookState&, Database&)>& query) {
+  absl::StatusOr<T> answer;
+  const auto ask = [&](const CookState& state) {
+    return state.read([&](Database& database) { answer = query(state, database); });
+  };
+  RETURN_IF_ERROR(look == Look::kAfresh ? scheduler_->QueryAfresh(profile, ask)
+                                        : scheduler_->QueryPublished(profile, ask));
+  return answer;
+}
+
 absl::StatusOr<std::unique_ptr<Cooker>> Cooker::Start(CookerOptions options) {
+  if (options.mode != CookMode::kReadOnly) Renames::FinishInterrupted(options.root);
   ASSIGN_OR_RETURN(auto scheduler, Scheduler::Start(std::move(options), AllKinds()));
   return std::unique_ptr<Cooker>(new Cooker(std::move(scheduler)));
 }
@@ -96,6 +116,19 @@ absl::StatusOr<Explanation> Cooker::Why(const std::string& profile, const std::s
       const Stack* base = state.configuration.mounts->base.get();
       if (explanation.state == "missing" && base != nullptr && base->Find(name).ok())
         explanation = {.state = "cooked", .reason = Cat("it is in the base, ", base->name())};
+      if (explanation.state == "missing")
+        explanation.renamed = PathAfterRename(database, state.profile.id, name);
+      if (!explanation.renamed.empty()) explanation.reason = Cat("it is now ", explanation.renamed);
+      // Readers do not see what the scheduler has yet to commit.
+      const std::string& source = explanation.source.empty() ? name : explanation.source;
+      if (explanation.state != "pending" &&
+          std::count(state.queue.begin(), state.queue.end(), source) > 0)
+        explanation = {"pending", source, "it changed, and waits for its turn",
+                       explanation.generation, explanation.inputs};
+      if (name == kConfigFileName) explanation.diagnostics = state.configuration.diagnostics;
+      if (name == kConfigFileName && HasErrors(explanation.diagnostics))
+        explanation = {"failing", name, "it has errors, so its last good version holds",
+                       {},        {},   explanation.diagnostics};
     });
   };
   if (look == Look::kAsLastPublished) RETURN_IF_ERROR(scheduler_->failure());
@@ -122,6 +155,13 @@ absl::StatusOr<ContentStats> Cooker::Measure(const std::string& profile) {
   RETURN_IF_ERROR(scheduler_->QueryPublished(profile, [&](const CookState& state) {
     return state.read([&](Database& database) {
       stats.slowest_imports = SlowestImports(database, state.profile.id);
+      // Such as a prototype that a scene inherits, which leaves no trace in the root.
+      const auto reached = ReachedFiles(database, state.profile.id, {}, false);
+      std::erase_if(stats.unreached, [&](const std::string& path) {
+        const std::optional<AssetRecord> asset =
+            FindAsset({database, state.profile.id, kNewest}, path);
+        return asset && reached.ok() && reached->contains(asset->source);
+      });
     });
   }));
   return stats;
@@ -182,11 +222,93 @@ absl::StatusOr<CleanReport> Cooker::Clean(const CleanRequest& request) {
   return report;
 }
 
-absl::StatusOr<MoveReport> Cooker::Move(const std::string& from, const std::string& to) {
-  absl::StatusOr<MoveReport> report;
-  RETURN_IF_ERROR(scheduler_->Call(
-      [&](OpenProject& open) { return content::Move(EditContextOf(open), from, to, report); }));
-  return report;
+absl::StatusOr<SourceSettings> Cooker::GetSettings(const std::string& profile,
+                                                   const std::string& name, Look look) {
+  return Ask<SourceSettings>(profile, look, [&](const CookState& state, Database& database) {
+    return SettingsOf(*state.configuration.project, database, state.profile, name);
+  });
+}
+
+absl::StatusOr<std::string> Cooker::ReadSource(const std::string& path) {
+  return Ask<std::string>("", Look::kAfresh, [&](const CookState& state, Database& /*database*/) {
+    return content::ReadSource(*state.configuration.project, path);
+  });
+}
+
+absl::StatusOr<UnusedFiles> Cooker::Unused(const std::string& profile,
+                                           const std::vector<std::string>& roots, Look look) {
+  if (look == Look::kAfresh) RETURN_IF_ERROR(CatchUp(profile, false));
+  return Ask<UnusedFiles>(
+      profile, Look::kAsLastPublished, [&](const CookState& state, Database& database) {
+        return FindUnused(*state.configuration.project, database, state.profile.id, roots);
+      });
+}
+
+absl::StatusOr<std::optional<std::vector<AssetInfo>>> Cooker::UsersOf(const std::string& profile,
+                                                                      const Snapshot& snapshot,
+                                                                      const std::string& file,
+                                                                      bool direct) {
+  using Users = std::optional<std::vector<AssetInfo>>;
+  return Ask<Users>(
+      profile, Look::kAsLastPublished, [&](const CookState& state, Database& database) -> Users {
+        if (FileTable(database).Find(file).value_or(ScannedFile{}).kind != FileKind::kRegular)
+          return std::nullopt;
+        return InfosOf(
+            AssetsUsingSource(database, state.profile.id, snapshot.generation(), file, direct));
+      });
+}
+
+absl::Status Cooker::CatchUp(const std::string& profile, bool may_write) {
+  const bool writes_anyway = options().mode == CookMode::kAutomatic;
+  return Cook({.profile = profile, .only_barrier = true, .frozen = !may_write && !writes_anyway})
+      .status();
+}
+
+absl::StatusOr<EditReport> Cooker::Edit(const EditOptions& options, const EditPlanner& plan) {
+  std::optional<absl::StatusOr<EditReport>> outcome;
+  const absl::Status status = scheduler_->Call([&](OpenProject& open) {
+    EditContext context = EditContextOf(open);
+    context.profile = open.profiles().at(scheduler_->options().profiles[0]).profile.id;
+    return RunEdit(context, options, plan, outcome);
+  });
+  return outcome.value_or(status.ok() ? absl::InternalError("the edit did not run") : status);
+}
+
+absl::StatusOr<EditReport> Cooker::Move(const MoveRequest& request, const EditOptions& options) {
+  ASSIGN_OR_RETURN(
+      const bool keeps_models,
+      Ask<bool>("", Look::kAfresh, [&](const CookState& state, Database& /*database*/) {
+        return request.KeepsModels(state.configuration.project->config());
+      }));
+  if (keeps_models) RETURN_IF_ERROR(CatchUp("", !options.dry_run));
+  return Edit(options, [&](const EditContext& context) { return PlanMove(context, request); });
+}
+
+absl::StatusOr<EditReport> Cooker::Remove(const std::vector<std::string>& names, bool force,
+                                          const EditOptions& options) {
+  RETURN_IF_ERROR(CatchUp("", !options.dry_run));
+  return Edit(options,
+              [&](const EditContext& context) { return PlanRemove(context, names, force); });
+}
+
+absl::StatusOr<EditReport> Cooker::Replace(const std::string& old_name, const std::string& new_name,
+                                           const EditOptions& options) {
+  RETURN_IF_ERROR(CatchUp("", !options.dry_run));
+  return Edit(options,
+              [&](const EditContext& context) { return PlanReplace(context, old_name, new_name); });
+}
+
+absl::StatusOr<EditReport> Cooker::Set(const std::vector<std::string>& names,
+                                       const Assignments& assignments, const EditOptions& options) {
+  return Edit(options,
+              [&](const EditContext& context) { return PlanSet(context, names, assignments); });
+}
+
+absl::StatusOr<EditReport> Cooker::Save(const std::string& path, const std::string& bytes,
+                                        const std::string& hash, const EditOptions& options) {
+  return Edit(options, [&](const EditContext& context) {
+    return PlanSave(context.project(), path, bytes, hash);
+  });
 }
 
 }  // namespace content

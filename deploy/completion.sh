@@ -11,13 +11,13 @@ _contentd_complete() {
     words=$({ "$program" --help && "$program" ${command:+"$command"} --help; } |
       sed -n 's/^  \(-.,\)\?\(--[a-z0-9-]\+\).*/\2/p' | sort -u)
   elif [[ $3 == --role ]]; then
-    words='read cook'
+    words='read cook edit'
   elif [[ $3 == --profile ]]; then
     words='desktop mobile raw'
   elif [[ $3 == token ]]; then
     words='create list revoke'
   elif [[ $3 == new ]]; then
-    words='scene prototype material'
+    words='scene prototype material texture sprites'
   elif [[ -n $command || $3 =~ ^--(project|from)$ ]]; then
     words=''
   fi

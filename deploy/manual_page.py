@@ -52,6 +52,8 @@ def main(program: str) -> None:
             about, own_usage = own_help.splitlines()[:2]
             print(f".SS {escape(own_usage.split(name + ' ')[-1])}\n{escape(about)}")
             print_terms(sections(own_help)["Options"])
+            for example in own_help.split("Examples:\n")[-1].strip().splitlines():
+                print(f".PP\n{escape(example.strip())}")
     print(".SH SEE ALSO\nThe manual is in /usr/share/doc/contentd.")
 
 

@@ -94,6 +94,13 @@ std::vector<ImageUseRecord> LinkTable::UsesBy(std::string_view source) const {
       source);
 }
 
+std::vector<std::string> LinkTable::UsersOf(std::string_view image) const {
+  return db_.All<std::string>(
+      "SELECT DISTINCT source FROM image_uses INDEXED BY image_uses_by_image WHERE profile = ? AND "
+      "image = ?",
+      profile_, image);
+}
+
 void LinkTable::SetUses(std::string_view source, const std::set<ImageUseRecord>& uses) {
   db_.Run("DELETE FROM image_uses WHERE profile = ? AND source = ?", profile_, source);
   for (const ImageUseRecord& use : uses)

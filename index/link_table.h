@@ -83,6 +83,7 @@ class LinkTable {
   bool HasTopic(uint64_t topic) const;
 
   std::vector<ImageUseRecord> UsesBy(std::string_view source) const;
+  std::vector<std::string> UsersOf(std::string_view image) const;
   void SetUses(std::string_view source, const std::set<ImageUseRecord>& uses);
   // Each with the highest alpha threshold that any user has.
   std::map<TextureUsage, uint8_t> UsagesOf(std::string_view image) const;

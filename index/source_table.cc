@@ -169,6 +169,10 @@ std::vector<SourceRecord> SourceTable::InFamily(std::string_view family) const {
   return db_.All<SourceRecord>("SELECT * FROM sources WHERE family = ? AND state = 0", family);
 }
 
+std::vector<SourceRecord> SourceTable::Absent() const {
+  return db_.All<SourceRecord>("SELECT * FROM sources INDEXED BY sources_absent WHERE state != 0");
+}
+
 std::vector<SourceRecord> SourceTable::AbsentWithHash(const Hash128& hash) const {
   return db_.All<SourceRecord>(
       "SELECT * FROM sources INDEXED BY sources_absent WHERE state != 0 AND hash = ?", hash);

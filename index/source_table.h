@@ -190,6 +190,7 @@ class SourceTable {
   std::vector<std::string> JustLeft() const;
   std::vector<std::string> WithGoneParts() const;
   bool HasAbsent() const;
+  std::vector<SourceRecord> Absent() const;
   // Those whose metas could not be written, or that share a GUID with another.
   std::vector<std::string> WithMetaTrouble() const;
   std::vector<std::string> WithFileName(std::string_view folded, SourceState state) const;

@@ -2,12 +2,14 @@
 #include <set>
 
 #include "base/metrics/metrics.h"
+#include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "client/grpc_status.h"
 #include "client/wire.h"
 #include "content/v1/content.grpc.pb.h"
 #include "format/descriptor.h"
+#include "server/access/grpc_host.h"
 #include "server/batch_reads.h"
 #include "server/reply_pages.h"
 #include "server/scene_message.h"
@@ -324,13 +326,21 @@ class ContentService final : public v1::ContentService::Service {
   absl::Status Answer(Context& context, const v1::GetClosureRequest& request,
                       v1::GetClosureResponse& response) {
     ASSIGN_OR_RETURN(const Scope scope, ScopeFor(context, request.view(), {request.name()}));
-    ASSIGN_OR_RETURN(const Scope::Found found, scope.Find(request.name()));
-    ASSIGN_OR_RETURN(
-        const auto closure,
-        found.source.container->Closure(found.asset.key, {request.reverse(), request.direct()}));
+    std::optional<std::vector<AssetInfo>> closure;
+    MountedSource source{kFirstLooseSource};
+    if (request.whole_source() && request.reverse()) {
+      ASSIGN_OR_RETURN(closure, cooker_.UsersOf(request.view().profile(), *scope.snapshot,
+                                                NormalizePath(request.name()), request.direct()));
+    }
+    if (!closure) {
+      ASSIGN_OR_RETURN(const Scope::Found found, scope.Find(request.name()));
+      source = found.source;
+      ASSIGN_OR_RETURN(closure, source.container->Closure(found.asset.key,
+                                                          {request.reverse(), request.direct()}));
+    }
     Name(*scope.snapshot, response.mutable_generation());
     size_t bytes = 0;
-    for (const AssetInfo& asset : closure) {
+    for (const AssetInfo& asset : *closure) {
       if (!request.page_token().empty() && asset.path.str() <= request.page_token()) continue;
       const auto count = static_cast<uint32_t>(response.assets_size());
       if (request.page_size() != 0 && (count == request.page_size() || bytes > kPageBytes)) {
@@ -338,7 +348,7 @@ class ContentService final : public v1::ContentService::Service {
         break;
       }
       v1::Asset* message = response.add_assets();
-      Describe(asset, found.source, message);
+      Describe(asset, source, message);
       if (request.page_size() != 0) bytes += message->ByteSizeLong() + sizeof(uint32_t);
     }
     return absl::OkStatus();
@@ -528,10 +538,7 @@ class ContentService final : public v1::ContentService::Service {
       // A profile goes on cooking for as long as anyone follows it.
       RETURN_IF_ERROR(cooker_.TimelineOf(request.profile()).status());
       if (timeline->closed()) return absl::UnavailableError("contentd is stopping");
-      // A subscription has no end, so it must not outlast its token.
-      if (const auto token = context.client_metadata().find("authorization");
-          token != context.client_metadata().end())
-        RETURN_IF_ERROR(guard_.Admit({token->second.data(), token->second.size()}, Role::kRead));
+      RETURN_IF_ERROR(CheckStillAdmitted(guard_, context));
       if (newest->generation().number == known.number() &&
           newest->source().history == known.history())
         continue;

@@ -2,6 +2,7 @@
 #include "client/grpc_status.h"
 #include "client/wire.h"
 #include "content/internal/v1/project.grpc.pb.h"
+#include "server/edit_messages.h"
 #include "server/services.h"
 
 namespace content {
@@ -32,20 +33,19 @@ class ProjectService final : public api::ProjectService::Service {
     const absl::StatusOr<Explanation> explanation =
         cooker_.Why(request->profile(), request->name());
     if (!explanation.ok()) return ToWire(explanation.status());
-    response->set_state(explanation->state);
-    response->set_source(ToWire(explanation->source));
-    response->set_reason(ToWire(explanation->reason));
-    response->set_generation(explanation->generation.number);
-    ToWire(explanation->inputs, response->mutable_inputs());
-    ToWire(explanation->diagnostics, response->mutable_diagnostics());
+    Describe(*explanation, response);
     return grpc::Status::OK;
   }
 
   grpc::Status Move(grpc::ServerContext* /*context*/, const api::MoveRequest* request,
                     api::MoveResponse* response) override {
-    const absl::StatusOr<MoveReport> report = cooker_.Move(request->from(), request->to());
+    MoveRequest move = MoveOf(*request);
+    if (!request->from().empty()) move.from = {request->from()};
+    const absl::StatusOr<EditReport> report =
+        cooker_.Move(move, {.dry_run = request->dry_run(), .confined = false});
     if (!report.ok()) return ToWire(report.status());
-    response->set_path(ToWire(report->path));
+    ToWire(*report, response->mutable_edit());
+    response->set_path(ToWire(report->moved[0].second));
     ToWire(report->rewritten, response->mutable_rewritten());
     ToWire(report->diagnostics, response->mutable_diagnostics());
     return grpc::Status::OK;

@@ -25,6 +25,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(ServerOptions options) {
   ASSIGN_OR_RETURN(server->host_,
                    GrpcHost::Start(options.host, server->guard_,
                                    {{MakeContentService(cooker, server->leases_, server->guard_),
+                                     MakeEditorService(cooker, server->leases_, server->guard_),
                                      MakeProjectService(cooker)},
                                     is_daemon ? "content.v1.ContentService" : "",
                                     [&cooker] { cooker.Stop(); }}));

@@ -16,6 +16,7 @@ class Service;
 namespace content {
 
 std::shared_ptr<grpc::Service> MakeContentService(Cooker& cooker, Leases& leases, Guard& guard);
+std::shared_ptr<grpc::Service> MakeEditorService(Cooker& cooker, Leases& leases, Guard& guard);
 std::shared_ptr<grpc::Service> MakeProjectService(Cooker& cooker);
 
 }  // namespace content

@@ -186,7 +186,12 @@ absl::StatusOr<std::string> WriteGlb(const Container& container, const AssetInfo
                                      const GlbOptions& options) {
   ASSIGN_OR_RETURN(Scene scene, ReadAsScene(container, asset));
   if (asset.type == AssetType::kModel) RETURN_IF_ERROR(AddOwnClips(container, asset, scene));
-  for (const AssetHandle& clip : options.more_clips) scene.references.handles.push_back(clip);
+  if (options.only_clip) {
+    for (AssetHandle& handle : scene.references.handles) {
+      if (IsClip(handle.type)) handle = *options.only_clip;
+    }
+    scene.references.handles.push_back(*options.only_clip);
+  }
   SceneWriter writer(container, scene, options);
   if (IsMaterial(asset.type)) RETURN_IF_ERROR(writer.AddMaterial(asset.key));
   return writer.Write(WithoutExtension(BaseName(asset.path.str())));

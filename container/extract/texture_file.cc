@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "container/extract/block_decoder.h"
 #include "container/extract/gpu_file_writers.h"
+#include "container/extract/half.h"
 
 namespace content {
 namespace {
@@ -23,25 +24,24 @@ std::string FromR8(std::string_view bytes) {
   return texels;
 }
 
-std::string FromRgba16F(std::string_view bytes, const Texture& texture) {
-  // Half floats from 0 to 1 are in the order of their bits.
-  constexpr uint16_t kOne = 0x3C00;
+std::string FromRgba16F(std::string_view bytes, const Texture& texture, double exposure) {
+  // Half floats from 0 to infinity are in the order of their bits.
+  constexpr uint16_t kInfinity = 0x7C00;
   constexpr uint16_t kSign = 0x8000;
-  std::array<uint8_t, kOne + 1> linear{};
-  std::array<uint8_t, kOne + 1> srgb{};
-  for (int bits = 0; bits <= kOne; ++bits) {
-    const double value =
-        bits < 1024 ? std::ldexp(bits, -24) : std::ldexp(1024 + bits % 1024, bits / 1024 - 25);
-    linear[bits] = std::lround(255 * value);
-    srgb[bits] = std::lround(
-        255 * (value <= 0.0031308 ? value * 12.92 : 1.055 * std::pow(value, 1 / 2.4) - 0.055));
+  std::vector<uint8_t> alpha(kInfinity + 1);
+  std::vector<uint8_t> color(kInfinity + 1);
+  for (uint16_t bits = 0; bits <= kInfinity; ++bits) {
+    const double value = std::min(FromHalf(bits) * exposure, 1.0);
+    const double srgb =
+        value <= 0.0031308 ? value * 12.92 : 1.055 * std::pow(value, 1 / 2.4) - 0.055;
+    alpha[bits] = std::lround(255.0 * std::min(FromHalf(bits), 1.0F));
+    color[bits] = std::lround(255 * (texture.usage == TextureUsage::kColor ? srgb : value));
   }
-  const auto& color = texture.usage == TextureUsage::kColor ? srgb : linear;
   std::string texels(bytes.size() / 2, '\0');
   for (size_t i = 0; i < texels.size(); ++i) {
     const auto bits = LoadAt<uint16_t>(bytes, 2 * i);
     if (bits < kSign)
-      texels[i] = static_cast<char>((i % 4 == 3 ? linear : color)[std::min(bits, kOne)]);
+      texels[i] = static_cast<char>((i % 4 == 3 ? alpha : color)[std::min(bits, kInfinity)]);
   }
   return texels;
 }
@@ -51,18 +51,28 @@ bool Has16Bits(TextureFormat format) {
 }
 
 absl::StatusOr<std::string> ToRgba8(std::string_view bytes, const Mip& sides,
-                                    const Texture& texture) {
+                                    const Texture& texture, double exposure) {
   if (BlockSide(texture.format) > 1 || IsPackedHdr(texture.format)) {
     ASSIGN_OR_RETURN(std::string texels,
                      DecodeBlocks(texture.format, bytes, sides.width, sides.height));
-    if (IsPackedHdr(texture.format)) return FromRgba16F(texels, texture);
+    if (IsPackedHdr(texture.format)) return FromRgba16F(texels, texture, exposure);
     return texels;
   }
-  if (texture.format == TextureFormat::kRgba16F) return FromRgba16F(bytes, texture);
+  if (texture.format == TextureFormat::kRgba16F) return FromRgba16F(bytes, texture, exposure);
   const size_t step = Has16Bits(texture.format) ? 2 : 1;
   std::string high(bytes.size() / step, '\0');
   for (size_t i = 0; i < high.size(); ++i) high[i] = bytes[i * step + step - 1];
   return MipSize(texture.format, 1, 1) == step ? FromR8(high) : high;
+}
+
+void KeepChannels(std::string_view channels, std::string& texels) {
+  const size_t only =
+      channels.size() == 1 ? std::string_view("rgba").find(channels) : std::string_view::npos;
+  const bool is_grey = only != std::string_view::npos;
+  for (size_t at = 0; (is_grey || channels == "rgb") && at < texels.size(); at += 4) {
+    if (is_grey) texels[at] = texels[at + 1] = texels[at + 2] = texels[at + only];
+    texels[at + 3] = '\xFF';
+  }
 }
 
 absl::StatusOr<Bytes> WritePng(spng_ihdr header, const std::string& texels) {
@@ -106,7 +116,7 @@ std::vector<std::string> ExtensionsFor(TextureFormat format) {
 absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
                                        std::string_view extension) {
   const Texture& layout = texture.value;
-  if (extension == ".png" && !Has16Bits(layout.format)) return WriteMipPng(texture, 0, "rgba");
+  if (extension == ".png" && !Has16Bits(layout.format)) return WriteMipPng(texture, {});
   ASSIGN_OR_RETURN(const Bytes payload, texture.ReadPayload(0));
   if (layout.mips.empty()) return payload;
   if (extension == ".dds") return Bytes(WriteDds(layout, payload.view()));
@@ -119,28 +129,35 @@ absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
   return WritePng({layout.width, layout.height * layout.layers, 16, type}, std::string(largest));
 }
 
-absl::StatusOr<Bytes> WriteMipPng(const CheckedAsset<Texture>& texture, size_t mip,
-                                  std::string_view channels) {
+absl::StatusOr<Bytes> WriteMipPng(const CheckedAsset<Texture>& texture,
+                                  const PictureOptions& options) {
+  // The cells of +X, -X, +Y, -Y, +Z and -Z in a sheet of four by three.
+  constexpr uint32_t kCross[] = {6, 4, 1, 9, 5, 7};
   const Texture& layout = texture.value;
-  const Mip& sides = layout.mips.at(mip);
+  const Mip& sides = layout.mips.at(options.mip);
+  const uint32_t layers = layout.LayersAt(options.mip);
+  const uint32_t count = options.layer ? 1 : layers;
+  const bool is_cross = options.as_sheet && layout.shape == TextureShape::kCube && count == 6;
+  const uint32_t columns = is_cross           ? 4
+                           : options.as_sheet ? static_cast<uint32_t>(std::ceil(std::sqrt(count)))
+                                              : 1;
+  const uint32_t rows = is_cross ? 3 : (count + columns - 1) / columns;
+  const size_t line = size_t{4} * sides.width;
   ASSIGN_OR_RETURN(const Bytes payload, texture.ReadPayload(0));
-  std::string texels;
-  for (size_t layer = 0; layer < layout.LayersAt(mip); ++layer) {
-    const Mip place = layout.LayerOf(mip, layer);
-    ASSIGN_OR_RETURN(const std::string more,
-                     ToRgba8(payload.view().substr(place.offset, place.size), sides, layout));
-    texels += more;
+  std::string sheet(line * columns * rows * sides.height, '\0');
+  for (uint32_t i = 0; i < count; ++i) {
+    const Mip place =
+        layout.LayerOf(options.mip, std::min<size_t>(options.layer.value_or(i), layers - 1));
+    ASSIGN_OR_RETURN(std::string texels, ToRgba8(payload.view().substr(place.offset, place.size),
+                                                 sides, layout, options.exposure));
+    KeepChannels(options.channels, texels);
+    const size_t cell = is_cross ? kCross[i] : i;
+    for (size_t y = 0; y < sides.height; ++y)
+      texels.copy(&sheet[((cell / columns * sides.height + y) * columns + cell % columns) * line],
+                  line, y * line);
   }
-  const size_t only =
-      channels.size() == 1 ? std::string_view("rgba").find(channels) : std::string_view::npos;
-  const bool is_grey = only != std::string_view::npos;
-  for (size_t at = 0; (is_grey || channels == "rgb") && at < texels.size(); at += 4) {
-    if (is_grey) texels[at] = texels[at + 1] = texels[at + 2] = texels[at + only];
-    texels[at + 3] = '\xFF';
-  }
-  return WritePng(
-      {sides.width, sides.height * layout.LayersAt(mip), 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA},
-      texels);
+  return WritePng({sides.width * columns, sides.height * rows, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA},
+                  sheet);
 }
 
 }  // namespace content

@@ -1,6 +1,7 @@
 #ifndef CONTENT_CONTAINER_EXTRACT_TEXTURE_FILE_H_
 #define CONTENT_CONTAINER_EXTRACT_TEXTURE_FILE_H_
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,10 +21,18 @@ std::vector<std::string> ExtensionsFor(TextureFormat format);
 absl::StatusOr<Bytes> WriteTextureFile(const CheckedAsset<Texture>& texture,
                                        std::string_view extension);
 
-// One of its mips. `channels` is "rgb" for an opaque picture, one letter of "rgba" for that channel
-// in grey, or anything else for all four.
-absl::StatusOr<Bytes> WriteMipPng(const CheckedAsset<Texture>& texture, size_t mip,
-                                  std::string_view channels);
+struct PictureOptions {
+  size_t mip = 0;
+  // "rgb" for an opaque picture, one letter of "rgba" for that channel in grey, or anything else
+  // for all four.
+  std::string channels;
+  std::optional<size_t> layer;  // By default all, one below another.
+  bool as_sheet = false;        // They are side by side instead, and a cube's faces are a cross.
+  double exposure = 1;          // Multiplies HDR colours.
+};
+
+absl::StatusOr<Bytes> WriteMipPng(const CheckedAsset<Texture>& texture,
+                                  const PictureOptions& options);
 
 }  // namespace content
 

@@ -65,6 +65,11 @@ struct Kind {
   // For `mv`: the file with its references renamed, or nothing if it cannot be read.
   std::function<std::optional<std::string>(std::string_view bytes, const Renaming&)> rename;
 
+  // For a kind whose sources name other files by relative paths: the source, or such a file, with
+  // those renamed. Nothing if it is no text, which with no bytes is told from its name.
+  std::optional<std::string> (*rename_files)(std::string_view path, std::string_view bytes,
+                                             const Renaming&) = nullptr;
+
   // A program that must be installed turns the source into one of another kind. Its arguments have
   // the placeholders of a rule's command.
   struct Tool {

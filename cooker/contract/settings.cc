@@ -280,21 +280,6 @@ SettingValues SettingTable::WithTrait(Setting::Trait trait, SettingValues values
   return values;
 }
 
-std::vector<std::array<std::string, 2>> SettingTable::Describe(const SettingValues& values) const {
-  std::vector<std::array<std::string, 2>> lines;
-  for (const auto& [name, value] : values) {
-    const Setting* row = Find(name);
-    if (row == nullptr || row->name == kDeclaredTable) continue;
-    std::string text = Join(value.texts, row->Is(Setting::kInternal) ? " " : ", ");
-    if (row->type == Type::kFlag) text = value.number != 0 ? "true" : "false";
-    if (row->type == Type::kNumber || row->type == Type::kWhole) text = Cat(value.number);
-    if (!text.empty() || !row->Is(Setting::kInternal))
-      lines.push_back(
-          {row->name == kOwnTable ? name.substr(name.find('.') + 1) : name, std::move(text)});
-  }
-  return lines;
-}
-
 std::vector<std::string> EntriesOf(const Setting& row, const SettingValues& values) {
   if (const auto list = values.find(row.name); list != values.end()) return list->second.texts;
   std::vector<std::string> entries;

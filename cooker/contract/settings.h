@@ -109,8 +109,6 @@ class SettingTable {
   absl::Status Check(const SettingValues& values) const;
 
   SettingValues WithTrait(Setting::Trait trait, SettingValues values) const;
-  // The name and the value of each, for people.
-  std::vector<std::array<std::string, 2>> Describe(const SettingValues& values) const;
 
  private:
   std::map<std::string, Setting, std::less<>> rows_;

@@ -1,6 +1,7 @@
 #include "cooker/edits/clean.h"
 
 #include "base/status.h"
+#include "cooker/edits/run_edit.h"
 #include "cooker/identity/meta_upkeep.h"
 #include "cooker/identity/trash.h"
 
@@ -8,12 +9,7 @@ namespace content {
 
 absl::StatusOr<CleanReport> CleanSourceFolders(const EditContext& context,
                                                const CleanRequest& request) {
-  RETURN_IF_ERROR(context.refresh({}, request.dry_run));
-  if (!request.dry_run) {
-    const std::vector<std::string> brought =
-        WriteUnwrittenMetas(context.project(), context.catalog, Unwritten::kAdopted);
-    RETURN_IF_ERROR(context.refresh({brought.begin(), brought.end()}, false));
-  }
+  RETURN_IF_ERROR(request.dry_run ? context.refresh({}, true) : BringMetasAlong(context));
   std::vector<std::string> paths = FindOrphanMetas(context.project(), context.catalog);
   if (request.unmanaged) {
     for (std::string& source : FindUnmanagedSources(context.project(), context.catalog))

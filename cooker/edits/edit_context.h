@@ -24,6 +24,7 @@ struct EditContext {
   std::function<absl::StatusOr<std::optional<std::string>>(const Kind&, std::string_view bytes,
                                                            const Renaming&)>
       rename_in_worker;
+  ProfileId profile = 0;  // Whose links say what uses what.
 };
 
 }  // namespace content

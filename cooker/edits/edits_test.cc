@@ -4,6 +4,7 @@
 #include "base/file_system.h"
 #include "cooker/edits/clean.h"
 #include "cooker/edits/move.h"
+#include "cooker/edits/run_edit.h"
 #include "cooker/identity/meta.h"
 #include "cooker/testing/small_project.h"
 
@@ -20,10 +21,13 @@ class EditsTest : public testing::Test, public SmallProject {
     Write("assets/b.note", "/Content/a.txt");
   }
 
-  absl::StatusOr<MoveReport> MoveTo(const std::string& to) {
-    absl::StatusOr<MoveReport> report;
-    EXPECT_TRUE(Move(context_, "assets/a.txt", to, report).ok());
-    return report;
+  absl::StatusOr<EditReport> MoveTo(const std::string& to) {
+    std::optional<absl::StatusOr<EditReport>> outcome;
+    const auto plan = [&](const EditContext& context) {
+      return PlanMove(context, {{"assets/a.txt"}, to});
+    };
+    EXPECT_TRUE(RunEdit(context_, {}, plan, outcome).ok());
+    return *outcome;
   }
 
   const EditContext context_{catalog(), [this]() -> const Project& { return project(); },

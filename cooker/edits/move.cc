@@ -1,40 +1,236 @@
 #include "cooker/edits/move.h"
 
+#include <algorithm>
+#include <map>
+
 #include "base/file_system.h"
-#include "base/status.h"
+#include "base/path.h"
 #include "base/text.h"
-#include "cooker/edits/move_files.h"
+#include "cooker/contract/names.h"
+#include "cooker/edits/model_files.h"
+#include "cooker/edits/moved_globs.h"
+#include "cooker/edits/references.h"
+#include "cooker/identity/assign_names.h"
+#include "cooker/queries/users.h"
+#include "format/virtual_path.h"
+#include "index/file_table.h"
 
 namespace content {
+namespace {
 
-absl::Status Move(const EditContext& context, const std::string& from, const std::string& to,
-                  absl::StatusOr<MoveReport>& report) {
-  RETURN_IF_ERROR(context.refresh({}, false));
-  const absl::StatusOr<MovedReferences> references = MovedReferences::Find(context, from);
-  RETURN_IF_ERROR(context.catalog.status());
-  const absl::StatusOr<std::string> moved =
-      references.ok() ? MoveSource(context.project(), from, to) : references.status();
-  if (!moved.ok()) {
-    report = moved.status();
-    return absl::OkStatus();
+// By the paths of main assets, and of folders, which end in a slash.
+using NewNames = std::map<std::string, std::string>;
+
+absl::Status CheckMove(const Project& project, const FileChanges& earlier, const std::string& from,
+                       const std::string& to) {
+  ASSIGN_OR_RETURN(const FileStat stat, Stat(project.Absolute(from)));
+  if (!stat.exists()) return absl::NotFoundError(Cat(from, " does not exist"));
+  for (const std::string& path : {from, to}) {
+    const std::optional<size_t> folder = project.FolderOf(path);
+    if (!folder || path == project.config().sources[*folder].path)
+      return absl::InvalidArgumentError(Cat(path, " is not inside a source folder"));
+    if (path.ends_with(kMetaExtension))
+      return absl::InvalidArgumentError(
+          Cat(path, " is a meta; move its source, and the meta goes along"));
   }
-  const std::set<std::string> paths = {from, MetaPath(from), *moved, MetaPath(*moved)};
-  const absl::Status refreshed = context.refresh(paths, false);
+  const std::string relative =
+      to.substr(project.config().sources[*project.FolderOf(to)].path.size() + 1);
+  if (const absl::Status valid = CheckRelativePath(relative); !valid.ok())
+    return absl::InvalidArgumentError(ToDiagnostic(valid).message);
+  if (IsWithin(to, from))
+    return absl::InvalidArgumentError(Cat("cannot move ", from, " onto or into itself"));
+  if (Exists(project.Absolute(to))) return absl::AlreadyExistsError(Cat(to, " exists already"));
+  if (Exists(project.Absolute(MetaPath(to))))
+    return absl::AlreadyExistsError(Cat(
+        MetaPath(to), " exists already; contentctl clean takes away a meta that has no source"));
+  for (const auto& [other, place] : earlier.moves()) {
+    if (place == to)
+      return absl::AlreadyExistsError(Cat(other, " and ", from, " would both be ", to));
+    if (IsWithin(from, other) || IsWithin(other, from))
+      return absl::InvalidArgumentError(
+          Cat("of ", other, " and ", from, ", one holds the other; name only that"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status PlanNamedMoves(const Project& project, const MoveRequest& request,
+                            FileChanges& changes) {
+  ASSIGN_OR_RETURN(const FileStat destination, Stat(project.Absolute(request.to)));
+  const bool is_into = destination.kind == FileKind::kFolder || request.to.ends_with('/');
+  std::vector<std::string> paths;
+  for (const std::string& path : request.from) paths.push_back(NormalizePath(path));
+  // A shell's * also gives the metas.
+  const std::set<std::string> named(paths.begin(), paths.end());
+  std::erase_if(paths, [&](const std::string& path) {
+    return path.ends_with(kMetaExtension) && named.contains(WithoutExtension(path));
+  });
+  if (paths.empty() || (paths.size() > 1 && !is_into))
+    return absl::InvalidArgumentError(
+        paths.empty() ? "name something to move"
+                      : Cat(request.to, " is not a folder; end it with / to have one made"));
+  for (const std::string& from : paths) {
+    const std::string to =
+        NormalizePath(is_into ? JoinPath(request.to, BaseName(from)) : request.to);
+    RETURN_IF_ERROR(CheckMove(project, changes, from, to));
+    changes.Move(from, to);
+  }
+  return absl::OkStatus();
+}
+
+// A file that only moving models use keeps its place relative to the first of them.
+void TakeFilesAlong(const EditContext& context, FileChanges& changes) {
   const Project& project = context.project();
-  report = refreshed.ok() ? references->Rewrite(context, *moved) : refreshed;
-  if (!report.ok()) {
-    const absl::Status undone = MoveSource(project, *moved, from).status();
-    report = absl::UnavailableError(Cat(
-        std::string(report.status().message()),
-        undone.ok() ? "; nothing was moved" : Cat("; and ", *moved, " could not be moved back")));
-    return refreshed.ok() ? context.refresh(paths, false) : refreshed;
+  for (const auto& [model, place] : std::vector(changes.moves())) {
+    for (const std::string& file : FilesOfModel(context, model)) {
+      const std::string to =
+          NormalizePath(JoinPath(DirName(place), RelativePath("/" + file, "/" + DirName(model))));
+      const std::set<std::string> users =
+          UsersOfSource(context.catalog.database(), context.profile, file);
+      const bool is_shared = std::any_of(users.begin(), users.end(), [&](const std::string& user) {
+        return changes.PlaceOf(user) == user;
+      });
+      if (!is_shared && CheckMove(project, changes, file, to).ok()) changes.Move(file, to);
+    }
   }
-  if (project.Classify(from) && !project.Classify(*moved) &&
-      !Exists(project.Absolute(*moved) + "/"))
-    report->diagnostics.push_back({Severity::kWarning, "no-longer-a-source", *moved,
-                                   "under this name it is not cooked, so its assets go; check its "
-                                   "extension, or move it back"});
-  return context.refresh({report->rewritten.begin(), report->rewritten.end()}, false);
+}
+
+absl::Status MindModels(const EditContext& context, const MoveRequest& request,
+                        const std::vector<std::string>& moved, FileChanges& changes) {
+  const bool keeps_models = request.KeepsModels(context.project().config());
+  std::set<std::string> models(moved.begin(), moved.end());
+  for (const std::string& file : moved) models.merge(ModelsOfFile(context, file));
+  const auto place = [&](const std::string& path) { return changes.PlaceOf(path); };
+  for (const std::string& model : models) {
+    ASSIGN_OR_RETURN(const std::vector<std::string> lost,
+                     FollowFiles(context, model, place, keeps_models ? &changes : nullptr));
+    if (lost.empty()) continue;
+    if (keeps_models && !request.force)
+      return absl::FailedPreconditionError(Cat(model, " would no longer find ", SomeOf(lost),
+                                               ", and its paths cannot be rewritten, so nothing "
+                                               "was moved; move them together, or give --force"));
+    changes.Say({Severity::kNote, "breaks-model", place(model),
+                 Cat("it no longer finds ", SomeOf(lost), "; move them together",
+                     keeps_models ? ", or export it again" : ", or use mv --keep-models")});
+  }
+  return absl::OkStatus();
+}
+
+void SayWhatCooksDifferently(const Project& before, const Project& after,
+                             const std::vector<std::string>& moved, FileChanges& changes) {
+  for (const std::string& path : moved) {
+    const std::string now = changes.PlaceOf(path);
+    const std::optional<SourceKind> was = before.Classify(path);
+    const std::optional<SourceKind> is = after.Classify(now);
+    if (was && !is) {
+      changes.Say({Severity::kWarning, "no-longer-a-source", now,
+                   "under this name it is not cooked, so its assets go; check its extension, or "
+                   "move it back"});
+    } else if (was && (was->kind != is->kind || was->settings != is->settings)) {
+      changes.Say({Severity::kNote, "other-rules", now,
+                   "other rules of content.toml match it here, so it cooks differently; contentctl "
+                   "settings shows how"});
+    }
+  }
+}
+
+// A newcomer to a family of names may also change those of the sources that are in it.
+NewNames NamesAfter(const EditContext& context, const Project& after,
+                    const std::vector<std::string>& moved, const FileChanges& changes) {
+  const SourceTable sources(context.catalog.database());
+  std::map<std::string, std::vector<SourceRecord>> families;
+  for (const std::string& path : moved) {
+    const std::optional<SourceKind> kind = after.Classify(changes.PlaceOf(path));
+    std::optional<SourceRecord> source = sources.Find(path);
+    if (!kind || !source) continue;
+    source->path = changes.PlaceOf(path);
+    families[FamilyOf(after.kinds(), kind->plain_name())].push_back(*std::move(source));
+  }
+  NewNames names;
+  for (auto& [name, family] : families) {
+    for (SourceRecord& member : sources.InFamily(name)) {
+      if (member.present() && changes.PlaceOf(member.path) == member.path)
+        family.push_back(std::move(member));
+    }
+    const std::vector<SourceRecord> before = family;
+    AssignNames(after, family);
+    for (size_t i = 0; i < family.size(); ++i) {
+      if (!before[i].name.empty() && !family[i].name.empty() && family[i].name != before[i].name)
+        names[before[i].name.str()] = family[i].name.str();
+    }
+  }
+  for (const auto& [from, to] : changes.moves())
+    names[VirtualFolder(after, from)] = VirtualFolder(after, to);
+  return names;
+}
+
+// A part or a variant follows its main asset, and a folder the one that it is in.
+std::optional<std::string> Follow(const KindTable& kinds, const NewNames& names,
+                                  const SourceTable& sources, const std::string& path) {
+  if (path.ends_with('/')) {
+    for (size_t end = path.find('/', 1); end != std::string::npos; end = path.find('/', end + 1)) {
+      if (const auto found = names.find(path.substr(0, end + 1)); found != names.end())
+        return found->second + path.substr(end + 1);
+    }
+    return std::nullopt;
+  }
+  for (const std::string& owner : PossibleOwners(path)) {
+    const auto found = names.find(owner);
+    if (found == names.end()) {
+      if (owner == path && Extension(path) == ".tex" && SourceNamed(kinds, sources, path)) break;
+      continue;
+    }
+    if (path.starts_with(owner)) return found->second + path.substr(owner.size());
+    return WithoutExtension(found->second) + path.substr(WithoutExtension(owner).size());
+  }
+  return std::nullopt;
+}
+
+absl::Status FollowReferences(const EditContext& context, const NewNames& names,
+                              const Renaming& renaming, FileChanges& changes) {
+  std::set<std::string> signs;
+  for (const auto& [name, now] : names)
+    signs.insert(name.ends_with('/') ? name : WithoutExtension(name) + ".");
+  for (const std::string& file : FilesWithReferences(context)) {
+    const absl::Status status = RenameReferences(context, file, renaming, signs, changes);
+    if (!IsContentError(status)) RETURN_IF_ERROR(status);
+    if (status.ok()) continue;
+    changes.Say({Severity::kError, "not-rewritten", changes.PlaceOf(file),
+                 Cat("it still has the old paths, as ", ToDiagnostic(status).message,
+                     "; contentctl cook shows each with its new one")});
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+bool MoveRequest::KeepsModels(const Config& config) const {
+  return keep_models.value_or(config.IsOn("mv-keep-models"));
+}
+
+absl::StatusOr<FileChanges> PlanMove(const EditContext& context, const MoveRequest& request) {
+  const Project& project = context.project();
+  FileChanges changes;
+  RETURN_IF_ERROR(PlanNamedMoves(project, request, changes));
+  if (request.KeepsModels(project.config())) TakeFilesAlong(context, changes);
+  std::vector<std::string> moved = FileTable(context.catalog.database()).RegularFiles();
+  std::erase_if(moved, [&](const std::string& path) {
+    return path.ends_with(kMetaExtension) || changes.PlaceOf(path) == path;
+  });
+  RETURN_IF_ERROR(MindModels(context, request, moved, changes));
+
+  // Names depend on the rules, and what paks leave out depends on names.
+  const SourceTable sources(context.catalog.database());
+  NewNames names;
+  const Renaming renaming = [&](const std::string& path) {
+    return Follow(project.kinds(), names, sources, path);
+  };
+  FileChanges trial = changes;
+  ASSIGN_OR_RETURN(const Project after, FollowGlobs(context, renaming, trial));
+  names = NamesAfter(context, after, moved, changes);
+  RETURN_IF_ERROR(FollowGlobs(context, renaming, changes).status());
+  SayWhatCooksDifferently(project, after, moved, changes);
+  RETURN_IF_ERROR(FollowReferences(context, names, renaming, changes));
+  return changes;
 }
 
 }  // namespace content

@@ -52,15 +52,17 @@ std::string TrashPath(std::string_view path) {
   return kept;
 }
 
+std::string FreeNumberedPath(const std::string& path) {
+  int number = 1;
+  while (Exists(Cat(path, ".", number))) ++number;
+  return Cat(path, ".", number);
+}
+
 absl::Status MoveToTrash(const Project& project, const std::string& path) {
   const std::string target = project.Absolute(TrashPath(path));
   RETURN_IF_ERROR(MakeIgnoredFolder(project.Absolute(".trash"), project.root()));
   RETURN_IF_ERROR(MakeFolders(DirName(target)));
-  if (Exists(target)) {
-    int number = 1;
-    while (Exists(Cat(target, ".", number))) ++number;
-    RETURN_IF_ERROR(MoveFile(target, Cat(target, ".", number)));
-  }
+  if (Exists(target)) RETURN_IF_ERROR(MoveFile(target, FreeNumberedPath(target)));
   return MoveFile(project.Absolute(path), target);
 }
 

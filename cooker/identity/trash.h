@@ -13,6 +13,9 @@ namespace content {
 // Where the latest file of that path is kept, relative to the project.
 std::string TrashPath(std::string_view path);
 
+// The first of PATH.1, PATH.2 and so on at which nothing is.
+std::string FreeNumberedPath(const std::string& path);
+
 // An earlier file of the same path stays in the trash, with a number.
 absl::Status MoveToTrash(const Project& project, const std::string& path);
 

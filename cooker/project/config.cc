@@ -109,8 +109,14 @@ class ConfigReader {
 
   void CheckKeys(const toml::table& table, const std::vector<std::string>& known) {
     for (const auto& [key, value] : table) {
-      if (std::count(known.begin(), known.end(), key.str()) == 0)
-        Report(key, Cat("unknown key ", key.str(), DidYouMean(key.str(), known)), "unknown-key");
+      if (std::count(known.begin(), known.end(), key.str()) > 0) continue;
+      std::string hint = DidYouMean(key.str(), known);
+      const std::string setting = NearestMatch(key.str(), kinds_.settings().NamesForPeople());
+      if (setting == key.str() || (hint.empty() && !setting.empty() &&
+                                   std::count(known.begin(), known.end(), "settings") > 0))
+        hint = Cat("; ", setting, " is a setting, so give a rule or a profile settings = { ",
+                   setting, " = ... }");
+      Report(key, Cat("unknown key ", key.str(), hint), "unknown-key");
     }
   }
 
@@ -190,10 +196,9 @@ class ConfigReader {
         text += Cat(row.key, " = ", row.values.at(version - 1), "\n");
     }
     const toml::table table = toml::parse(text);
-    SettingValues settings;
-    ReadSettings(table, settings);
+    ReadSettings(table, config.by_version);
     for (auto& [name, profile] : config.profiles)
-      profile.defaults.insert(settings.begin(), settings.end());
+      profile.defaults.insert(config.by_version.begin(), config.by_version.end());
     ReadSeverities(table, config);
     for (const auto& [flag, is_on] : Table(table, "flags"))
       config.flags.emplace(flag.str(), is_on.value_or(false));

@@ -111,7 +111,10 @@ struct Config {
   std::vector<std::string> listen;
   std::string http;
   TeamSettings team;
-  std::string text;  // That it was read from, in UTF-8. It is not among the fields.
+  SettingValues by_version;  // What its version put in every profile. It is not among the fields.
+  std::string text;          // That it was read from, in UTF-8. It is not among the fields.
+
+  bool IsOn(const std::string& flag) const { return flags.contains(flag) && flags.at(flag); }
 
   // The paths of the mounts that make it a mod, from the bottom up.
   std::vector<std::string> Bases() const;

@@ -53,7 +53,7 @@ const std::vector<std::string>& CodesThatCanBeRegraded() {
       "skipped-joint duplicate-clip missing-joint other-bind-pose other-hierarchy unusable-lod "
       "stale-asset team-unavailable texture-case texture-without-image unconnected-map "
       "unknown-key unknown-type unnormalised-quaternion unportable-name unsupported-feature "
-      "unsupported-gpu-format");
+      "unsupported-gpu-format breaks-model not-replaced other-rules still-used");
   return *codes;
 }
 

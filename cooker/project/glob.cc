@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "base/path.h"
 #include "base/text.h"
 
 namespace content {
@@ -32,6 +33,18 @@ bool Matches(std::string_view pattern, Segments path, bool is_folder) {
 }
 
 }  // namespace
+
+bool IsBareGlob(const std::string& text) {
+  return text.find('/') == std::string::npos && text.find_first_of("*?") != std::string::npos;
+}
+
+bool MatchesAsset(const std::string& glob, const std::string& source, const std::string& path) {
+  if (IsBareGlob(glob))
+    return MatchesGlobs({glob}, BaseName(source)) || MatchesGlobs({glob}, BaseName(path));
+  if (glob.starts_with('/'))
+    return !path.empty() && (IsWithin(path, glob) || MatchesGlobs({glob}, path.substr(1)));
+  return !source.empty() && (IsWithin(ToNfc(source), glob) || MatchesGlobs({"/" + glob}, source));
+}
 
 bool MatchesGlobs(const std::vector<std::string>& patterns, std::string_view path) {
   if (patterns.empty()) return false;

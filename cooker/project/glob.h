@@ -12,6 +12,13 @@ namespace content {
 // back.
 bool MatchesGlobs(const std::vector<std::string>& patterns, std::string_view path);
 
+// Such as *.scene, which is of names in any folder: those of sources, and those of assets.
+bool IsBareGlob(const std::string& text);
+
+// For a folder or a glob, as in a pak's `only`: of virtual paths if it starts with a slash, and
+// otherwise of sources' paths.
+bool MatchesAsset(const std::string& glob, const std::string& source, const std::string& path);
+
 }  // namespace content
 
 #endif  // CONTENT_COOKER_PROJECT_GLOB_H_

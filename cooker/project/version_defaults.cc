@@ -7,6 +7,8 @@ const std::vector<VersionDefault>& VersionDefaults() {
   constexpr std::array<std::string_view, kNewestConfigVersion> kNewDiagnostic = {R"("note")",
                                                                                  R"("warning")"};
   static const auto* const table = new std::vector<VersionDefault>{
+      {"flags.deps-whole-source", {"false", "true"}},
+      {"flags.mv-keep-models", {"false", "true"}},
       {"flags.init-git", {"false", "true"}},
       {"flags.pack-compress", {"false", "true"}},
       {"flags.more-extensions", {"false", "true"}},
@@ -27,6 +29,7 @@ const std::vector<VersionDefault>& VersionDefaults() {
       {"settings.unpack_files", {"false", "true"}},
       {"settings.whole_bc_blocks", {"false", "true"}},
       {"severity.bits-lost", kNewDiagnostic},
+      {"severity.breaks-model", kNewDiagnostic},
       {"severity.conflict-marks", kNewDiagnostic},
       {"severity.empty-file", kNewDiagnostic},
       {"severity.gone-node", kNewDiagnostic},

@@ -16,14 +16,14 @@ AssetInfo InfoOf(AssetRecord asset) {
           std::move(asset.source), asset.stale};
 }
 
+}  // namespace
+
 std::vector<AssetInfo> InfosOf(std::vector<AssetRecord> assets) {
   std::vector<AssetInfo> infos;
   infos.reserve(assets.size());
   for (AssetRecord& asset : assets) infos.push_back(InfoOf(std::move(asset)));
   return infos;
 }
-
-}  // namespace
 
 std::shared_ptr<const Container> Snapshot::WithBase() const {
   if (source_.mounts->base == nullptr) return shared_from_this();

@@ -79,6 +79,8 @@ class Snapshot : public Container, public std::enable_shared_from_this<Snapshot>
   Source source_;
 };
 
+std::vector<AssetInfo> InfosOf(std::vector<AssetRecord> assets);
+
 }  // namespace content
 
 #endif  // CONTENT_COOKER_PUBLISH_SNAPSHOT_H_

@@ -51,7 +51,17 @@ std::string MainPathOf(const AssetInfo& asset) {
   if (Extension(folder) != ".parts")
     return asset.type == AssetType::kModelNodes ? WithoutExtension(path) : path;
   const std::string owner = WithoutExtension(folder);
-  return owner.ends_with(".scene") || owner.ends_with(".mat") ? owner : owner + ".model";
+  return owner.ends_with(".scene") || owner.ends_with(".mat") || owner.ends_with(".sprites")
+             ? owner
+             : owner + ".model";
+}
+
+// X.tex for X.linear.tex.
+std::string WithoutUsage(const std::string& path) {
+  const std::string usage = Extension(WithoutExtension(path));
+  const bool is_variant =
+      path.ends_with(".tex") && (usage == ".color" || usage == ".normal" || usage == ".linear");
+  return is_variant ? WithoutExtension(WithoutExtension(path)) + ".tex" : path;
 }
 
 std::vector<std::string> FindUnreached(const std::vector<SizedAsset>& assets) {
@@ -66,7 +76,7 @@ std::vector<std::string> FindUnreached(const std::vector<SizedAsset>& assets) {
     const auto next = unreached.extract(open.back());
     open.pop_back();
     if (!next) continue;
-    reached.insert(MainPathOf(next.mapped()->info));
+    reached.insert({MainPathOf(next.mapped()->info), WithoutUsage(next.mapped()->info.path.str())});
     for (const AssetHandle& handle : next.mapped()->needs) open.push_back(handle.key);
   }
   std::vector<std::string> paths;

@@ -24,6 +24,20 @@ std::string MissingPath(const Diagnostic& diagnostic) {
   return ToNfc(diagnostic.message.substr(at + kLead.size() - 1));
 }
 
+std::map<Guid, std::string> FormerOwners(const SourceTable& sources) {
+  std::map<Guid, std::string> owners;
+  for (const SourceRecord& source : sources.Absent()) {
+    const std::string gone = Cat(source.path, ", which was removed");
+    owners[source.identity.guid] = gone;
+    for (const auto& [name, guid] : source.identity.parts) owners[guid] = Cat(name, " in ", gone);
+  }
+  for (const std::string& path : sources.WithGoneParts()) {
+    for (const auto& [name, guid] : sources.Find(path).value_or(SourceRecord{}).identity.gone_parts)
+      owners[guid] = Cat(name, " in ", path, ", which no longer has it");
+  }
+  return owners;
+}
+
 class Hinter {
  public:
   Hinter(const RootTable& root, const Container* base) : root_(root), base_(base) {}
@@ -86,6 +100,20 @@ void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics, const Co
     if (path.empty()) continue;
     if (!hints.contains(path) && hints.size() < kMostHints) hints[path] = hinter.HintFor(path);
     if (hints.contains(path)) diagnostic.message += hints[path];
+  }
+}
+
+void SayWhatGuidsWere(const SourceTable& sources, Diagnostics& diagnostics) {
+  constexpr std::string_view kLead = "no asset has the GUID ";
+  std::optional<std::map<Guid, std::string>> former;
+  for (Diagnostic& diagnostic : diagnostics) {
+    const size_t at = diagnostic.message.find(kLead);
+    const std::optional<Guid> guid =
+        at == std::string::npos ? std::nullopt
+                                : Guid::Parse(diagnostic.message.substr(at + kLead.size()));
+    if (!guid) continue;
+    if (!former) former = FormerOwners(sources);
+    if (former->contains(*guid)) diagnostic.message += Cat("; it was ", former->at(*guid));
   }
 }
 

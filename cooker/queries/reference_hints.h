@@ -7,6 +7,7 @@
 #include "base/diagnostic.h"
 #include "container/virtual_path_resolver.h"
 #include "index/root_table.h"
+#include "index/source_table.h"
 
 namespace content {
 
@@ -16,6 +17,9 @@ void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics,
 
 // Makes an error of each such message whose asset is in a root or pak that was cooked elsewhere.
 void MarkCrossSource(const VirtualPathResolver& mounts, Diagnostics& diagnostics);
+
+// For a GUID that no asset has, while the catalog remembers whose it was.
+void SayWhatGuidsWere(const SourceTable& sources, Diagnostics& diagnostics);
 
 }  // namespace content
 

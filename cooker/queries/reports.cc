@@ -9,6 +9,7 @@
 #include "cooker/queries/idle_config.h"
 #include "cooker/queries/reference_hints.h"
 #include "cooker/queries/replaced_copies.h"
+#include "cooker/queries/users.h"
 #include "index/file_table.h"
 #include "index/link_table.h"
 #include "index/source_table.h"
@@ -63,14 +64,38 @@ std::vector<std::string> PendingSources(const SourceTable& sources, const LinkTa
 
 std::string WhyNoSource(const Project& project, Database& database, const std::string& name) {
   const std::string path = NormalizePath(name);
-  if (!FileTable(database).Find(path))
-    return "no source has this path, and none cooks to an asset of this name";
+  const std::optional<ScannedFile> file = FileTable(database).Find(path);
+  if (!file) return "no source has this path, and none cooks to an asset of this name";
+  if (file->kind == FileKind::kFolder) return "it is a folder";
+  if (file->kind != FileKind::kRegular)
+    return file->error.empty() ? "it is no regular file" : file->error;
+  if (path.ends_with(kMetaExtension)) return "it is a meta";
   if (IsScratchName(BaseName(path))) return "it is named like a temporary, backup or hidden file";
   Config unfiltered = project.config();
   unfiltered.exclude.clear();
-  return Project(project.root(), unfiltered, project.kinds()).Classify(path)
-             ? "content.toml excludes it"
+  if (Project(project.root(), unfiltered, project.kinds()).Classify(path))
+    return "content.toml excludes it";
+  return project.kinds().ForExtensionOf(path) != nullptr
+             ? "files of its kind are sources only with more_extensions = true in content.toml"
              : "no importer takes files of its kind";
+}
+
+Explanation ExplainOtherFile(const Project& project, Database& database, ProfileId profile,
+                             const std::string& path) {
+  Explanation explanation{.state = "missing", .reason = WhyNoSource(project, database, path)};
+  if (path == kConfigFileName)
+    return {.state = "read", .reason = "it is the project's configuration"};
+  const std::optional<ScannedFile> file = FileTable(database).Find(path);
+  const std::set<std::string> users = UsersOfFile(database, profile, path);
+  if (file) explanation.state = "ignored";
+  if (file && file->kind != FileKind::kRegular && !file->error.empty())
+    explanation.state = "failing";
+  if (users.empty()) return explanation;
+  const std::string readers = SomeOf({users.begin(), users.end()});
+  if (!file)
+    return {.state = "missing",
+            .reason = Cat("there is no such file, and ", readers, " looked for it")};
+  return {.state = "read", .reason = Cat("it is no source itself, and is read by ", readers)};
 }
 
 }  // namespace
@@ -111,6 +136,7 @@ ProjectReport Report(const Project& project, Database& database, const Profile& 
   project.config().Regrade(report.diagnostics);
   MarkCrossSource(mounts.resolver, report.diagnostics);
   AddReferenceHints(NewestTable(database, profile), report.diagnostics, mounts.base.get());
+  SayWhatGuidsWere(sources, report.diagnostics);
   Append(report.diagnostics, mounts.faults);
   SortDiagnostics(report.diagnostics);
   return report;
@@ -141,19 +167,27 @@ std::map<std::string, size_t> CountUnused(Database& database) {
   return counts;
 }
 
+std::string PathAfterRename(Database& database, ProfileId profile, const std::string& name) {
+  const RootTable root = NewestTable(database, profile);
+  const Guid guid = name.starts_with('/')
+                        ? root.LastGuidOf(AssetKey::Of(VirtualPath::Trusted(ToNfc(name))))
+                        : SourceTable(database).Summary(name).value_or(SourceSummary{}).guid;
+  return guid.empty() ? "" : root.Find(guid).value_or(AssetRecord{}).path.str();
+}
+
 Explanation Explain(const Project& project, Database& database, ProfileId profile,
                     const std::string& name) {
   const std::optional<std::string> path = FindSource(project.kinds(), database, profile, name);
-  if (!path) return {.state = "missing", .reason = WhyNoSource(project, database, name)};
+  if (!path) return ExplainOtherFile(project, database, profile, NormalizePath(name));
   const LinkTable links(database, profile);
   const SourceRecord source = SourceTable(database).Find(*path).value_or(SourceRecord{});
   const LinkRecord link = links.Find(*path).value_or(LinkRecord{});
   Explanation explanation{
       "cooked", *path, link.reason, link.generation, links.InputsOf(*path), source.diagnostics()};
-  explanation.settings = project.kinds().settings().Describe(source.settings);
   Append(explanation.diagnostics, link.diagnostics);
   project.config().Regrade(explanation.diagnostics);
   AddReferenceHints(NewestTable(database, profile), explanation.diagnostics);
+  SayWhatGuidsWere(SourceTable(database), explanation.diagnostics);
   const auto conclude = [&](std::string state, std::string reason) {
     explanation.state = std::move(state);
     explanation.reason = std::move(reason);
@@ -168,8 +202,9 @@ Explanation Explain(const Project& project, Database& database, ProfileId profil
              "its source no longer makes it, and it stays only because the last good version of a "
              "failing source needs it");
   } else if (!source.present()) {
-    conclude("missing", FileTable(database).Find(*path) ? WhyNoSource(project, database, *path)
-                                                        : "its source was removed");
+    const Explanation file = ExplainOtherFile(project, database, profile, *path);
+    conclude(name == *path ? file.state : "missing",
+             FileTable(database).Find(*path) ? file.reason : "its source was removed");
   } else if (!asset) {
     conclude("missing", source.name.empty() ? "another source has its name"
                                             : "its source has no part of this name");

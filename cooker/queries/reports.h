@@ -44,14 +44,18 @@ std::map<std::string, size_t> CountIgnored(const Project& project, Database& dat
 std::map<std::string, size_t> CountUnused(Database& database);
 
 struct Explanation {
-  std::string state;  // cooked, pending, failing or missing.
+  std::string
+      state;  // cooked, pending, failing or missing; for a file that is no source, read or ignored.
   std::string source;
   std::string reason;
   Generation generation;  // That its last link went into.
   std::vector<std::string> inputs;
   Diagnostics diagnostics;
-  std::vector<std::array<std::string, 2>> settings;  // What its rules and its meta set.
+  std::string renamed;  // For one that is missing, as PathAfterRename.
 };
+
+// The path that an asset has now, by the virtual path or the source's path that it had; or "".
+std::string PathAfterRename(Database& database, ProfileId profile, const std::string& name);
 
 Explanation Explain(const Project& project, Database& database, ProfileId profile,
                     const std::string& name);

@@ -63,10 +63,11 @@ std::vector<size_t> Match(const std::vector<AuthoredNode>& base, const std::vect
   });
   for (const size_t i : without_guid) {
     if (!take(i, i)) continue;
-    problems.Warn(own[i].offset(), "matched-by-position",
-                  Cat("by its position, the node overrides the inherited \"",
-                      NameOf(base[i].fields), "\"; give it the GUID ", base[i].guid.ToString(),
-                      " to say so, or a new one to add a node"));
+    problems.Warn(
+        own[i].offset(), "matched-by-position",
+        Cat("as it is number ", i + 1, " in the list, the node overrides the inherited \"",
+            NameOf(base[i].fields), "\"; give it the GUID ", base[i].guid.ToString(),
+            " to say so, or a new one to add a node"));
   }
   return matches;
 }

@@ -65,10 +65,12 @@ std::string DefaultCredentials(const std::string& project) {
                          : JoinPath(project, ".contentd");
 }
 
-std::string_view RoleName(Role role) { return role == Role::kCook ? "cook" : "read"; }
+std::string_view RoleName(Role role) {
+  return role == Role::kEdit ? "edit" : role == Role::kCook ? "cook" : "read";
+}
 
 std::optional<Role> RoleNamed(std::string_view name) {
-  for (const Role role : {Role::kRead, Role::kCook}) {
+  for (const Role role : {Role::kRead, Role::kCook, Role::kEdit}) {
     if (RoleName(role) == name) return role;
   }
   return std::nullopt;

@@ -22,7 +22,7 @@ inline constexpr char kKeyFile[] = "key.pem";
 std::string DefaultCredentials(const std::string& project);
 
 // Each may do all that those before it may.
-enum class Role : uint8_t { kAnyone, kRead, kCook };
+enum class Role : uint8_t { kAnyone, kRead, kCook, kEdit };
 
 std::string_view RoleName(Role role);
 std::optional<Role> RoleNamed(std::string_view name);

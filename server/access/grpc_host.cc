@@ -77,9 +77,10 @@ class CallWitness final : public hooks::Interceptor {
   // The peer is not known before this.
   void Intercept(hooks::InterceptorBatchMethods* methods) override {
     if (!entry_)
-      entry_ = calls_.Begin(std::string_view(call_.method()).ends_with("/Subscribe")
-                                ? call_.server_context()->peer()
-                                : "");
+      entry_ =
+          calls_.Begin(std::string_view(call_.method()).find("/Subscribe") != std::string_view::npos
+                           ? call_.server_context()->peer()
+                           : "");
     methods->Proceed();
   }
 
@@ -104,6 +105,12 @@ class CallWitnesses final : public hooks::ServerInterceptorFactoryInterface {
   Calls& calls_;
 };
 }  // namespace
+
+absl::Status CheckStillAdmitted(Guard& guard, const grpc::ServerContext& context) {
+  const auto token = context.client_metadata().find("authorization");
+  if (token == context.client_metadata().end()) return absl::OkStatus();
+  return guard.Admit({token->second.data(), token->second.size()}, Role::kRead);
+}
 
 void SetUpGrpcForProgram() {
   // Debian builds Abseil with this on, and it costs each of gRPC's locks a walk through a graph.

@@ -14,6 +14,7 @@
 #include "server/access/guard.h"
 
 namespace grpc {
+class ServerContext;
 class Server;
 class Service;
 }  // namespace grpc
@@ -59,6 +60,9 @@ class GrpcHost {
   std::unique_ptr<grpc::Server> grpc_;
   std::vector<std::string> addresses_;
 };
+
+// A subscription has no end, so it must not outlast its token.
+absl::Status CheckStillAdmitted(Guard& guard, const grpc::ServerContext& context);
 
 }  // namespace content
 

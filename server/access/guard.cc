@@ -78,8 +78,12 @@ absl::Status Guard::Admit(std::string_view authorization, Role needed) {
   if (!held.ok())
     return absl::UnauthenticatedError(
         "the server cannot read its tokens; contentctl token list, on its machine, says why");
-  if (*held == Role::kRead)
-    return absl::PermissionDeniedError("the token has the role read, and this needs cook");
+  if (!held->has_value())
+    return absl::PermissionDeniedError(
+        "this needs the project's socket, or a token with the role edit");
+  if (**held != Role::kAnyone)
+    return absl::PermissionDeniedError(
+        Cat("the token has the role ", RoleName(**held), ", and this needs ", RoleName(needed)));
   return absl::UnauthenticatedError(token.empty()
                                         ? "this needs a token; add a line ADDRESS TOKEN to "
                                           "~/.config/contentd/tokens, or in CI set CONTENT_TOKEN"
@@ -106,10 +110,16 @@ Role RoleForMethod(std::string_view method) {
       "/content.v1.ContentService/Resolve",
       "/content.v1.ContentService/Subscribe",
       "/content.v1.ContentService/Unpin",
+      "/content.v1.EditorService/Explain",
+      "/content.v1.EditorService/GetSettings",
+      "/content.v1.EditorService/SubscribeToStatus",
       "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"};
   if (method == "/grpc.health.v1.Health/Check" || method == "/grpc.health.v1.Health/Watch")
     return Role::kAnyone;
-  return reading->contains(method) ? Role::kRead : Role::kCook;
+  if (reading->contains(method)) return Role::kRead;
+  const bool edits = method.starts_with("/content.v1.EditorService/") &&
+                     method != "/content.v1.EditorService/ListUnused";
+  return edits ? Role::kEdit : Role::kCook;
 }
 
 }  // namespace content

@@ -3,8 +3,10 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
+#include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "container/extract/block_decoder.h"
 #include "container/extract/checked_asset.h"
 #include "format/animation.h"
 #include "format/compressed_clip.h"
@@ -20,7 +22,36 @@
 namespace content {
 namespace {
 
-constexpr size_t kMostText = 16 << 10;
+constexpr size_t kMostText = 256 << 10;
+
+// Only where JSON's syntax lets it, so the start of a file will do.
+std::string Indented(std::string_view json) {
+  std::string text;
+  size_t depth = 0;
+  bool in_string = false;
+  const auto new_line = [&] { text.append("\n").append(2 * std::min<size_t>(depth, 40), ' '); };
+  for (size_t at = 0; at < json.size() && text.size() <= kMostText; ++at) {
+    const char c = json[at];
+    const bool is_empty = json.substr(at, 2) == "{}" || json.substr(at, 2) == "[]";
+    if (in_string ? c == '\\' : is_empty) {
+      text += json.substr(at++, 2);
+      continue;
+    }
+    in_string ^= c == '"';
+    if (!in_string && (c == '}' || c == ']') && depth > 0) --depth, new_line();
+    if (in_string || c != ' ') text += c;
+    if (in_string) continue;
+    if (c == '{' || c == '[') ++depth;
+    if (c == '{' || c == '[' || c == ',') new_line();
+    if (c == ':') text += ' ';
+  }
+  return text;
+}
+
+void SetText(std::string_view text, bool is_whole, AssetFacts& facts) {
+  facts.text = TruncateUtf8(text, kMostText);
+  facts.is_text_cut = !is_whole || facts.text.size() < text.size();
+}
 
 void Describe(const Texture& texture, AssetFacts& facts) {
   facts.lines = {{"Texels", Cat(texture.width, " × ", texture.height)},
@@ -28,12 +59,17 @@ void Describe(const Texture& texture, AssetFacts& facts) {
                  {"Usage", Cat(UsageName(texture.usage))}};
   if (texture.shape != TextureShape::kFlat)
     facts.lines.push_back({"Shape", Cat(ShapeName(texture.shape), " of ", texture.layers)});
+  if (texture.is_prefiltered) facts.lines.push_back({"Mips", "filtered by roughness"});
+  facts.layers = texture.layers;
+  facts.is_cube = texture.shape == TextureShape::kCube;
+  facts.is_hdr = texture.format == TextureFormat::kRgba16F || IsPackedHdr(texture.format);
   for (const Mip& mip : texture.mips) facts.mips.push_back({mip.width, mip.height});
 }
 
 void Describe(const SpriteAtlas& atlas, AssetFacts& facts) {
   facts.lines = {{"Sprites", Cat(atlas.sprites.size())},
                  {"Pages", Cat(atlas.references.handles.size())}};
+  facts.atlas = atlas;
 }
 
 void Describe(const Mesh& mesh, AssetFacts& facts) {
@@ -70,11 +106,11 @@ void Describe(const Skeleton& skeleton, AssetFacts& facts) {
   facts.lines = {{"Joints", Cat(skeleton.joints.size())}};
 }
 void Describe(const DataAsset& data, AssetFacts& facts) {
-  facts.text = TruncateUtf8(data.json, kMostText);
+  SetText(Indented(data.json), true, facts);
 }
 
 void Describe(const Clip& clip, AssetFacts& facts) {
-  facts.lines = {{"Clip", clip.name},
+  facts.lines = {{"Clip", clip.name.empty() ? "unnamed" : clip.name},
                  {"Duration", Cat(clip.duration, " s")},
                  {"Channels", Cat(clip.channels.size())}};
 }
@@ -89,17 +125,19 @@ void DescribeAny(std::string_view descriptor, AssetFacts& facts) {
       as(DecodeSpriteAtlas);
 }
 
-std::string StartOfText(const Container& container, const RowId& row) {
-  std::string start;
-  container
-      .StreamPayload(row,
-                     [&](std::string_view chunk) {
-                       start = TruncateUtf8(chunk, kMostText);
-                       return absl::CancelledError("that is enough");
-                     })
-      .IgnoreError();
-  return IsUtf8(start) && start.find('\0') == std::string::npos ? start : "";
+void DescribeFile(const Container& container, const AssetInfo& asset, const RowId& id,
+                  uint64_t size, AssetFacts& facts) {
+  // A few more, to end with a whole character.
+  const Bytes bytes =
+      container.ReadPayloadRange(id, 0, std::min<uint64_t>(size, kMostText + 4)).value_or(Bytes());
+  const std::string_view start = TruncateUtf8(bytes.view(), kMostText);
+  if (!IsUtf8(start) || start.find('\0') != std::string::npos) return;
+  const bool is_one_line = start.find('\n') >= start.size() - 1;
+  SetText(AsciiLower(Extension(asset.path.str())) == ".json" && is_one_line ? Indented(start)
+                                                                            : std::string(start),
+          start.size() == size, facts);
 }
+
 }  // namespace
 
 absl::StatusOr<AssetFacts> FindFacts(const Container& container, const AssetInfo& asset) {
@@ -123,7 +161,7 @@ absl::StatusOr<AssetFacts> FindFacts(const Container& container, const AssetInfo
     facts.size = facts.total_size;
     DescribeAny(descriptor.view(), facts);
     if (asset.type == AssetType::kRaw && !rows.empty())
-      facts.text = StartOfText(container, references.rows[0]);
+      DescribeFile(container, asset, references.rows[0], rows[0].size, facts);
   }
   return facts;
 }

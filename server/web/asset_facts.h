@@ -4,11 +4,13 @@
 #define CONTENT_SERVER_WEB_ASSET_FACTS_H_
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/hash.h"
 #include "container/container.h"
+#include "format/sprites.h"
 
 namespace content {
 
@@ -19,7 +21,12 @@ struct AssetFacts {
   std::vector<std::array<std::string, 2>> lines;  // Each a label and a value.
   size_t lods = 0;                                // The most that any of its meshes has.
   std::vector<std::array<uint32_t, 2>> mips;
-  std::string text;  // The start of it, if it is text.
+  uint32_t layers = 1;
+  bool is_cube = false;
+  bool is_hdr = false;
+  std::optional<SpriteAtlas> atlas;
+  std::string text;  // The start of it, if it is text. JSON is indented.
+  bool is_text_cut = false;
 };
 
 absl::StatusOr<AssetFacts> FindFacts(const Container& container, const AssetInfo& asset);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/numbers.h"
 #include "base/path.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -10,6 +11,7 @@
 #include "format/unknown_types.h"
 #include "server/web/asset_facts.h"
 #include "server/web/page_files.h"
+#include "server/web/search.h"
 
 namespace content {
 namespace {
@@ -41,10 +43,9 @@ Value ValueOf(const Diagnostic& found) {
 }
 
 template <class T>
-Value Some(const std::vector<T>& items) {
+Value Some(const std::vector<T>& items, size_t most = kMostShown) {
   Value shown = Value::array();
-  for (size_t i = 0; i < std::min(items.size(), kMostShown); ++i)
-    shown.push_back(ValueOf(items[i]));
+  for (size_t i = 0; i < std::min(items.size(), most); ++i) shown.push_back(ValueOf(items[i]));
   return {{"items", shown}, {"count", items.size()}};
 }
 
@@ -52,6 +53,55 @@ Value ValueOf(const Listing& listing) {
   Value assets = Value::array();
   for (const AssetInfo& asset : listing.assets) assets.push_back(ValueOf(asset));
   return {{"assets", assets}, {"folders", listing.folders}, {"next", listing.next}};
+}
+
+Value PagesOf(const SpriteAtlas& atlas) {
+  Value pages = Value::array();
+  for (const AssetHandle& page : atlas.references.handles)
+    pages.push_back({{"key", page.key.ToString()}, {"sprites", Value::array()}});
+  for (const Sprite& sprite : atlas.sprites)
+    pages[sprite.page]["sprites"].push_back(
+        {sprite.name, sprite.x, sprite.y, sprite.width, sprite.height});
+  return pages;
+}
+
+// The model that an asset is a part of, or else "".
+std::string ModelOf(const AssetInfo& asset) {
+  const std::string folder = DirName(asset.path.str());
+  if (asset.type == AssetType::kModelNodes) return WithoutExtension(asset.path.str());
+  return Extension(folder) == ".parts" ? WithoutExtension(folder) + ".model" : "";
+}
+
+// Every model, prototype and scene that needs it, after whatever else does so directly and is no
+// part of one of those.
+absl::StatusOr<std::vector<AssetInfo>> UsersOf(const Container& container, const AssetInfo& asset) {
+  const auto is_whole = [](const AssetInfo& user) {
+    return user.type == AssetType::kModel || user.type == AssetType::kScene;
+  };
+  ASSIGN_OR_RETURN(std::vector<AssetInfo> wholes, container.Closure(asset.key, {.reverse = true}));
+  std::erase_if(wholes, std::not_fn(is_whole));
+  std::set<std::string> paths;
+  for (const AssetInfo& whole : wholes) paths.insert(whole.path.str());
+  ASSIGN_OR_RETURN(std::vector<AssetInfo> users,
+                   container.Closure(asset.key, {.reverse = true, .direct = true}));
+  std::erase_if(users, [&](const AssetInfo& user) {
+    return is_whole(user) || (paths.contains(ModelOf(user)) && ModelOf(user) != ModelOf(asset));
+  });
+  users.insert(users.end(), wholes.begin(), wholes.end());
+  return users;
+}
+
+// What is drawn for an asset that cannot be seen alone: its model, or for a clip that of its rig.
+absl::StatusOr<AssetInfo> AssetToDraw(const Container& container, const AssetInfo& asset) {
+  std::string model =
+      asset.type == AssetType::kMesh || IsMaterial(asset.type) ? "" : ModelOf(asset);
+  if (IsClip(asset.type)) {
+    ASSIGN_OR_RETURN(const auto needs, container.Closure(asset.key, {.direct = true}));
+    for (const AssetInfo& need : needs) {
+      if (need.type == AssetType::kSkeleton) model = ModelOf(need);
+    }
+  }
+  return model.empty() || asset.type == AssetType::kModel ? asset : container.Find(model);
 }
 
 // One request's view of the project.
@@ -108,34 +158,25 @@ class Visit {
     return AsReply(ValueOf(listing));
   }
 
-  // It stops after a page of matches or a bounded stretch of paths, and says where to go on from.
   Reply Search() {
-    constexpr int kMostPages = 25;
-    const std::string text = query_.Text("text");
-    const std::string type = query_.Text("type");
-    Listing found{.next = query_.Text("after")};
-    if (const auto named = sources_.Find(text); named.ok())
-      return AsReply(ValueOf(Listing{{named->asset}}));
-    const std::string folded = FoldCase(ToNfc(text));
-    const std::vector<std::string_view> words = Split(folded, ' ');
-    for (int page = 0; page < kMostPages && found.assets.size() < kMostShown &&
-                       (page == 0 || !found.next.empty());
-         ++page) {
-      ASSIGN_OR_RETURN(Listing stretch, sources_.List({.after = found.next, .limit = 2000}));
-      found.next = stretch.next;
-      for (AssetInfo& asset : stretch.assets) {
-        const std::string_view name = AssetTypeName(asset.type);
-        if (type.empty() ? asset.type == AssetType::kModelNodes
-                         : name != type && !(type == "material" && IsMaterial(asset.type)))
-          continue;
-        const std::string path = FoldCase(asset.path.str());
-        if (std::all_of(words.begin(), words.end(), [&](std::string_view word) {
-              return path.find(word) != std::string::npos;
-            }))
-          found.assets.push_back(std::move(asset));
-      }
-    }
+    ASSIGN_OR_RETURN(const Listing found, SearchAssets(sources_, query_.Text("text"),
+                                                       query_.Text("type"), query_.Text("after")));
     return AsReply(ValueOf(found));
+  }
+
+  Reply Sizes() {
+    ASSIGN_OR_RETURN(const ContentStats stats, cooker_.Measure(profile_));
+    Value folders = Value::array();
+    for (const Tallied& folder : stats.folders) folders.push_back({folder.name, folder.amount});
+    return AsReply(folders);
+  }
+
+  Reply Unused() {
+    ASSIGN_OR_RETURN(const UnusedFiles unused,
+                     cooker_.Unused(profile_, {}, Cooker::Look::kAsLastPublished));
+    Value files = Value::array();
+    for (const UnusedFiles::File& file : unused.files) files.push_back({file.path, file.size});
+    return AsReply({{"files", files}, {"failing", unused.failing}});
   }
 
   // A source that has never cooked has a story but no asset.
@@ -152,7 +193,8 @@ class Visit {
                    {"reason", why.reason},
                    {"generation", why.generation.number},
                    {"inputs", why.inputs},
-                   {"settings", why.settings},
+                   {"settings", SettingsOf(why.source)},
+                   {"renamed", why.renamed},
                    {"problems", Some(why.diagnostics)}};
     if (!match.ok()) return AsReply(reply);
     const MountedSource& source = sources_.sources()[match->source];
@@ -163,8 +205,7 @@ class Visit {
     ASSIGN_OR_RETURN(const AssetFacts facts, FindFacts(*source.container, match->asset));
     ASSIGN_OR_RETURN(const auto needs,
                      source.container->Closure(match->asset.key, {.direct = true}));
-    ASSIGN_OR_RETURN(const auto users, source.container->Closure(
-                                           match->asset.key, {.reverse = true, .direct = true}));
+    ASSIGN_OR_RETURN(const auto users, UsersOf(*source.container, match->asset));
     reply["asset"] = ValueOf(match->asset);
     reply["asset"].update({{"size", facts.size},
                            {"totalSize", facts.total_size},
@@ -173,8 +214,13 @@ class Visit {
                            {"lods", facts.lods},
                            {"mips", facts.mips},
                            {"text", facts.text},
-                           {"needs", Some(needs)},
-                           {"users", Some(users)}});
+                           {"isTextCut", facts.is_text_cut},
+                           {"layers", facts.layers},
+                           {"isCube", facts.is_cube},
+                           {"isHdr", facts.is_hdr},
+                           {"pages", facts.atlas ? PagesOf(*facts.atlas) : Value::array()},
+                           {"needs", Some(needs, SIZE_MAX)},
+                           {"users", Some(users, SIZE_MAX)}});
     return AsReply(reply);
   }
 
@@ -185,8 +231,10 @@ class Visit {
       return Cat("api/texture?profile=", profile_, "&side=", query_.Number("side"),
                  "&name=", key.ToString());
     };
-    ASSIGN_OR_RETURN(std::string glb,
-                     WriteGlb(container, match.asset, {uri, query_.Number("lod")}));
+    GlbOptions options{.texture_uri = uri, .lod = query_.Number("lod"), .marks_roles = true};
+    if (IsClip(match.asset.type)) options.only_clip = {match.asset.key, match.asset.type};
+    ASSIGN_OR_RETURN(const AssetInfo drawn, AssetToDraw(container, match.asset));
+    ASSIGN_OR_RETURN(std::string glb, WriteGlb(container, drawn, options));
     return HttpReply{"model/gltf-binary", Bytes(std::move(glb))};
   }
 
@@ -201,11 +249,30 @@ class Visit {
     for (const uint64_t side = query_.Number("side");
          side != 0 && mip + 1 < mips.size() && std::max(mips[mip].width, mips[mip].height) > side;)
       ++mip;
-    ASSIGN_OR_RETURN(const Bytes png, WriteMipPng(texture, mip, query_.Text("channels")));
+    PictureOptions options{.mip = mip, .channels = query_.Text("channels"), .as_sheet = true};
+    // Layers count from 1.
+    if (query_.Number("layer") > 0) options.layer = query_.Number("layer") - 1;
+    if (int stops = 0; absl::SimpleAtoi(query_.Text("stops"), &stops))
+      options.exposure = std::ldexp(1.0, std::clamp(stops, -24, 24));
+    ASSIGN_OR_RETURN(const Bytes png, WriteMipPng(texture, options));
     return HttpReply{"image/png", png};
   }
 
  private:
+  Value SettingsOf(const std::string& source) {
+    Value settings = Value::array();
+    for (const SettingInUse& setting :
+         cooker_.GetSettings(profile_, source, Cooker::Look::kAsLastPublished)
+             .value_or(SourceSettings{})
+             .settings)
+      settings.push_back({{"name", setting.name},
+                          {"value", setting.value},
+                          {"help", setting.help},
+                          {"origin", setting.origin},
+                          {"place", setting.place}});
+    return settings;
+  }
+
   Cooker& cooker_;
   const Calls& calls_;
   const HttpQuery& query_;
@@ -237,6 +304,8 @@ HttpRoutes BrowserRoutes(Cooker& cooker, const Calls& calls) {
   add("/api/state", &Visit::State);
   add("/api/list", &Visit::List);
   add("/api/search", &Visit::Search);
+  add("/api/sizes", &Visit::Sizes);
+  add("/api/unused", &Visit::Unused);
   add("/api/asset", &Visit::Asset);
   add("/api/model", &Visit::Model);
   add("/api/texture", &Visit::Picture);

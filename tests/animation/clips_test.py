@@ -85,6 +85,16 @@ class SharedRigTest(RiggedTest):
         large.json["nodes"][0]["scale"] = [7, 7, 7]
         self.save("Jump.gltf", large)
         self.assertIn("another scale", self.said()["other-hierarchy", "warning"])
+        tiny = jump()
+        for node in tiny.json["nodes"]:
+            node["translation"] = [value / 100 for value in node.get("translation", [0, 0, 0])]
+        self.save("Jump.gltf", tiny)
+        self.assertIn("another scale", self.said()["other-hierarchy", "warning"])
+        rolled = jump()
+        next(node for node in rolled.json["nodes"]
+             if node["name"] == "rig:Head")["rotation"] = [0, 0.7071068, 0, 0.7071068]
+        self.save("Jump.gltf", rolled)
+        self.assertIn("other axes", self.said()["other-hierarchy", "warning"])
 
     def test_clips_follow_the_rig_and_not_its_meshes(self):
         self.save("Jump.gltf", jump())
@@ -134,6 +144,15 @@ class ClipSettingsTest(RiggedTest):
         for time in (1, 2.5, -0.5):
             self.assert_near(model.place("Hips", run, time), [2, 1.5, 2])
         self.assert_near(model.place("Head", Clip(pak, "Hero.parts/Stand.clip"), 9), [0, 2, 0])
+
+    def test_a_named_take_is_not_skipped_and_keeps_its_name_from_a_renamed_one(self):
+        self.takes()
+        self.cook()
+        idle = self.guids()["Hero.parts/Idle.clip"]
+        self.takes(clips={"*": {"skip": True}, "Idle": {"loop": True}, "All": {"rename": "Idle"}})
+        self.assertIn("Idle_2", self.said()["name-taken", "warning"])
+        self.assertEqual(self.parts(".clip"), ["Idle", "Idle_2"])
+        self.assertEqual(self.guids()["Hero.parts/Idle.clip"], idle)
 
     def test_root_motion_is_a_track_of_its_own_in_either_type_of_clip(self):
         for compressed, kind in ((True, "compressed-clip"), (False, "clip")):

@@ -73,6 +73,17 @@ class RolesTest(RiggedTest):
         self.set("Crate.gltf", roles={"U*": "cube"})
         self.assertIn("one of convex, box", "".join(self.said().values()))
 
+    def test_levels_may_be_empties_or_of_a_collider_and_should_lie_in_one_place(self):
+        made = Gltf().node("Car_LOD0").node("Car_LOD1")
+        made.node("Body", "Car_LOD0", mesh=made.mesh(hills(8)))
+        made.node("BodyLow", "Car_LOD1", mesh=made.mesh(hills(3)))
+        made.node("Wall-col", mesh=made.mesh(hills(7)))
+        made.node("Wall_LOD1", mesh=made.mesh(hills(2)), translation=[90, 0, 0])
+        self.save("Car.gltf", made)
+        self.assertRegex(self.said()["unusable-lod", "warning"], "Wall_LOD1.* lies beside")
+        self.assertEqual([name for name, node in self.nodes("Car.model").items() if "mesh" in node],
+                         ["Body", "Wall-col"])
+
     def test_levels_join_their_mesh_where_they_stand_and_with_their_materials(self):
         made = Gltf()
         made.node("Tree_LOD0", mesh=made.mesh(hills(8)))
@@ -80,7 +91,7 @@ class RolesTest(RiggedTest):
         made.node("Tree_LOD1", "Tree_LOD0", mesh=made.mesh(hills(3)))
         self.save("Tree.gltf", made.node("Bush_LOD1", mesh=made.mesh(TRIANGLE)), quantise=True,
                   meshlets=True)
-        self.assertIn("Bush_LOD1", self.said()["unusable-lod", "warning"])
+        self.assertIn("Bush_LOD1", str(self.try_cook()["diagnostics"]))
         self.assertEqual([name for name, node in self.nodes("Tree.model").items() if "mesh" in node],
                          ["Tree_LOD0", "Bush_LOD1"])
         leaves, card = self.inspect("Tree.parts/Tree_LOD0.mesh")["submeshes"]

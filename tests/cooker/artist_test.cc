@@ -243,7 +243,7 @@ TEST_F(ArtistTest, MoveDoesAllOrNothingWhicheverWriteFails) {
                  ? ENOSPC
                  : 0;
     });
-    if (cooker->Move("assets/Crate.gltf", "assets/Box.gltf").ok()) {
+    if (cooker->Move({{"assets/Crate.gltf"}, "assets/Box.gltf"}).ok()) {
       EXPECT_GT(failing, 2);
       break;
     }

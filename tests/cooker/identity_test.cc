@@ -242,10 +242,11 @@ TEST_F(IdentityTest, CleanTakesOnlyOrphansAndUnmanagedSourcesAndOnlyToTheTrash) 
 TEST_F(IdentityTest, MoveTakesTheMetaAlongAndNeverReplacesAnything) {
   Write("assets/Other.gltf", MakeGltf(5));
   const auto cooker = StartCooker();
-  EXPECT_TRUE(absl::IsAlreadyExists(cooker->Move(kCrate, "assets/Other.gltf").status()));
-  EXPECT_TRUE(absl::IsInvalidArgument(cooker->Move(kCrate, "elsewhere/Crate.gltf").status()));
-  EXPECT_TRUE(absl::IsNotFound(cooker->Move("assets/None.gltf", "assets/b.gltf").status()));
-  EXPECT_EQ(Must(cooker->Move(kCrate, "assets/props/")).path, "assets/props/Crate.gltf");
+  EXPECT_TRUE(absl::IsAlreadyExists(cooker->Move({{kCrate}, "assets/Other.gltf"}).status()));
+  EXPECT_TRUE(absl::IsInvalidArgument(cooker->Move({{kCrate}, "elsewhere/Crate.gltf"}).status()));
+  EXPECT_TRUE(absl::IsNotFound(cooker->Move({{"assets/None.gltf"}, "assets/b.gltf"}).status()));
+  EXPECT_EQ(Must(cooker->Move({{kCrate}, "assets/props/"})).moved[0].second,
+            "assets/props/Crate.gltf");
   EXPECT_EQ(IdentityOf("assets/props/Crate.gltf"), original_);
 }
 

@@ -109,12 +109,12 @@ TEST_F(IsolationTest, AMoveRewritesALargeFileUnderTheJobLimits) {
   const auto move_within = [&](int megabytes, const std::string& from, const std::string& to) {
     Write("content.toml", Cat("[limits]\njob_memory_mb = ", megabytes,
                               "\n[[rule]]\nmatch = '*.json'\nimporter = 'data'\n"));
-    return Must(StartCooker()->Move(from, to));
+    return Must(StartCooker()->Move({{from}, to}));
   };
   EXPECT_THAT(move_within(500, "assets/a.wav", "assets/b.wav").rewritten,
               ElementsAre("assets/big.json"));
   EXPECT_TRUE(Read("assets/big.json").starts_with(R"([{"$ref": "/Content/b.wav"},0)"));
-  const MoveReport report = move_within(40, "assets/b.wav", "assets/c.wav");
+  const EditReport report = move_within(40, "assets/b.wav", "assets/c.wav");
   ASSERT_THAT(Codes(report.diagnostics), ElementsAre("not-rewritten assets/big.json"));
   EXPECT_THAT(report.diagnostics[0].message, testing::HasSubstr("job_memory_mb"));
 }

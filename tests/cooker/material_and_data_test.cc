@@ -120,7 +120,7 @@ TEST_F(MaterialTest, ARuleBindsImportedMaterialsByNameAndANodeOverridesThem) {
   EXPECT_EQ(Drawn(Nodes("S.scene"), 0).at(1), Key("Wood.mat"));
   EXPECT_EQ(Drawn(Nodes("S.scene"), 1).at(1), Key("Crate.parts/Paint.mat"));
 
-  Must(StartCooker()->Move("assets/Wood.mat", "assets/Oak.mat"));
+  Must(StartCooker()->Move({{"assets/Wood.mat"}, "assets/Oak.mat"}));
   EXPECT_THAT(Read("content.toml"), HasSubstr("'/Content/Oak.mat' } } # all"));
   EXPECT_THAT(Findings(), IsEmpty());
   Remove("assets/Oak.mat");

@@ -212,12 +212,13 @@ TEST_F(SceneTest, MoveRewritesPathsAndNothingElseInAnyEncoding) {
   for (int i = 0; i < 4; ++i) Write(Cat("assets/S", i, ".scene"), with("/Content/Crate", marks[i]));
   MustBeOk(SetPermissions(Path("assets/S3.scene"), 0444));
   EXPECT_TRUE(absl::IsFailedPrecondition(
-      StartCooker()->Move("assets/Crate.gltf", "assets/a/Chest.gltf").status()));
+      StartCooker()->Move({{"assets/Crate.gltf"}, "assets/a/Chest.gltf"}).status()));
   MustBeOk(SetPermissions(Path("assets/S3.scene"), 0644));
-  EXPECT_EQ(Must(StartCooker()->Move("assets/Crate.gltf", "assets/a/Chest.gltf")).rewritten.size(),
-            4);
-  Must(StartCooker()->Move("assets/S0.scene", "assets/a/S0.scene"));
-  Must(StartCooker()->Move("assets/a", "assets/b"));
+  EXPECT_EQ(
+      Must(StartCooker()->Move({{"assets/Crate.gltf"}, "assets/a/Chest.gltf"})).rewritten.size(),
+      4);
+  Must(StartCooker()->Move({{"assets/S0.scene"}, "assets/a/S0.scene"}));
+  Must(StartCooker()->Move({{"assets/a"}, "assets/b"}));
   EXPECT_EQ(Read("assets/b/S0.scene"), with("/Content/b/Chest", ""));
   for (int i = 1; i < 4; ++i)
     EXPECT_EQ(Read(Cat("assets/S", i, ".scene")), with("/Content/b/Chest", marks[i]));

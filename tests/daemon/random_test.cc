@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cooker/edits/save.h"
 #include "cooker/identity/meta.h"
 #include "cooker/kinds/all_kinds.h"
 #include "cooker/project/commands.h"
@@ -93,6 +94,32 @@ class RandomEditor {
     return Remove(Any(
         std::vector<std::string>{"content/store", ".trash", WithoutExtension(source) + ".bin"}));
   }
+
+  // One of the cooker's own edits, which may well be refused.
+  std::string EditThrough(Cooker& cooker) {
+    const std::vector<std::string> files = Files(true);
+    if (files.empty() || assets_.empty()) return "nothing";
+    const std::string file = Any(files);
+    const std::string to = Below(2) == 0 ? NewPath(Extension(file)) : Any(kFolders) + "/";
+    const std::string asset = assets_[Below(assets_.size())].path.str();
+    const int choice = Below(6);
+    absl::StatusOr<EditReport> report;
+    if (choice < 2)
+      report = cooker.Move({{choice == 0 ? file : Any(kFolders)},
+                            choice == 0 ? to : Any(kFolders),
+                            Below(2) == 0,
+                            Below(2) == 0});
+    if (choice == 2) report = cooker.Remove({file}, Below(2) == 0);
+    if (choice == 3) report = cooker.Replace(file, asset);
+    if (choice == 4) report = cooker.Set({file}, {{"max_size", Below(2) == 0 ? "4" : ""}});
+    if (choice == 5 && IsWritten(file))
+      report = cooker.Save(file, TextFor(Extension(file)), HashOfSource(project_.Read(file)));
+    edits_made_ += report.ok() ? 1 : 0;
+    return Cat("edit ", choice, " of ", file, ", ", to, ", ", asset, ": ",
+               report.status().ToString());
+  }
+
+  int edits_made() const { return edits_made_; }
 
   // What someone who had read the error would do.
   std::string Mend(const Diagnostic& error) {
@@ -305,6 +332,7 @@ class RandomEditor {
   const ScratchProject& project_;
   std::mt19937 random_;
   std::vector<AssetInfo> assets_;
+  int edits_made_ = 0;
 };
 
 TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
@@ -334,6 +362,9 @@ TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
       if (restart == 2) daemon.emplace(project, DaemonOptions{});
       history.push_back(Cat("restart ", restart));
     }
+    if (editor.Below(2) == 0)
+      history.push_back(
+          editor.EditThrough(daemon ? daemon->server().cooker() : *project.StartCooker()));
     const std::vector<std::string> sources = editor.Files(true);
     ProjectReport report;
     {
@@ -359,6 +390,7 @@ TEST(RandomTest, AfterAnyEditsAndRestartsACookEqualsACleanCook) {
   ASSERT_FALSE(testing::Test::HasFailure()) << Join(history, "\n");
   std::cout << clean_steps << " of " << steps << " steps left no error\n";
   EXPECT_GT(clean_steps, steps / 2);
+  EXPECT_GT(editor.edits_made(), steps / 10);
 }
 
 }  // namespace

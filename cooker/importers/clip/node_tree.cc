@@ -29,4 +29,12 @@ glm::dmat4 ToMatrix(const Transform& transform) {
   return matrix;
 }
 
+std::vector<glm::dmat4> NodeTree::RestPlaces() const {
+  std::vector<glm::dmat4> places(parents.size());
+  for (const uint32_t node : TopDown())
+    places[node] =
+        (parents[node] < 0 ? glm::dmat4(1) : places[parents[node]]) * ToMatrix(rest[node]);
+  return places;
+}
+
 }  // namespace content

@@ -19,6 +19,7 @@ struct NodeTree {
 
   // Every node, with parents before their children.
   std::vector<uint32_t> TopDown() const;
+  std::vector<glm::dmat4> RestPlaces() const;  // In the model's space.
 };
 
 glm::dmat4 ToMatrix(const Transform& transform);

@@ -11,7 +11,15 @@
 namespace content::gltf {
 namespace {
 
-// A percent sign that starts no escape stands for itself, as exporters that do not encode mean it.
+// In lower case, or "". A drive letter looks like a scheme of one letter.
+std::string SchemeOf(std::string_view uri) {
+  size_t size = 0;
+  while (size < uri.size() && absl::ascii_isalnum(uri[size])) ++size;
+  return uri.substr(size).starts_with(':') ? AsciiLower(uri.substr(0, size)) : "";
+}
+
+}  // namespace
+
 std::string PercentDecode(std::string_view text) {
   std::string decoded;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -27,15 +35,6 @@ std::string PercentDecode(std::string_view text) {
   }
   return decoded;
 }
-
-// In lower case, or "". A drive letter looks like a scheme of one letter.
-std::string SchemeOf(std::string_view uri) {
-  size_t size = 0;
-  while (size < uri.size() && absl::ascii_isalnum(uri[size])) ++size;
-  return uri.substr(size).starts_with(':') ? AsciiLower(uri.substr(0, size)) : "";
-}
-
-}  // namespace
 
 bool IsDataUri(std::string_view uri) { return SchemeOf(uri) == "data"; }
 

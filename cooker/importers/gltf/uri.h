@@ -14,6 +14,9 @@ namespace content::gltf {
 bool IsDataUri(std::string_view uri);
 absl::StatusOr<std::string> DecodeDataUri(const Property& uri);
 
+// A percent sign that starts no escape stands for itself, as exporters that do not encode mean it.
+std::string PercentDecode(std::string_view text);
+
 // The percent-decoded path of a file. Refuses a URI that leads to the network.
 absl::StatusOr<std::string> DecodeFileUri(const Property& uri);
 

@@ -21,21 +21,24 @@ class LevelFinder {
   void AddGroups() {
     for (const uint32_t group : tree_.TopDown()) {
       const SourceNode& node = model_.nodes[group];
-      if (!node.is_lod_group || node.children.empty()) continue;
-      const std::vector<uint32_t> finest = TakeMeshesBelow(node.children[0]);
-      // A tool hides all but the level that its camera would show.
-      for (const uint32_t own : finest) plan_.roles[own].is_hidden = plan_.roles[group].is_hidden;
-      for (size_t level = 1; level < node.children.size(); ++level) {
-        const std::vector<uint32_t> coarser = TakeMeshesBelow(node.children[level]);
-        for (size_t i = 0; i < coarser.size(); ++i) {
-          if (coarser.size() == finest.size()) {
-            chains_[finest[i]].push_back(coarser[i]);
-          } else {
-            Refuse(coarser[i],
-                   "its level of the LOD group has another count of meshes than the first");
-          }
-        }
-      }
+      if (node.is_lod_group && !node.children.empty())
+        AddGroup(node.children, plan_.roles[group].is_hidden);
+    }
+  }
+
+  // Meshes below them that have levels in their own names have been seen to.
+  void AddNamedGroups(const std::vector<NamedLevel>& names) {
+    for (const auto& [finest, coarser] : chains_) {
+      is_taken_[finest] = true;
+      for (const uint32_t node : coarser) is_taken_[node] = true;
+    }
+    std::map<std::pair<std::string, int64_t>, std::map<int, uint32_t>> groups;
+    for (const auto& [node, level, stem] : names)
+      groups[{stem, tree_.parents[node]}].emplace(level, node);
+    for (const auto& [place, by_level] : groups) {
+      std::vector<uint32_t> levels;
+      for (const auto& [level, node] : by_level) levels.push_back(node);
+      if (levels.size() > 1) AddGroup(levels, false);
     }
   }
 
@@ -62,7 +65,7 @@ class LevelFinder {
   }
 
   void Finish() {
-    if (!chains_.empty()) PlaceNodes();
+    if (!chains_.empty()) places_ = tree_.RestPlaces();
     std::set<uint32_t> planned;
     for (const auto& [finest, coarser] : chains_) {
       const uint32_t mesh = *model_.nodes[finest].mesh;
@@ -84,9 +87,53 @@ class LevelFinder {
         plan_.roles[node].is_hidden = false;
       }
     }
+    for (const auto& [fault, nodes] : faults_)
+      model_.diagnostics.push_back(
+          {Severity::kWarning, "unusable-lod", "",
+           Cat(nodes[0], " ", fault,
+               nodes.size() > 1 ? Cat("; the same for ", SomeOf({nodes.begin() + 1, nodes.end()}))
+                                : "")});
   }
 
  private:
+  void AddGroup(const std::vector<uint32_t>& levels, bool is_hidden) {
+    const std::vector<uint32_t> finest = TakeMeshesBelow(levels[0]);
+    // A tool hides all but the level that its camera would show.
+    for (const uint32_t own : finest) plan_.roles[own].is_hidden = is_hidden;
+    for (size_t level = 1; level < levels.size(); ++level) {
+      const std::vector<uint32_t> coarser = TakeMeshesBelow(levels[level]);
+      for (size_t i = 0; i < coarser.size(); ++i) {
+        if (coarser.size() == finest.size()) {
+          chains_[finest[i]].push_back(coarser[i]);
+        } else {
+          Refuse(coarser[i],
+                 "its level of the LOD group has another count of meshes than the first");
+        }
+      }
+    }
+  }
+
+  // The corners of its box in the model's space.
+  std::array<glm::dvec3, 2> BoxOf(uint32_t node) const {
+    std::array box = {glm::dvec3(INFINITY), glm::dvec3(-INFINITY)};
+    for (const SourcePrimitive& primitive : model_.meshes[*model_.nodes[node].mesh].primitives) {
+      const SourceGeometry& geometry = model_.geometries[primitive.geometry];
+      for (const size_t index : geometry.indices) {
+        const float* at = &(*geometry.attributes[0].values)[3 * index];
+        const glm::dvec3 point(places_[node] * glm::dvec4(at[0], at[1], at[2], 1));
+        box = {glm::min(box[0], point), glm::max(box[1], point)};
+      }
+    }
+    return box;
+  }
+
+  bool LiesApart(uint32_t node, uint32_t finest) const {
+    const auto [low, high] = BoxOf(finest);
+    const auto [own_low, own_high] = BoxOf(node);
+    return glm::length(glm::max(glm::max(own_low - high, low - own_high), 0.0)) >
+           glm::length(high - low) / 100;
+  }
+
   std::vector<uint32_t> TakeMeshesBelow(uint32_t top) {
     std::vector<uint32_t> found;
     for (std::vector<uint32_t> pending = {top}; !pending.empty();) {
@@ -99,13 +146,6 @@ class LevelFinder {
                      model_.nodes[node].children.rend());
     }
     return found;
-  }
-
-  void PlaceNodes() {
-    places_.resize(model_.nodes.size());
-    for (const uint32_t node : tree_.TopDown())
-      places_[node] = (tree_.parents[node] < 0 ? glm::dmat4(1) : places_[tree_.parents[node]]) *
-                      ToMatrix(tree_.rest[node]);
   }
 
   bool IsOfTriangles(const SourceNode& node) const {
@@ -124,6 +164,10 @@ class LevelFinder {
     if (own.skin.has_value() != other.skin.has_value())
       return Refuse(node, "only one of the two has a skin");
     if (!own.skin) {
+      if (LiesApart(node, finest))
+        Say(node,
+            "lies beside the finest level, so it would jump when it is shown; put the levels in "
+            "one place");
       Refit refit;
       refit.SetMatrix(glm::inverse(places_[finest]) * places_[node]);
       return refit;
@@ -141,9 +185,7 @@ class LevelFinder {
   }
 
   void Say(uint32_t node, const std::string& fault) {
-    if (said_.insert(fault).second)
-      model_.diagnostics.push_back(
-          {Severity::kWarning, "unusable-lod", "", Cat(NodeLabel(model_, node), " ", fault)});
+    faults_[fault].push_back(NodeLabel(model_, node));
   }
 
   SourceModel& model_;
@@ -152,7 +194,7 @@ class LevelFinder {
   std::vector<bool> is_taken_;
   std::vector<glm::dmat4> places_;
   Chains chains_;
-  std::set<std::string> said_;
+  std::map<std::string, std::vector<std::string>> faults_;  // With the nodes that have each.
 };
 
 }  // namespace
@@ -161,7 +203,11 @@ void FindAuthoredLods(std::vector<NamedLevel> names, bool with_groups, SourceMod
                       ModelPlan& plan) {
   LevelFinder finder(model, plan);
   if (with_groups) finder.AddGroups();
-  finder.AddNames(std::move(names));
+  const auto empties = std::stable_partition(
+      names.begin(), names.end(),
+      [&](const NamedLevel& name) { return model.nodes[name.node].mesh.has_value(); });
+  finder.AddNames({names.begin(), empties});
+  finder.AddNamedGroups({empties, names.end()});
   finder.Finish();
 }
 

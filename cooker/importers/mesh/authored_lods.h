@@ -10,7 +10,7 @@
 
 namespace content {
 
-// What the name of a node with a mesh says.
+// What the name of a node says. One with no mesh stands for the meshes below it.
 struct NamedLevel {
   uint32_t node = 0;
   int level = 0;

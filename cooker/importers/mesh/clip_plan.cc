@@ -94,6 +94,27 @@ void DropDuplicates(const SourceModel& model, std::vector<PlannedClip>& takes,
          Cat("left out, as each repeats a take of the same action: ", SomeOf(dropped))});
 }
 
+// A new name must not take the path of a clip that has it from the file.
+void KeepNamesOfTakes(const SourceModel& model, std::vector<PlannedClip>& clips,
+                      Diagnostics& diagnostics) {
+  const auto is_as_written = [&](const PlannedClip& clip) {
+    return clip.name == model.animations[clip.take].name;
+  };
+  std::set<std::string> taken;
+  for (const PlannedClip& clip : clips) {
+    if (is_as_written(clip)) taken.insert(FoldCase(clip.name));
+  }
+  for (PlannedClip& clip : clips) {
+    if (is_as_written(clip) || !taken.contains(FoldCase(clip.name))) continue;
+    const std::string wanted = clip.name;
+    for (int number = 2; taken.contains(FoldCase(clip.name)); ++number)
+      clip.name = Cat(wanted, "_", number);
+    diagnostics.push_back(
+        {Severity::kWarning, "name-taken", "",
+         Cat("a take is called ", wanted, " already, so the setting clips makes ", clip.name)});
+  }
+}
+
 }  // namespace
 
 std::string ClipFinding(std::string_view glob) { return Cat("clips ", glob); }
@@ -120,6 +141,8 @@ std::vector<PlannedClip> PlanClips(const SourceModel& model, const ModelSettings
     for (const ClipRule& rule : rules) {
       found.insert(Cat(kTakeFinding, WithoutNamespace(CleanName(name, ""))));
       if (!Matches(rule.name, name)) continue;
+      // Whoever names a take wants it, whatever a glob skips.
+      if (rule.name.find_first_of("*?[") == std::string::npos) take.rule.skip.reset();
       Override(take.rule, rule);
       found.insert(ClipFinding(rule.name));
     }
@@ -142,6 +165,7 @@ std::vector<PlannedClip> PlanClips(const SourceModel& model, const ModelSettings
       Override(clip.rule, cut);
     }
   }
+  KeepNamesOfTakes(model, clips, diagnostics);
   return clips;
 }
 

@@ -97,6 +97,23 @@ void ReportMissing(const Rig& rig, const std::vector<int32_t>& matches,
         model);
 }
 
+// A file may be saved in any pose. Only if all its joints are where the rig's are does a turn of
+// one show that its axes differ.
+bool HasOtherRoll(const Rig& rig, const std::vector<int32_t>& matches, const SourceModel& model) {
+  const std::vector<glm::dmat4> own = TreeOf(model).RestPlaces();
+  const std::vector<glm::dmat4> others = TreeOf(rig).RestPlaces();
+  const std::vector<bool> joints = JointsOf(rig);
+  bool is_turned = false;
+  for (size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] < 0 || !joints[matches[i]]) continue;
+    const glm::dmat4& other = others[matches[i]];
+    if (glm::length(own[i][3] - other[3]) > 1e-3) return false;
+    for (const int axis : {0, 1, 2})
+      is_turned |= glm::dot(glm::normalize(own[i][axis]), glm::normalize(other[axis])) < 0.75;
+  }
+  return is_turned;
+}
+
 }  // namespace
 
 std::vector<int32_t> MatchRig(const Rig& rig, const SourceModel& model) {
@@ -163,12 +180,16 @@ void ReportRigDifferences(const Rig& rig, const std::vector<int32_t>& matches, S
         !AreAlike(own[i].between, other.between))
       moved.push_back(Printable(model.nodes[i].name));
     if (!rig_joints[matches[i]]) continue;
-    resized +=
-        own[i].parent_scale > 2 * other.parent_scale || other.parent_scale > 2 * own[i].parent_scale
-            ? 1
-            : -1;
     const glm::dvec3 a(ToMatrix(model.nodes[i].transform)[3]);
     const glm::dvec3 b(ToMatrix(rig.nodes[matches[i]].rest)[3]);
+    const auto differ = [](double x, double y, double times) {
+      return x > times * y || y > times * x;
+    };
+    const bool has_length = glm::length(a) * glm::length(b) > 1e-12;
+    resized += differ(own[i].parent_scale, other.parent_scale, 2) ||
+                       (has_length && differ(glm::length(a), glm::length(b), 4))
+                   ? 1
+                   : -1;
     if (const double lengths = glm::length(a) * glm::length(b); lengths > 1e-12)
       turned += glm::dot(a, b) < lengths / 2 ? 1 : -1;
   }
@@ -177,7 +198,7 @@ void ReportRigDifferences(const Rig& rig, const std::vector<int32_t>& matches, S
         Cat("the skeleton has other parents for ", SomeOf(moved),
             ", so clips put them in the wrong place; export both from one rig"),
         model);
-  if (resized > 0 || turned > 0)
+  if (resized > 0 || turned > 0 || HasOtherRoll(rig, matches, model))
     Say(Severity::kWarning, "other-hierarchy",
         Cat("its joints have ", resized > 0 ? "another scale" : "other axes",
             " than the skeleton's, so clips distort the skin; export both alike, and give both the "

@@ -48,6 +48,15 @@ struct Match {
   std::string stem;  // The name without what the glob spells out before and after its star.
 };
 
+// With ? for each set of characters, so that it is as long as what it matches.
+std::string WithoutSets(std::string glob) {
+  for (size_t at = glob.find('['); at < glob.size(); at = glob.find('[', at + 1)) {
+    if (const size_t end = glob.find(']', at + 2); end != std::string::npos)
+      glob.replace(at, end + 1 - at, "?");
+  }
+  return glob;
+}
+
 Match MatchName(const std::vector<RoleGlob>& globs, const std::string& written) {
   const std::string name(absl::StripAsciiWhitespace(ToNfc(written)));
   const std::string unnumbered = WithoutCopyNumber(name);
@@ -55,8 +64,9 @@ Match MatchName(const std::vector<RoleGlob>& globs, const std::string& written) 
   for (const RoleGlob& glob : globs) {
     for (const std::string* form : {&name, &unnumbered, &bare}) {
       if (fnmatch(glob.glob.c_str(), form->c_str(), FNM_CASEFOLD) != 0) continue;
-      const size_t before = std::min(glob.glob.find('*'), form->size());
-      const size_t after = glob.glob.size() - 1 - glob.glob.rfind('*');
+      const std::string shape = WithoutSets(glob.glob);
+      const size_t before = std::min(shape.find('*'), form->size());
+      const size_t after = shape.size() - 1 - shape.rfind('*');
       const size_t start = form == &bare ? unnumbered.size() - bare.size() : 0;
       const size_t end = start + form->size();
       return {&glob,
@@ -155,7 +165,7 @@ void AssignRoles(const ModelSettings& settings, SourceModel& model, ModelPlan& p
     } else if (shape != CollisionShape::kNone && !node.is_bone && node.children.empty()) {
       empty_colliders.push_back(i);
     }
-    if (node.mesh)
+    if (node.mesh || (word.starts_with("lod") && !node.is_bone))
       levels.push_back({i, word.starts_with("lod") ? word.back() - '0' : 0,
                         word == "none" ? FoldCase(ToNfc(node.name)) : std::move(match.stem)});
   }

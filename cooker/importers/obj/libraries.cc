@@ -14,7 +14,14 @@
 namespace content::obj {
 namespace {
 
-// A name may hold spaces, and spaces also part several names.
+bool HasLegacyNames(const Surface& surface) {
+  return !IsUtf8(surface.name) ||
+         std::any_of(surface.maps.begin(), surface.maps.end(),
+                     [](const auto& map) { return !IsUtf8(map.second.path); });
+}
+
+}  // namespace
+
 std::vector<std::string> NamesOnLine(std::string_view line) {
   std::vector<std::string> names;
   std::string lower = AsciiLower(line);
@@ -28,14 +35,6 @@ std::vector<std::string> NamesOnLine(std::string_view line) {
   }
   return names;
 }
-
-bool HasLegacyNames(const Surface& surface) {
-  return !IsUtf8(surface.name) ||
-         std::any_of(surface.maps.begin(), surface.maps.end(),
-                     [](const auto& map) { return !IsUtf8(map.second.path); });
-}
-
-}  // namespace
 
 absl::Status Libraries::Add(std::string_view names) {
   for (const std::string& name : NamesOnLine(names)) {

@@ -7,12 +7,16 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cooker/importers/importer.h"
 #include "cooker/importers/to_gltf/left_out.h"
 #include "cooker/importers/to_gltf/surface.h"
 
 namespace content::obj {
+
+// A name may hold spaces, and spaces also part several names.
+std::vector<std::string> NamesOnLine(std::string_view line);
 
 class Libraries {
  public:

@@ -119,6 +119,28 @@ std::optional<SourceSummary> Search(LinkContext& link, const std::string& writte
   return image;
 }
 
+std::string WhyNoImage(const LinkContext& link, const std::string& written) {
+  constexpr char kStandsIn[] = ", so the fallback texture stands in; ";
+  if (!IsUtf8(written))
+    return Cat("the name of the image ", Printable(written), " is not UTF-8", kStandsIn,
+               "save the model, or an OBJ's MTL, as UTF-8");
+  const std::string beside =
+      JoinPath(DirName(link.source().path), BaseName(PathAsWritten("", written)));
+  const Kind* kind = link.kinds().ForExtensionOf(written);
+  const std::string extension = AsciiLower(Extension(beside));
+  if (!AsImage(link, beside) && !extension.empty()) {
+    if (kind == nullptr || kind->name != kImageKind)
+      return Cat("the image ", written, " is of a format that is not read", kStandsIn,
+                 "save it as PNG and export the model again, or give ", extension,
+                 " files a rule with a command");
+    if (std::count(kind->later_extensions.begin(), kind->later_extensions.end(), extension) > 0)
+      return Cat("the image ", written, " is no source", kStandsIn, extension,
+                 " files need more_extensions = true in content.toml, and must not be excluded");
+  }
+  return Cat("no image ", written, " among the sources near the model", kStandsIn,
+             "put it beside the model, or see whether it is excluded");
+}
+
 }  // namespace
 
 std::string PathAsWritten(const std::string& model, const std::string& written) {
@@ -161,15 +183,7 @@ bool HasImage(LinkContext& link, const std::string& written) {
 std::optional<std::string> FindImage(LinkContext& link, const std::string& written) {
   const std::optional<SourceSummary> image = Search(link, written);
   if (!image) {
-    link.Report(
-        {Severity::kWarning, "missing-texture", "",
-         IsUtf8(written)
-             ? Cat("no image ", written,
-                   " among the sources near the model, so the fallback texture stands in; put it "
-                   "beside the model, or see whether it is excluded or of an unknown kind")
-             : Cat("the name of the image ", Printable(written),
-                   " is not UTF-8, so the fallback texture stands in; save the model, or an "
-                   "OBJ's MTL, as UTF-8")});
+    link.Report({Severity::kWarning, "missing-texture", "", WhyNoImage(link, written)});
     return std::nullopt;
   }
   if (!image->name.empty() || HasErrors(image->name_diagnostics)) return image->path;

@@ -6,6 +6,7 @@
 #include "cooker/importers/model_importer.h"
 #include "cooker/kinds/image/image_kind.h"
 #include "cooker/kinds/model/clip_rules.h"
+#include "cooker/kinds/model/file_names.h"
 #include "cooker/kinds/model/link_model.h"
 #include "cooker/kinds/model/rig_link.h"
 
@@ -107,6 +108,7 @@ Kind AsModelKind(Kind kind) {
   kind.settings = ModelSettingRows();
   kind.embeds = kImageKind;
   kind.link = LinkModel;
+  kind.rename_files = RenameModelFiles;
   return kind;
 }
 

@@ -1,6 +1,6 @@
 // The drawer of problems, the queue, mounts and clients.
 
-import { linkTo, type Some, type State } from "./api";
+import { linkTo, place, type Some, type State } from "./api";
 import { badge, el } from "./dom";
 
 type Cells = (Node | string)[];
@@ -63,7 +63,7 @@ export class Activity {
 
   show(state: State): void {
     this.state = state;
-    const now = JSON.stringify([this.chosen?.title, state.problems, state.queue, state.mounts, state.clients]);
+    const now = JSON.stringify([place().profile, this.chosen?.title, state.problems, state.queue, state.mounts, state.clients]);
     if (now === this.drawn) return;
     this.drawn = now;
     for (const [index, tab] of TABS.entries()) {

@@ -20,10 +20,11 @@ interface Entry {
   asset?: Asset;
 }
 
+/** A search has no folders, and an order of its own. */
 function entriesOf(listing: Listing): Entry[] {
   const assets = listing.assets.map((asset) => ({ path: asset.path, asset }));
   const entries: Entry[] = [...assets, ...listing.folders.map((path) => ({ path }))];
-  return entries.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return listing.folders.length === 0 ? entries : entries.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 function isPlainFolder(entry: Entry): boolean {

@@ -1,14 +1,9 @@
 // An asset's names, sizes, settings, and why it last cooked.
 
-import type { CookedAsset, Story } from "./api";
-import { badge, baseName, el, notice } from "./dom";
+import { linkTo, type CookedAsset, type Setting, type Story } from "./api";
+import { badge, baseName, bytes, el, notice, refill } from "./dom";
 
 type Line = [string, ...(Node | string)[]];
-
-function bytes(size: number): string {
-  if (size < 1024) return `${size} bytes`;
-  return size < 1024 ** 2 ? `${(size / 1024).toFixed(1)} KiB` : `${(size / 1024 ** 2).toFixed(1)} MiB`;
-}
 
 /** It wraps after its slashes. */
 function pathText(path: string): HTMLElement {
@@ -36,12 +31,26 @@ function section(title: string, ...content: (Node | false)[]): HTMLElement {
 }
 
 function describe(asset: CookedAsset): HTMLElement[] {
-  const names = Object.entries({ Path: asset.path, Key: asset.key, GUID: asset.guid, Source: asset.source });
+  const names = Object.entries({ Path: asset.path, Key: asset.key, GUID: asset.guid, Source: asset.source, Link: location.origin + location.pathname + linkTo(asset.guid || asset.path) });
   const total = asset.totalSize > asset.size ? `; ${bytes(asset.totalSize)} with all that it needs` : "";
   return [
     section("Names", table(names.filter(([, text]) => text).map(([label, text]) => copyable(label, text)))),
     section("Cooked", table([["Size", bytes(asset.size) + total], ...asset.facts])),
   ];
+}
+
+let showsDefaults = false;
+
+function settingsTable(settings: Setting[]): HTMLElement {
+  return table(settings.map(({ name, value, help, place }) => [name, el("span", { title: help }, el("code", {}, value), place && el("small", { className: "faint" }, ` from ${place}`))]));
+}
+
+function describeSettings(settings: Setting[]): HTMLElement {
+  const isPlain = (setting: Setting): boolean => setting.origin === "default" || setting.origin === "version";
+  const [own, plain] = [settings.filter((setting) => !isPlain(setting)), settings.filter(isPlain)];
+  const rest = el("details", { open: showsDefaults }, el("summary", {}, `${plain.length} defaults`), settingsTable(plain));
+  rest.ontoggle = () => (showsDefaults = rest.open);
+  return section("Settings", own.length > 0 && settingsTable(own), plain.length > 0 && rest);
 }
 
 export function showDetails(view: HTMLElement, name: string, story: Story | null): void {
@@ -60,10 +69,11 @@ export function showDetails(view: HTMLElement, name: string, story: Story | null
   const why: Line[] = [["Because", story.reason]];
   if (story.generation > 0) why.push(["Generation", String(story.generation)]);
   if (story.inputs.length > 0) why.push(["It read", el("div", {}, ...story.inputs.map((path) => el("div", {}, pathText(path))))]);
-  view.replaceChildren(
+  refill(
+    view,
     heading,
     ...(asset ? describe(asset) : []),
-    story.source ? section("Settings", settings.length > 0 ? table(settings) : el("span", { className: "faint" }, "All are the defaults.")) : "",
-    section(/^(cooked|failing)$/.test(story.state) ? "Why it last cooked" : `Why it is ${story.state}`, table(why)),
+    settings.length > 0 ? describeSettings(settings) : "",
+    section(/^(cooked|failing)$/.test(story.state) && story.generation > 0 ? "Why it last cooked" : `Why it is ${story.state}`, table(why)),
   );
 }

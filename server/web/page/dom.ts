@@ -12,6 +12,14 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** Replaces the children, and gives the focus to the one that stands for the one that had it. */
+export function refill(view: HTMLElement, ...children: (Node | string)[]): void {
+  const nameOf = (element: Element): string | null => element.ariaLabel ?? element.textContent;
+  const focused = view.contains(document.activeElement) ? document.activeElement : null;
+  view.replaceChildren(...children);
+  if (focused) [...view.querySelectorAll<HTMLElement>(focused.tagName)].find((each) => nameOf(each) === nameOf(focused))?.focus();
+}
+
 export function byId<T extends HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
 }
@@ -35,12 +43,13 @@ const ICONS: Record<string, string> = {
   texture: "M4 4h16v16H4zM4 16l5-5 7 9M15 9h.1",
   material: SPHERE,
   scene: "M2 19l7-11 4 6 3-3 6 8zM17 6h.1",
+  sprites: "M4 4h16v16H4zM4 12h16M12 4v8M9 12v8",
   clip: "M8 5l11 7-11 7z",
   skeleton: "M12 3v12M6 8h12M7 21l5-6 5 6",
 };
 
 export function icon(type: string): SVGSVGElement {
-  const svg = drawing(ICONS[type.startsWith("material") ? "material" : type] ?? FILE);
+  const svg = drawing(ICONS[type.replace(/^material.*/, "material").replace("compressed-", "")] ?? FILE);
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.classList.add("icon");
   return svg;
@@ -63,6 +72,11 @@ export function choice(label: string, options: string[], chosen: number, choose:
 
 export function baseName(path: string): string {
   return path.replace(/\/$/, "").split("/").pop() ?? path;
+}
+
+export function bytes(size: number): string {
+  if (size < 1024) return `${size} bytes`;
+  return size < 1024 ** 2 ? `${(size / 1024).toFixed(1)} KiB` : `${(size / 1024 ** 2).toFixed(1)} MiB`;
 }
 
 export function counted(count: number, noun: string): string {

@@ -1,16 +1,21 @@
 // Joins the panels up, and keeps them in step with the daemon and with the address.
 
 import { Activity } from "./activity";
-import { get, linkTo, place, type State, type Story } from "./api";
+import { get, linkTo, linkToReport, place, takeLost, type State, type Story } from "./api";
 import { showDetails } from "./details";
 import { byId, counted, el, messageOf, notice } from "./dom";
 import { showGraph } from "./graph";
 import { Preview } from "./preview";
+import { loadReport } from "./reports";
 import { Tree } from "./tree";
 
 const TYPES = [
   "model", "scene", "mesh", "material", "texture", "sprites", "clip", "skeleton", "data", "raw",
 ];
+
+const REPORTS = ["sizes", "unused"];
+/** The daemon answers within a second, unless it is frozen. */
+const SECONDS_TO_ANSWER = 6;
 
 const search = byId<HTMLInputElement>("search");
 const type = byId<HTMLSelectElement>("type");
@@ -22,14 +27,22 @@ const activity = new Activity(byId("activity"));
 let latestShow = 0;
 let shownStory = "";
 let mostPending = 0;
+let wantedDigest: { digest: string } | undefined;
 
 async function showAsset(): Promise<void> {
   const turn = ++latestShow;
-  const { name } = place();
+  const { name, profile, report } = place();
+  for (const each of REPORTS) Object.assign(byId(each), { href: linkToReport(each), ariaCurrent: each === report ? "page" : null });
+  byId("report").hidden = !report;
+  byId("preview").hidden = report !== "";
   try {
+    const draw = report ? await loadReport(report) : null;
     const story = name ? await get<Story>("asset", { name }) : null;
-    if (turn !== latestShow || shownStory === JSON.stringify([name, story])) return;
-    shownStory = JSON.stringify([name, story]);
+    if (turn !== latestShow) return;
+    draw?.(byId("report"));
+    if (story?.renamed) return location.replace(linkTo(story.renamed));
+    if (shownStory === JSON.stringify([name, profile, story])) return;
+    shownStory = JSON.stringify([name, profile, story]);
     showDetails(byId("details"), name, story);
     showGraph(byId("graph"), story?.asset ?? null);
     preview.show(story);
@@ -53,7 +66,8 @@ function showHeader(state: State): void {
   Object.assign(byId("progress"), { hidden: pending === 0 || state.manual, max: mostPending + 1, value: mostPending - pending });
   const doing = pending === 0 ? "Up to date" : `${counted(pending, "source")} ${state.manual ? "waiting for a cook" : "to cook"}`;
   const errors = state.errors > 0 ? `, with ${counted(state.errors, "error")}` : "";
-  setStatus(`${doing}${errors} · ${counted(state.assets, "asset")} · generation ${state.generation}`, pending > 0 ? "busy" : errors && "broken");
+  const isConfigBroken = state.problems.items.some(({ source, severity }) => source === "content.toml" && severity === "error");
+  setStatus(`${isConfigBroken && pending === 0 ? "content.toml needs mending" : doing}${errors} · ${counted(state.assets, "asset")} · generation ${state.generation}`, pending > 0 ? "busy" : errors && "broken");
 }
 
 function setStatus(text: string, className: string): void {
@@ -71,20 +85,39 @@ function setOffline(reason: string): void {
   if (reason) setStatus("Disconnected", "broken");
 }
 
+function forgetFailures(): void {
+  shownStory = "";
+  preview.forgetFailures();
+  tree.forgetFailures();
+}
+
+/** One at a time, and never waited for, so that a frozen daemon is noticed in the middle of one. */
+async function refresh(digest: string): Promise<void> {
+  const isRunning = wantedDigest !== undefined;
+  wantedDigest = { digest };
+  while (!isRunning && wantedDigest) {
+    const wanted: { digest: string } = wantedDigest;
+    await Promise.allSettled([showAsset(), tree.refresh(wanted.digest)]);
+    if (wanted === wantedDigest) wantedDigest = undefined;
+  }
+}
+
 /** Each request waits a moment for a new generation, so a save shows at once. */
 async function follow(): Promise<never> {
   let generation = -1;
   let revision = "";
   for (;;) {
     try {
-      const state = await get<State>("state", { generation });
+      const state = await get<State>("state", { generation }, SECONDS_TO_ANSWER);
       generation = state.generation;
       setOffline("");
       showHeader(state);
       activity.show(state);
       // An asset becomes stale with no new generation.
-      const now = JSON.stringify([state.profile, generation, state.digest, state.problems, state.queue.count === 0]);
-      if (now !== revision) await Promise.all([showAsset(), tree.refresh(state.digest)]);
+      const now = JSON.stringify([state.profile, generation, state.digest, state.problems, state.queue.items.slice(0, 8)]);
+      const lost = takeLost();
+      if (lost) forgetFailures();
+      if (now !== revision || lost) void refresh(state.digest);
       revision = now;
     } catch (error) {
       setOffline(messageOf(error));
@@ -112,7 +145,7 @@ search.onkeydown = (event) => {
   if (event.key === "ArrowDown") byId("tree").focus();
   if (event.key === "Enter") void tree.openFirst();
 };
-profiles.onchange = () => location.assign(linkTo(place().name, profiles.value));
+profiles.onchange = () => location.assign(place().report ? linkToReport(place().report, profiles.value) : linkTo(place().name, profiles.value));
 window.onhashchange = () => void showAsset();
 window.onkeydown = (event) => {
   if (event.key !== "/" || event.target === search) return;

@@ -3,7 +3,7 @@
 import { AnimationMixer, Spherical } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { CookedAsset } from "./api";
-import { choice, counted, el } from "./dom";
+import { choice, counted, el, refill } from "./dom";
 import { Studio } from "./studio";
 import { dispose, loadSubject, type Subject } from "./subject";
 
@@ -17,6 +17,7 @@ export class ModelView {
   private key = "";
   private lod = 0;
   private clip = "";
+  private showsMarkers = true;
   private turn = 0;
   private lastTime = 0;
   private drawing = false;
@@ -24,6 +25,7 @@ export class ModelView {
   constructor(
     private readonly stage: HTMLElement,
     private readonly tools: HTMLElement,
+    private readonly fail: (error: unknown) => void,
   ) {
     const { canvas } = this.studio;
     Object.assign(canvas, { tabIndex: 0, ariaLabel: "3D view. Arrow keys turn it, + and - zoom, and F frames it." });
@@ -42,7 +44,10 @@ export class ModelView {
     const turn = ++this.turn;
     const isNew = asset.key !== this.key;
     const lod = isNew ? 0 : Math.min(this.lod, asset.lods);
-    const subject = await loadSubject(asset, lod, TEXTURE_SIDE);
+    const subject = await loadSubject(asset, lod, TEXTURE_SIDE).catch((error: unknown) => {
+      if (turn === this.turn) throw error;
+    });
+    if (!subject) return;
     if (turn !== this.turn) return dispose(subject.object);
     if (this.subject) dispose(this.subject.object);
     [this.subject, this.key, this.lod] = [subject, asset.key, lod];
@@ -51,7 +56,7 @@ export class ModelView {
     if (!this.studio.canvas.isConnected) this.stage.replaceChildren(this.studio.canvas);
     this.fit();
     if (isNew) {
-      this.clip = asset.type === "clip" ? (asset.facts[0]?.[1] ?? "") : "";
+      this.clip = asset.type.endsWith("clip") ? (subject.clips[0]?.name ?? "") : "";
       this.frame();
     }
     this.showTools(asset, subject);
@@ -63,13 +68,22 @@ export class ModelView {
     const levels = Array.from({ length: asset.lods + 1 }, (_, level) => `LOD ${level}`);
     const chooseLevel = (level: number): void => {
       this.lod = level;
-      void this.show(asset).then(() => this.tools.querySelector<HTMLElement>("[aria-label=Level]")?.focus());
+      this.show(asset).catch(this.fail);
     };
     const chooseClip = (index: number): void => this.play(subject, clips[index - 1] ?? "");
-    this.tools.replaceChildren(
+    const markers = el("button", { onclick: () => showMarkers(!this.showsMarkers) }, "Colliders and sockets");
+    const showMarkers = (shown: boolean): void => {
+      markers.ariaPressed = String((this.showsMarkers = shown));
+      for (const marker of subject.markers) marker.visible = shown;
+      this.redraw();
+    };
+    showMarkers(this.showsMarkers);
+    refill(
+      this.tools,
       el("button", { onclick: () => this.frame() }, "Frame"),
       asset.lods > 0 ? choice("Level", levels, this.lod, chooseLevel) : "",
       clips.length > 0 ? choice("Clip", ["No clip", ...clips], clips.indexOf(this.clip) + 1, chooseClip) : "",
+      subject.markers.length > 0 ? markers : "",
       asset.type.startsWith("material") ? "" : el("span", { className: "faint" }, counted(subject.triangles, "triangle")),
     );
   }

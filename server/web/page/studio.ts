@@ -1,7 +1,6 @@
-// A canvas, a camera and neutral light. It has no surroundings to reflect, since filtering those takes
-// seconds without a GPU.
-
-import { Box3, DirectionalLight, HemisphereLight, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer, type Object3D } from "three";
+// A canvas, a camera, and a neutral room to reflect.
+import { Box3, DirectionalLight, NeutralToneMapping, PerspectiveCamera, PMREMGenerator, Scene, Sphere, Vector3, WebGLRenderer, type Object3D } from "three";
+import { RoomEnvironment } from "three/addons/environments/RoomEnvironment.js";
 
 export class Studio {
   readonly scene = new Scene();
@@ -12,9 +11,11 @@ export class Studio {
 
   constructor() {
     this.renderer.toneMapping = NeutralToneMapping;
-    this.scene.add(new HemisphereLight(0xffffff, 0x777777, 1.9));
+    // It is small, since filtering a large one takes seconds without a GPU.
+    this.scene.environment = new PMREMGenerator(this.renderer).fromScene(new RoomEnvironment(), 0, 0.1, 100, { size: 64 }).texture;
+    this.scene.environmentIntensity = 0.6;
     // It goes with the camera, so that no side is ever in the dark.
-    const key = new DirectionalLight(0xffffff, 2);
+    const key = new DirectionalLight(0xffffff, 1.2);
     key.position.set(-0.6, 0.9, 0.7);
     this.scene.add(this.camera.add(key, key.target));
   }

@@ -27,6 +27,10 @@ export class Thumbnails {
     if (!this.working) void this.work();
   }
 
+  forgetFailures(): void {
+    for (const [key, { url }] of this.made) if (!url) this.made.delete(key);
+  }
+
   private async work(): Promise<void> {
     this.working = true;
     for (const [frame, asset] of this.wanted) {
@@ -51,9 +55,10 @@ export class Thumbnails {
   }
 
   private async draw(asset: Asset): Promise<Blob | null> {
-    if (asset.type === "texture") return (await request("texture", { name: asset.key, side: SIDE })).blob();
+    if (asset.type === "texture") return request("texture", { name: asset.key, side: SIDE });
     const studio = (this.studio ??= new Studio());
-    const { object } = await loadSubject(asset, 0, 2 * SIDE);
+    const { object, markers } = await loadSubject(asset, 0, 2 * SIDE);
+    for (const marker of markers) marker.visible = false;
     studio.resize(SIDE, SIDE);
     studio.scene.add(object);
     studio.frame(object, 1);

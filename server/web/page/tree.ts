@@ -1,6 +1,6 @@
 // The list of assets. Only the rows in view are elements, and only the pages in view are fetched.
 
-import { linkTo } from "./api";
+import { linkTo, place } from "./api";
 import { Branch, type Row } from "./branch";
 import { badge, baseName, el, icon, notice } from "./dom";
 import { Thumbnails } from "./thumbnails";
@@ -37,6 +37,13 @@ export class Tree {
     await Promise.all([...new Set([this.root, this.shown])].map((branch) => branch.reload()));
     this.thumbnails.version = digest;
     this.update();
+  }
+
+  forgetFailures(): void {
+    this.thumbnails.forgetFailures();
+    // Each row that stands for a page asks for it when it is made.
+    for (const element of this.drawn.values()) element.remove();
+    this.drawn.clear();
   }
 
   async openFirst(): Promise<void> {
@@ -87,7 +94,7 @@ export class Tree {
     const rows = this.rows.slice(first, first + Math.ceil(this.view.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
     const unseen = new Set(this.drawn.keys());
     for (const [offset, row] of rows.entries()) {
-      const look = JSON.stringify([row.path, row.parent.route, row.parent.query, row.asset, row.folder, !row.branch]);
+      const look = JSON.stringify([place().profile, row.path, row.parent.route, row.parent.query, row.asset, row.folder, !row.branch]);
       const element = this.drawn.get(look) ?? this.sheet.appendChild(this.make(row));
       this.drawn.set(look, element);
       unseen.delete(look);
