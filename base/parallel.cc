@@ -25,12 +25,15 @@ void InParallel(size_t count, size_t step,
     for (size_t begin = 0; (begin = next.fetch_add(step)) < count;)
       work(begin, std::min(begin + step, count));
   };
+  const size_t threads = count > step ? std::min({CoreCount(), kMostThreads, count / step}) : 1;
+  if (threads == 1) return take();
+  // The caller only waits, so its CPU time is that of the work which cannot be shared.
   std::vector<std::jthread> others;
-  if (count > step) {
-    for (size_t left = std::min({CoreCount(), kMostThreads, count / step}); left > 1; --left)
-      others.emplace_back(take);
-  }
-  take();
+  while (others.size() < threads)
+    others.emplace_back([&] {
+      pthread_setname_np(pthread_self(), "parallel");
+      take();
+    });
 }
 
 absl::Status InOrder(size_t count, size_t threads, const Step& work, const Step& finish) {

@@ -320,6 +320,7 @@ absl::StatusOr<std::unique_ptr<DaemonContent>> PinGeneration(
   v1::PinRequest request;
   *request.mutable_view() = view;
   request.mutable_view()->set_profile(connection->options.profile);
+  request.set_while_running(true);
   v1::PinResponse response;
   RETURN_IF_ERROR(view.wait() == v1::WAIT_UNSPECIFIED
                       ? DaemonCall(*connection, "Pin").Ask(request, response)

@@ -259,6 +259,14 @@ absl::StatusOr<std::optional<std::vector<AssetInfo>>> Cooker::UsersOf(const std:
 }
 
 absl::Status Cooker::CatchUp(const std::string& profile, bool may_write) {
+  ASSIGN_OR_RETURN(
+      const bool is_broken,
+      Ask<bool>(profile, Look::kAfresh, [](const CookState& state, Database& /*database*/) {
+        return HasErrors(state.configuration.diagnostics);
+      }));
+  if (is_broken)
+    return absl::FailedPreconditionError(
+        "content.toml has errors; mend those first, which contentctl status shows");
   const bool writes_anyway = options().mode == CookMode::kAutomatic;
   return Cook({.profile = profile, .only_barrier = true, .frozen = !may_write && !writes_anyway})
       .status();

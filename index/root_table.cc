@@ -61,6 +61,13 @@ Guid RootTable::LastGuidOf(const AssetKey& key) const {
       .value_or(Guid{});
 }
 
+std::optional<AssetRecord> RootTable::LastWith(Guid guid) const {
+  return db_.One<AssetRecord>(
+      "SELECT * FROM assets INDEXED BY assets_by_guid WHERE guid = ? AND profile = ? ORDER BY died "
+      "DESC",
+      guid, profile_);
+}
+
 std::vector<AssetRecord> RootTable::OfSource(std::string_view source) const {
   return db_.All<AssetRecord>(ASSETS("assets_by_source") "source = ?3", profile_, at_, source);
 }

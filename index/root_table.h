@@ -92,6 +92,8 @@ class RootTable {
   std::optional<AssetRecord> Find(Guid guid) const;
   // Of the newest asset that has had this key, in any generation that is remembered.
   Guid LastGuidOf(const AssetKey& key) const;
+  // The newest asset that has had this GUID, likewise.
+  std::optional<AssetRecord> LastWith(Guid guid) const;
   std::vector<AssetRecord> OfSource(std::string_view source) const;
   std::vector<AssetRecord> From(std::string_view path, size_t limit) const;  // In path order.
   std::vector<AssetRecord> Closure(const AssetKey& key, bool reverse, bool direct) const;

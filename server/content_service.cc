@@ -11,6 +11,7 @@
 #include "format/descriptor.h"
 #include "server/access/grpc_host.h"
 #include "server/batch_reads.h"
+#include "server/lent_buffers.h"
 #include "server/reply_pages.h"
 #include "server/scene_message.h"
 #include "server/services.h"
@@ -129,8 +130,13 @@ template <class Response>
 class ChunkWriter {
  public:
   ChunkWriter(const Snapshot& snapshot, const MountedSource& source, Leases& leases,
-              Context& context, grpc::ServerWriter<Response>& stream)
-      : snapshot_(snapshot), source_(source), leases_(leases), context_(context), stream_(stream) {
+              Context& context, auto& stream)
+      : snapshot_(snapshot),
+        source_(source),
+        write_([&leases, &context, &stream](const grpc::ByteBuffer& bytes) {
+          return leases.WriteOrCancel([&] { return stream.Write(bytes); },
+                                      [&] { context.TryCancel(); });
+        }) {
     Name(snapshot, message_.mutable_generation());
   }
 
@@ -167,12 +173,12 @@ class ChunkWriter {
       return absl::OutOfRangeError(Cat("offset ", offset, " is past the end, at ", total));
     const uint64_t end = offset + std::min(length, total - offset);
     do {
-      RETURN_IF_ERROR(read(offset, std::min(kChunkSize, end - offset), *message_.mutable_data()));
+      const std::shared_ptr<std::string> data = buffers_.Take();
+      RETURN_IF_ERROR(read(offset, std::min(kChunkSize, end - offset), *data));
       message_.set_offset(offset);
-      offset += message_.data().size();
-      Count(Counter::kBytesSent, message_.data().size());
-      if (!leases_.WriteOrCancel([&] { return stream_.Write(message_); },
-                                 [&] { context_.TryCancel(); }))
+      offset += data->size();
+      Count(Counter::kBytesSent, data->size());
+      if (!write_(WithData(message_, Response::kDataFieldNumber, data)))
         return absl::CancelledError("the client has gone");
     } while (offset < end);
     return absl::OkStatus();
@@ -180,16 +186,21 @@ class ChunkWriter {
 
   const Snapshot& snapshot_;
   const MountedSource& source_;
-  Leases& leases_;
-  Context& context_;
-  grpc::ServerWriter<Response>& stream_;
+  const std::function<bool(const grpc::ByteBuffer&)> write_;
+  LentBuffers buffers_;
   Response message_;
 };
+
+template <class Request>
+using ChunkStream = grpc::ServerSplitStreamer<Request, grpc::ByteBuffer>;
 
 class ContentService final : public v1::ContentService::Service {
  public:
   ContentService(Cooker& cooker, Leases& leases, Guard& guard)
-      : cooker_(cooker), leases_(leases), guard_(guard) {}
+      : cooker_(cooker), leases_(leases), guard_(guard) {
+    SendAsBytes<v1::ReadRequest>("Read");
+    SendAsBytes<v1::ReadClosureRequest>("ReadClosure");
+  }
 
   grpc::Status Resolve(Context* context, const v1::ResolveRequest* request,
                        v1::ResolveResponse* response) override {
@@ -202,14 +213,6 @@ class ContentService final : public v1::ContentService::Service {
   grpc::Status GetClosure(Context* context, const v1::GetClosureRequest* request,
                           v1::GetClosureResponse* response) override {
     return ToWire(Answer(*context, *request, *response));
-  }
-  grpc::Status Read(Context* context, const v1::ReadRequest* request,
-                    grpc::ServerWriter<v1::ReadResponse>* stream) override {
-    return ToWire(Answer(*context, *request, *stream));
-  }
-  grpc::Status ReadClosure(Context* context, const v1::ReadClosureRequest* request,
-                           grpc::ServerWriter<v1::ReadClosureResponse>* stream) override {
-    return ToWire(Answer(*context, *request, *stream));
   }
   grpc::Status ReadAssets(Context* context, const v1::ReadAssetsRequest* request,
                           grpc::ServerWriter<v1::ReadAssetsResponse>* stream) override {
@@ -246,6 +249,23 @@ class ContentService final : public v1::ContentService::Service {
   }
 
  private:
+  // As the generated code does for a split stream, but the replies come serialised.
+  template <class Request>
+  void SendAsBytes(const std::string& method) {
+    const auto answer = [this](Context* context, ChunkStream<Request>* stream) {
+      Request request;
+      return ToWire(stream->Read(&request) ? Answer(*context, request, *stream)
+                                           : absl::InvalidArgumentError("there is no request"));
+    };
+    MarkMethodStreamed(
+        Request::descriptor()
+            ->file()
+            ->FindServiceByName("ContentService")
+            ->FindMethodByName(method)
+            ->index(),
+        new grpc::internal::SplitServerStreamingHandler<Request, grpc::ByteBuffer>(answer));
+  }
+
   absl::StatusOr<CookReply> Await(Context& context, CookRequest request) {
     request.cancelled = [&] { return context.IsCancelled(); };
     return cooker_.Cook(std::move(request));
@@ -355,7 +375,7 @@ class ContentService final : public v1::ContentService::Service {
   }
 
   absl::Status Answer(Context& context, const v1::ReadRequest& request,
-                      grpc::ServerWriter<v1::ReadResponse>& stream) {
+                      ChunkStream<v1::ReadRequest>& stream) {
     const v1::ResourceKind kind = request.resource().kind();
     if (!request.has_name() && kind != v1::RESOURCE_KIND_BUFFER &&
         kind != v1::RESOURCE_KIND_TEXTURE)
@@ -368,24 +388,25 @@ class ContentService final : public v1::ContentService::Service {
       ASSIGN_OR_RETURN(const Scope::Found found, scope.Find(request.name()));
       ASSIGN_OR_RETURN(const Bytes descriptor,
                        found.source.container->ReadDescriptor(found.asset.key));
-      return ChunkWriter(*scope.snapshot, found.source, leases_, context, stream)
+      return ChunkWriter<v1::ReadResponse>(*scope.snapshot, found.source, leases_, context, stream)
           .SendDescriptor(found.asset, descriptor, request.offset(), length);
     }
     const MountedSource& source = scope.resolver.sources()[0];
     ASSIGN_OR_RETURN(const RowId id, FromWire(request.resource()));
     ASSIGN_OR_RETURN(const ResourceRow row, source.container->ReadRow(id));
-    return ChunkWriter(*scope.snapshot, source, leases_, context, stream)
+    return ChunkWriter<v1::ReadResponse>(*scope.snapshot, source, leases_, context, stream)
         .SendPayload(id, row, request.offset(), length);
   }
 
   absl::Status Answer(Context& context, const v1::ReadClosureRequest& request,
-                      grpc::ServerWriter<v1::ReadClosureResponse>& stream) {
+                      ChunkStream<v1::ReadClosureRequest>& stream) {
     ASSIGN_OR_RETURN(const Scope scope, ScopeFor(context, request.view(), {request.name()}));
     ASSIGN_OR_RETURN(const Scope::Found first, scope.Find(request.name()));
     const Container& container = *first.source.container;
     ASSIGN_OR_RETURN(std::vector<AssetInfo> assets, container.Closure(first.asset.key, {}));
     assets.insert(assets.begin(), first.asset);
-    ChunkWriter writer(*scope.snapshot, first.source, leases_, context, stream);
+    ChunkWriter<v1::ReadClosureResponse> writer(*scope.snapshot, first.source, leases_, context,
+                                                stream);
     std::set<RowId> rows;
     for (const AssetInfo& asset : assets) {
       ASSIGN_OR_RETURN(const Bytes descriptor, container.ReadDescriptor(asset.key));
@@ -436,7 +457,8 @@ class ContentService final : public v1::ContentService::Service {
     SnapshotPointer snapshot = leases_.Renew(pin, time);
     if (pin == 0) {
       ASSIGN_OR_RETURN(snapshot, SnapshotFor(context, request.view()));
-      ASSIGN_OR_RETURN(pin, leases_.Pin(snapshot, time));
+      ASSIGN_OR_RETURN(pin,
+                       leases_.Pin(snapshot, time, request.while_running() ? context.peer() : ""));
     }
     if (snapshot == nullptr) return absl::FailedPreconditionError("the pin has expired");
     Name(*snapshot, response.mutable_generation());

@@ -3,6 +3,8 @@
 #ifndef CONTENT_SERVER_LEASES_H_
 #define CONTENT_SERVER_LEASES_H_
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <functional>
 #include <list>
@@ -10,6 +12,7 @@
 #include <memory>
 #include <mutex>
 #include <random>
+#include <string>
 
 #include "cooker/publish/snapshot.h"
 
@@ -21,7 +24,12 @@ class Leases {
 
   explicit Leases(Clock::duration longest_stall) : longest_stall_(longest_stall) {}
 
-  absl::StatusOr<uint64_t> Pin(std::shared_ptr<const Snapshot> snapshot, Clock::duration time);
+  // Says which process is at the other end of a new connection, by gRPC's name for that.
+  void NotePeer(const std::string& peer, pid_t process);
+
+  // With a `peer` whose process is known, the pin also ends when that does.
+  absl::StatusOr<uint64_t> Pin(std::shared_ptr<const Snapshot> snapshot, Clock::duration time,
+                               const std::string& peer = "");
   // Null when the pin has expired.
   std::shared_ptr<const Snapshot> Renew(uint64_t pin, Clock::duration time);
   void Unpin(uint64_t pin);
@@ -36,11 +44,13 @@ class Leases {
   struct Held {
     std::shared_ptr<const Snapshot> snapshot;
     Clock::time_point until;
+    pid_t process = 0;
   };
 
   const Clock::duration longest_stall_;
   std::mutex mutex_;  // Guards the rest.
   std::mt19937_64 random_{std::random_device()()};
+  std::map<std::string, pid_t> peers_;
   std::map<uint64_t, Held> pins_;
   std::list<std::pair<Clock::time_point, std::function<void()>>> writes_;
 };

@@ -1,9 +1,12 @@
 #include "server/server.h"
 
+#include <sys/socket.h>
+
 #include <grpcpp/server.h>
 #include <grpcpp/server_posix.h>
 
 #include "base/status.h"
+#include "base/text.h"
 #include "server/services.h"
 #include "server/team/team_client.h"
 
@@ -43,6 +46,10 @@ Channel Server::InProcessChannel() {
 }
 
 void Server::Adopt(Descriptor socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
+  leases_.NotePeer(Cat("fd:", socket.get()), peer.pid);
   grpc::AddInsecureChannelFromFd(&host_->grpc(), socket.Release());
 }
 

@@ -39,11 +39,21 @@ Hash128 NoSource();
 std::string BlobInput(const Hash128& blob);
 std::optional<Hash128> BlobOfInput(std::string_view name);
 
+// What the same source last cooked to. An importer may copy from it whatever it can prove that it
+// would make again, so its result never depends on this.
+struct EarlierResult {
+  // Gives the finding, of that size, that has the most bytes in common with this one; or "".
+  std::function<std::string(std::string_view finding)> find_like;
+  // Gives the first payload of the result that has it; or "" if that cannot be read.
+  std::function<std::string()> read_payload;
+};
+
 struct ImportRequest {
   std::string_view source;
   ReadInput read_input;
   std::string extension;  // The source's, in lower case with the dot, if the importer asks for it.
   ThreadShare threads;
+  EarlierResult earlier;  // Its functions may be empty.
 };
 
 // What a product's descriptor holds in place of a key, until link replaces it. The handle of a

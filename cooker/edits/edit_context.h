@@ -5,6 +5,7 @@
 #define CONTENT_COOKER_EDITS_EDIT_CONTEXT_H_
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 
@@ -25,6 +26,8 @@ struct EditContext {
                                                            const Renaming&)>
       rename_in_worker;
   ProfileId profile = 0;  // Whose links say what uses what.
+  // The files that each failing model names, of which its link knows nothing.
+  std::map<std::string, std::set<std::string>> files_of_failing;
 };
 
 }  // namespace content

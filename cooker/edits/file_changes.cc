@@ -75,12 +75,14 @@ absl::Status FileChanges::Apply(const Project& project) const {
       const std::string real = RealPlace(project.Absolute(from));
       if (!real.empty() && IsWithin(spare_folder, real)) spare_folder = DirName(real);
     }
-    RETURN_IF_ERROR(renames.Write(target, text.before, text.after, spare_folder));
+    if (const absl::Status spared = renames.Write(target, text.before, text.after, spare_folder);
+        !spared.ok())
+      return absl::UnavailableError(Cat(std::string(spared.message()), "; nothing was changed"));
   }
   for (const auto& [from, to] : moves_) {
     renames.Move(project.Absolute(from), project.Absolute(to));
     ASSIGN_OR_RETURN(const FileStat meta, Stat(project.Absolute(MetaPath(from))));
-    if (meta.exists())
+    if (meta.exists() || texts_.contains(MetaPath(from)))
       renames.Move(project.Absolute(MetaPath(from)), project.Absolute(MetaPath(to)));
   }
   for (const std::string& path : trashed_) {

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "cooker/edits/references.h"
 #include "cooker/queries/users.h"
+#include "index/file_table.h"
+#include "index/link_table.h"
 
 namespace content {
 namespace {
@@ -20,12 +22,16 @@ std::string Way(const Project& project, const std::string& holder, const std::st
                       DirName(NormalizePath(project.Absolute(holder))));
 }
 
+std::string AsWritten(const std::string& holder, std::string written) {
+  std::replace(written.begin(), written.end(), '\\', '/');
+  return NormalizePath(JoinPath(DirName(holder), written));
+}
+
 // Which of a model's files `written` stands for, or "". Importers also look for one by its name
 // alone, and for a material library under the model's stem.
 std::string FileMeant(const std::set<std::string>& files, const std::string& holder,
-                      std::string written) {
-  std::replace(written.begin(), written.end(), '\\', '/');
-  const std::string exact = ToNfc(NormalizePath(JoinPath(DirName(holder), written)));
+                      const std::string& written) {
+  const std::string exact = ToNfc(AsWritten(holder, written));
   const std::function<bool(const std::string&)> readings[] = {
       [&](const std::string& file) { return ToNfc(file) == exact; },
       [&](const std::string& file) {
@@ -52,11 +58,37 @@ bool IsFoundByName(const EditContext& context, const std::string& file, const st
 
 }  // namespace
 
+std::map<std::string, std::set<std::string>> FindFilesOfFailing(const EditContext& context) {
+  const Project& project = context.project();
+  std::map<std::string, std::set<std::string>> found;
+  for (const LinkRecord& link :
+       LinkTable(context.catalog.database(), context.profile).WithDiagnostics()) {
+    const std::optional<SourceKind> kind = project.Classify(link.source);
+    if (!link.failed || !kind || !kind->kind->rename_files || kind->has_command()) continue;
+    for (std::vector<std::string> holders = {link.source}; !holders.empty();) {
+      const std::string holder = holders.back();
+      holders.pop_back();
+      if (!kind->kind->rename_files(holder, "", {})) continue;
+      kind->kind->rename_files(holder, TextOf(context, {}, holder).value_or(""),
+                               [&](const std::string& written) {
+                                 const std::string file = AsWritten(holder, written);
+                                 if (FileTable(context.catalog.database()).Find(file) &&
+                                     found[link.source].insert(file).second)
+                                   holders.push_back(file);
+                                 return std::optional<std::string>();
+                               });
+    }
+  }
+  return found;
+}
+
 std::set<std::string> FilesOfModel(const EditContext& context, const std::string& model) {
   const Project& project = context.project();
   const std::optional<SourceKind> kind = project.Classify(model);
   if (!kind || !kind->kind->rename_files) return {};
   std::set<std::string> files = FilesUsedBy(context.catalog.database(), context.profile, model);
+  if (context.files_of_failing.contains(model))
+    files.merge(std::set(context.files_of_failing.at(model)));
   std::erase_if(files, [&](const std::string& file) {
     return project.SourceOf(file) && !IsImage(project, file);
   });
@@ -65,10 +97,38 @@ std::set<std::string> FilesOfModel(const EditContext& context, const std::string
 
 std::set<std::string> ModelsOfFile(const EditContext& context, const std::string& file) {
   std::set<std::string> models = UsersOfFile(context.catalog.database(), context.profile, file);
+  for (const auto& [model, files] : context.files_of_failing) {
+    if (files.contains(file)) models.insert(model);
+  }
   std::erase_if(models, [&](const std::string& model) {
     return !FilesOfModel(context, model).contains(file);
   });
   return models;
+}
+
+std::map<std::string, std::string> ModelsMisledBy(const EditContext& context,
+                                                  const std::string& file,
+                                                  const std::string& place) {
+  const Project& project = context.project();
+  const SourceTable sources(context.catalog.database());
+  const auto steps = [&](const std::string& model, const std::string& image) {
+    return Split(Way(project, model, image), '/').size();
+  };
+  std::map<std::string, std::string> misled;
+  if (!IsImage(project, place)) return misled;
+  for (const std::string& image :
+       sources.WithFileName(FoldCase(BaseName(place)), SourceState::kPresent)) {
+    if (sources.Summary(image).value_or(SourceSummary{}).hash ==
+        sources.Summary(file).value_or(SourceSummary{}).hash)
+      continue;
+    for (const std::string& model : ModelsOfFile(context, image)) {
+      // A model in a text format has its paths kept exact.
+      if (!project.Classify(model)->kind->rename_files(model, "", {}) &&
+          steps(model, place) <= steps(model, image))
+        misled[model] = image;
+    }
+  }
+  return misled;
 }
 
 absl::StatusOr<std::vector<std::string>> FollowFiles(const EditContext& context,

@@ -4,6 +4,7 @@
 #define CONTENT_COOKER_EDITS_MODEL_FILES_H_
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -13,11 +14,20 @@
 
 namespace content {
 
+// For EditContext::files_of_failing. It reads the models, where they are text.
+std::map<std::string, std::set<std::string>> FindFilesOfFailing(const EditContext& context);
+
 // As of its last link. Empty for a source that names no files.
 std::set<std::string> FilesOfModel(const EditContext& context, const std::string& model);
 
 // The models of which that is one of the files.
 std::set<std::string> ModelsOfFile(const EditContext& context, const std::string& file);
+
+// The models that search for an image of that file name, and could take a file at `place` for it.
+// Each with the image that it has now.
+std::map<std::string, std::string> ModelsMisledBy(const EditContext& context,
+                                                  const std::string& file,
+                                                  const std::string& place);
 
 using Placing = std::function<std::string(const std::string& path)>;
 

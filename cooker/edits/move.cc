@@ -11,6 +11,7 @@
 #include "cooker/edits/moved_globs.h"
 #include "cooker/edits/references.h"
 #include "cooker/identity/assign_names.h"
+#include "cooker/identity/meta.h"
 #include "cooker/queries/users.h"
 #include "format/virtual_path.h"
 #include "index/file_table.h"
@@ -84,8 +85,9 @@ void TakeFilesAlong(const EditContext& context, FileChanges& changes) {
     for (const std::string& file : FilesOfModel(context, model)) {
       const std::string to =
           NormalizePath(JoinPath(DirName(place), RelativePath("/" + file, "/" + DirName(model))));
-      const std::set<std::string> users =
+      std::set<std::string> users =
           UsersOfSource(context.catalog.database(), context.profile, file);
+      users.merge(ModelsOfFile(context, file));
       const bool is_shared = std::any_of(users.begin(), users.end(), [&](const std::string& user) {
         return changes.PlaceOf(user) == user;
       });
@@ -100,16 +102,26 @@ absl::Status MindModels(const EditContext& context, const MoveRequest& request,
   std::set<std::string> models(moved.begin(), moved.end());
   for (const std::string& file : moved) models.merge(ModelsOfFile(context, file));
   const auto place = [&](const std::string& path) { return changes.PlaceOf(path); };
+  std::map<std::string, std::string> harms;
   for (const std::string& model : models) {
     ASSIGN_OR_RETURN(const std::vector<std::string> lost,
                      FollowFiles(context, model, place, keeps_models ? &changes : nullptr));
-    if (lost.empty()) continue;
+    if (!lost.empty()) harms[model] = "no longer find " + SomeOf(lost);
+  }
+  for (const std::string& file : moved) {
+    for (const auto& [model, image] : ModelsMisledBy(context, file, place(file))) {
+      if (place(model) == model && place(image) == image)
+        harms.emplace(model, Cat("take ", place(file), " for ", image));
+    }
+  }
+  for (const auto& [model, harm] : harms) {
     if (keeps_models && !request.force)
-      return absl::FailedPreconditionError(Cat(model, " would no longer find ", SomeOf(lost),
-                                               ", and its paths cannot be rewritten, so nothing "
-                                               "was moved; move them together, or give --force"));
+      return absl::FailedPreconditionError(
+          Cat(model, " would ", harm,
+              ", and its paths cannot be rewritten, so nothing was moved; keep it with its files, "
+              "or give --force"));
     changes.Say({Severity::kNote, "breaks-model", place(model),
-                 Cat("it no longer finds ", SomeOf(lost), "; move them together",
+                 Cat("it will ", harm, "; keep it with its files",
                      keeps_models ? ", or export it again" : ", or use mv --keep-models")});
   }
   return absl::OkStatus();
@@ -133,29 +145,53 @@ void SayWhatCooksDifferently(const Project& before, const Project& after,
   }
 }
 
-// A newcomer to a family of names may also change those of the sources that are in it.
-NewNames NamesAfter(const EditContext& context, const Project& after,
-                    const std::vector<std::string>& moved, const FileChanges& changes) {
+// A file that moves beside another of its name gets a suffix, whatever their order.
+absl::Status PlanSuffix(const EditContext& context, const SourceRecord& before,
+                        const std::string& suffix, FileChanges& changes) {
+  const absl::StatusOr<std::string> meta =
+      ReadDocumentFile(context.project().Absolute(MetaPath(before.path)));
+  if (!absl::IsNotFound(meta.status())) RETURN_IF_ERROR(meta.status());
+  if (HasErrors(before.meta_diagnostics))
+    return absl::FailedPreconditionError(
+        Cat(MetaPath(before.path), " has errors, so nothing was moved; mend it first"));
+  Identity identity = before.own_guid ? Identity() : before.identity;
+  identity.suffix = suffix;
+  changes.Write(MetaPath(before.path), meta.ok() ? std::optional(*meta) : std::nullopt,
+                WriteMeta(identity, meta.value_or(""), before.meta_settings));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<NewNames> NamesAfter(const EditContext& context, const Project& after,
+                                    const std::vector<std::string>& moved, FileChanges& changes) {
   const SourceTable sources(context.catalog.database());
   std::map<std::string, std::vector<SourceRecord>> families;
   for (const std::string& path : moved) {
     const std::optional<SourceKind> kind = after.Classify(changes.PlaceOf(path));
     std::optional<SourceRecord> source = sources.Find(path);
-    if (!kind || !source) continue;
-    source->path = changes.PlaceOf(path);
-    families[FamilyOf(after.kinds(), kind->plain_name())].push_back(*std::move(source));
+    if (kind && source)
+      families[FamilyOf(after.kinds(), kind->plain_name())].push_back(*std::move(source));
   }
   NewNames names;
-  for (auto& [name, family] : families) {
+  for (const auto& [name, movers] : families) {
+    // A source that has a meta ranks first.
+    std::vector<SourceRecord> family = movers;
+    for (SourceRecord& mover : family) {
+      mover.path = changes.PlaceOf(mover.path);
+      mover.meta_hash = {};
+    }
     for (SourceRecord& member : sources.InFamily(name)) {
+      member.meta_hash = {0, 1};
       if (member.present() && changes.PlaceOf(member.path) == member.path)
         family.push_back(std::move(member));
     }
-    const std::vector<SourceRecord> before = family;
     AssignNames(after, family);
-    for (size_t i = 0; i < family.size(); ++i) {
-      if (!before[i].name.empty() && !family[i].name.empty() && family[i].name != before[i].name)
-        names[before[i].name.str()] = family[i].name.str();
+    for (size_t i = 0; i < movers.size(); ++i) {
+      if (!movers[i].name.empty() && !family[i].name.empty() && family[i].name != movers[i].name)
+        names[movers[i].name.str()] = family[i].name.str();
+      if (family[i].identity.suffix == movers[i].meta_suffix) continue;
+      RETURN_IF_ERROR(PlanSuffix(context, movers[i], family[i].identity.suffix, changes));
+      changes.Say({Severity::kNote, "name-taken", family[i].path,
+                   Cat("another source has its name, so this is ", family[i].name.str())});
     }
   }
   for (const auto& [from, to] : changes.moves())
@@ -226,7 +262,7 @@ absl::StatusOr<FileChanges> PlanMove(const EditContext& context, const MoveReque
   };
   FileChanges trial = changes;
   ASSIGN_OR_RETURN(const Project after, FollowGlobs(context, renaming, trial));
-  names = NamesAfter(context, after, moved, changes);
+  ASSIGN_OR_RETURN(names, NamesAfter(context, after, moved, changes));
   RETURN_IF_ERROR(FollowGlobs(context, renaming, changes).status());
   SayWhatCooksDifferently(project, after, moved, changes);
   RETURN_IF_ERROR(FollowReferences(context, names, renaming, changes));

@@ -90,7 +90,12 @@ absl::StatusOr<Project> FollowGlobs(const EditContext& context, const Renaming& 
     if (!now && kind == ConfigName::kPakExcept) now = renaming(written);
     return now ? std::vector{*now} : std::vector<std::string>();
   };
-  const std::string text = RewriteConfig(bytes, project.kinds().settings(), follow).value_or(bytes);
+  const std::optional<std::string> rewritten =
+      RewriteConfig(bytes, project.kinds().settings(), follow);
+  if (!rewritten)
+    changes.Say({Severity::kError, "not-rewritten", kConfigFileName,
+                 "it is not valid TOML, so its globs still have the old paths"});
+  const std::string text = rewritten.value_or(bytes);
   changes.Write(kConfigFileName, bytes, text);
   Diagnostics reported_by_cook;
   return Project(project.root(),

@@ -6,6 +6,7 @@
 #include "base/file_system.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cooker/edits/model_files.h"
 #include "cooker/edits/references.h"
 #include "cooker/publish/find_by_name.h"
 #include "cooker/queries/users.h"
@@ -58,6 +59,7 @@ absl::StatusOr<FileChanges> PlanRemove(const EditContext& context,
   for (const std::string& file : FileTable(database).RegularFiles()) {
     if (!goes(file)) continue;
     users.merge(UsersOfSource(database, context.profile, file));
+    users.merge(ModelsOfFile(context, file));
     signs.merge(SignsOf(SourceTable(database).Find(file).value_or(SourceRecord{}), true));
   }
   // The root does not know of one that fails, nor of content.toml.

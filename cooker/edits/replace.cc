@@ -8,6 +8,7 @@
 #include "cooker/edits/model_files.h"
 #include "cooker/edits/references.h"
 #include "cooker/publish/find_by_name.h"
+#include "cooker/queries/users.h"
 #include "format/blob.h"
 #include "format/descriptor.h"
 
@@ -23,6 +24,10 @@ class Replacer {
         new_(std::move(new_asset)) {}
 
   absl::StatusOr<FileChanges> Plan() && {
+    below_new_ = FilesUsedBy(context_.catalog.database(), context_.profile, new_.source);
+    below_new_.insert(new_.source);
+    for (const AssetRecord& need : root_.Closure(new_.key, false, false))
+      below_new_.insert(need.source);
     std::set<std::string> signs = SignsOf(
         SourceTable(context_.catalog.database()).Find(old_.source).value_or(SourceRecord{}), true);
     signs.insert(old_.path.empty() ? old_.guid.ToString() : old_.path.str());
@@ -38,14 +43,15 @@ class Replacer {
 
  private:
   absl::Status RewriteFile(const std::string& file, const std::set<std::string>& signs) {
-    const bool is_own = file == new_.source || file == MetaPath(new_.source);
+    const bool is_own =
+        below_new_.contains(file.ends_with(kMetaExtension) ? WithoutExtension(file) : file);
     FileChanges unwanted;
     const absl::Status status = RenameReferences(
         context_, file, [&](const std::string& reference) { return Renamed(reference, is_own); },
         signs, is_own ? unwanted : changes_);
     if (unwanted.TextOf(file) != nullptr)
       changes_.Say({Severity::kNote, "not-replaced", file,
-                    "its own references stay, or it would name itself"});
+                    Cat("its references stay, since ", new_.path.str(), " is made from it")});
     if (!IsContentError(status)) return status;
     return absl::FailedPreconditionError(Cat(file, " may refer to it, but ",
                                              ToDiagnostic(status).message,
@@ -106,6 +112,7 @@ class Replacer {
   const RootTable root_;
   const AssetRecord old_;
   const AssetRecord new_;
+  std::set<std::string> below_new_;  // Sources that would lead back to themselves.
   std::set<std::string> lacking_;
   FileChanges changes_;
 };

@@ -1,5 +1,6 @@
 #include "cooker/edits/run_edit.h"
 
+#include "cooker/edits/model_files.h"
 #include "cooker/identity/meta_upkeep.h"
 
 namespace content {
@@ -8,7 +9,9 @@ absl::Status RunEdit(const EditContext& context, const EditOptions& options,
                      const EditPlanner& plan, std::optional<absl::StatusOr<EditReport>>& outcome) {
   if (outcome) return absl::OkStatus();
   RETURN_IF_ERROR(options.dry_run ? context.refresh({}, true) : BringMetasAlong(context));
-  const absl::StatusOr<FileChanges> changes = plan(context);
+  EditContext informed = context;
+  informed.files_of_failing = FindFilesOfFailing(context);
+  const absl::StatusOr<FileChanges> changes = plan(informed);
   RETURN_IF_ERROR(context.catalog.status());
   absl::Status status =
       changes.ok() ? changes->Check(context.project(), options.confined) : changes.status();

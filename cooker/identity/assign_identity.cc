@@ -107,6 +107,8 @@ class Identifier {
     if (tree_alone_) {
       // A new source that comes with its meta leaves nothing to remember.
       if (!has_meta || !before.identity.guid.empty() || was_present) source->set_aside = {before};
+      // A GUID that the file holds is no memory, and must never go into a meta.
+      if (source->own_guid && !source->set_aside.empty()) source->set_aside[0].identity = {};
       Forget(*source);
     }
     if (has_meta) source->meta_from.clear();

@@ -53,7 +53,13 @@ std::string TemporaryFolderFor(const Project& project, const std::string& folder
 absl::Status BringMeta(const Project& project, SourceRecord& source,
                        std::vector<std::string>& changed) {
   const std::string from = project.Absolute(source.meta_from);
-  if (Exists(WithoutExtension(from))) return Overtaken();
+  if (Exists(WithoutExtension(from))) {
+    if (project.FolderOf(source.meta_from)) return Overtaken();
+    // In the trash the two stay together, and this source gets a new meta with the same content.
+    source.meta_from.clear();
+    source.meta_hash = {};
+    return absl::OkStatus();
+  }
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(from));
   Diagnostics ignored;
   if (!ParseMeta(bytes, from, project.kinds(), ignored)) return Overtaken();

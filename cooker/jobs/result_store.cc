@@ -113,6 +113,11 @@ std::vector<std::vector<std::string>> ResultStore::InputLists(const Job& job) co
   return Deserialize<Lists>(ReadHead(InputListsId(job)).value_or("")).value_or(Lists{});
 }
 
+std::optional<JobResult> ResultStore::Read(const Hash128& id) const {
+  std::optional<JobResult> result = Deserialize<JobResult>(ReadHead(id).value_or(""));
+  return result && result->id == id ? std::move(result) : std::nullopt;
+}
+
 std::optional<JobResult> ResultStore::Find(const Job& job, const HashInput& hash_input,
                                            Hold& hold) const {
   const auto find_with = [&](const std::vector<std::string>& names) -> std::optional<JobResult> {
@@ -120,8 +125,8 @@ std::optional<JobResult> ResultStore::Find(const Job& job, const HashInput& hash
     for (const std::string& name : names) inputs[name] = hash_input(name);
     const Hash128 id = ResultId(job, inputs);
     hold.Add(id);
-    std::optional<JobResult> result = Deserialize<JobResult>(ReadHead(id).value_or(""));
-    if (!result || result->id != id) return std::nullopt;
+    std::optional<JobResult> result = Read(id);
+    if (!result) return std::nullopt;
     for (const Hash128& file : FilesOf(job, *result)) hold.Add(file);
     return result;
   };

@@ -47,6 +47,8 @@ class ResultStore {
 
   using HashInput = std::function<Hash128(const std::string& name)>;
   std::optional<JobResult> Find(const Job& job, const HashInput& hash_input, Hold& hold) const;
+  // Nothing if that file is gone, or is no result.
+  std::optional<JobResult> Read(const Hash128& id) const;
   // With no `read_payload`, the payloads hold their bytes.
   absl::StatusOr<JobResult> Save(const Job& job, const RecordedInputs& inputs,
                                  const ImportResult& imported, Hold& hold,

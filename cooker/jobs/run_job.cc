@@ -1,6 +1,7 @@
 #include "cooker/jobs/run_job.h"
 
 #include <chrono>
+#include <numeric>
 
 #include "absl/strings/str_replace.h"
 #include "base/metrics/metrics.h"
@@ -90,6 +91,38 @@ class InputReader {
   const bool has_no_source_ = place_.empty() && request_.job.source == NoSource();
   RecordedInputs inputs_;
 };
+
+EarlierResult EarlierAmong(const ResultStore& store, const std::vector<Hash128>& ids) {
+  const auto best = std::make_shared<JobResult>();
+  const auto find_like = [&store, &ids, best](std::string_view wanted) {
+    std::pair<size_t, std::string> most;
+    for (const Hash128& id : ids) {
+      const JobResult result = store.Read(id).value_or(JobResult{});
+      for (const std::string& finding : result.findings) {
+        if (finding.size() != wanted.size() || result.payloads.empty()) continue;
+        const size_t common = std::inner_product(finding.begin(), finding.end(), wanted.begin(),
+                                                 size_t{0}, std::plus(), std::equal_to());
+        if (common <= most.first) continue;
+        most = {common, finding};
+        *best = result;
+      }
+    }
+    return most.second;
+  };
+  const auto read_payload = [&store, best] {
+    std::string bytes;
+    if (best->payloads.empty()) return bytes;
+    bytes.reserve(best->payloads[0].row.size);
+    const absl::Status read =
+        store.StreamPayload(best->id, best->payloads[0], [&](std::string_view chunk) {
+          bytes += chunk;
+          return absl::OkStatus();
+        });
+    if (!read.ok()) bytes.clear();
+    return bytes;
+  };
+  return {find_like, read_payload};
+}
 
 class JobRun {
  public:
@@ -223,7 +256,7 @@ class JobRun {
       InputReader reader(request_, store_);
       absl::StatusOr<ImportResult> result = worker.Import(
           outcome_.job, source, [&](const std::string& name) { return reader.Read(name); },
-          request_.project->config().limits);
+          request_.project->config().limits, EarlierAmong(store_, request_.earlier));
       read_ = reader.inputs();
       ASSIGN_OR_RETURN(imported, std::move(result));
       return absl::OkStatus();

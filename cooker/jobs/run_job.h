@@ -21,6 +21,7 @@ struct JobRequest {
   std::shared_ptr<Team> team;  // May be null.
   std::shared_ptr<const Ticket> ticket;
   std::optional<OutputFile> output;  // What the blob is, if a command wrote it.
+  std::vector<Hash128> earlier;      // The files in the store that the source's last link used.
 };
 
 // For any thread. It waits for room in the workers' budget.

@@ -57,6 +57,7 @@ void ThreadPool::FindThreadLocked() {
 }
 
 void ThreadPool::Serve() {
+  pthread_setname_np(pthread_self(), "pool");
   std::unique_lock lock(mutex_);
   while (true) {
     const auto work = NextLocked();

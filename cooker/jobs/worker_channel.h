@@ -27,6 +27,7 @@ enum class Message : uint8_t {
   kNeedInput,    // From the worker; holds a path.
   kResult,       // From the worker; kBytes follows for each payload and embedded image.
   kOutOfMemory,  // From the worker.
+  kEarlier,      // From the worker, with a finding, or empty for the payload; kBytes answers it.
   kCommand,      // To the worker, with a CommandRun; and back, with its CommandEnd.
 };
 

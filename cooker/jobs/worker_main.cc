@@ -50,8 +50,12 @@ absl::Status ServeImport(WorkerChannel& channel, const KindTable& kinds, std::st
     return Deserialize<uint64_t>(Ask(channel, Message::kThreads, "")).value_or(1);
   });
   absl::StatusOr<ImportResult> result = kind->import(
-      {source.body, [&](const std::string& path) { return AskForInput(channel, path); },
-       job.extension, threads},
+      {source.body,
+       [&](const std::string& path) { return AskForInput(channel, path); },
+       job.extension,
+       threads,
+       {[&](std::string_view finding) { return Ask(channel, Message::kEarlier, finding); },
+        [&] { return Ask(channel, Message::kEarlier, ""); }}},
       Settings(kinds.settings(), job.settings));
   if (absl::IsResourceExhausted(result.status())) throw std::bad_alloc();
   if (!result.ok()) result = ImportResult{.diagnostics = {ToDiagnostic(result.status())}};

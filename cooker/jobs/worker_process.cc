@@ -146,7 +146,8 @@ absl::Status WorkerProcess::Converse(uint64_t source_size, const JobLimits& limi
 
 absl::StatusOr<ImportResult> WorkerProcess::Import(const Job& job, std::string_view source,
                                                    const ReadInput& read_input,
-                                                   const JobLimits& limits) {
+                                                   const JobLimits& limits,
+                                                   const EarlierResult& earlier) {
   ImportResult result;
   RETURN_IF_ERROR(Converse(source.size(), limits, [&](WorkerChannel& channel) -> absl::Status {
     RETURN_IF_ERROR(channel.Send(Message::kImport, Serialize(job, uint64_t{owner_.most_threads})));
@@ -155,6 +156,11 @@ absl::StatusOr<ImportResult> WorkerProcess::Import(const Job& job, std::string_v
       ASSIGN_OR_RETURN(const Envelope message, channel.Receive());
       if (message.kind == Message::kNeedInput) {
         RETURN_IF_ERROR(SendInput(channel, read_input(message.body)));
+      } else if (message.kind == Message::kEarlier) {
+        RETURN_IF_ERROR(channel.Send(Message::kBytes, !earlier.find_like ? ""
+                                                      : message.body.empty()
+                                                          ? earlier.read_payload()
+                                                          : earlier.find_like(message.body)));
       } else if (message.kind == Message::kThreads) {
         const uint64_t threads = owner_.share == nullptr ? 1 : owner_.share->ClaimThreads();
         RETURN_IF_ERROR(channel.Send(Message::kThreads, Serialize(threads)));
@@ -256,6 +262,10 @@ absl::Status WorkerProcess::Start() {
     return ErrnoError(errno, "start", "a worker");
   socket_ = Descriptor(ends[0]);
   const Descriptor theirs(ends[1]);
+  // A large source or result then takes fewer turns between the two processes.
+  constexpr int kBufferSize = 4 << 20;
+  for (const int end : ends)
+    setsockopt(end, SOL_SOCKET, SO_SNDBUF, &kBufferSize, sizeof kBufferSize);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

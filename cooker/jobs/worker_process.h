@@ -38,7 +38,8 @@ class WorkerProcess {
   // The result has been checked. What is wrong with the content comes back as one with diagnostics
   // and no products.
   absl::StatusOr<ImportResult> Import(const Job& job, std::string_view source,
-                                      const ReadInput& read_input, const JobLimits& limits);
+                                      const ReadInput& read_input, const JobLimits& limits,
+                                      const EarlierResult& earlier = {});
   // Runs the kind's `evaluate`. The caller checks what that gives.
   absl::StatusOr<std::string> Evaluate(const Kind& kind, std::string_view source,
                                        const AskLink& answer, const JobLimits& limits);

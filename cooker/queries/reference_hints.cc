@@ -103,7 +103,7 @@ void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics, const Co
   }
 }
 
-void SayWhatGuidsWere(const SourceTable& sources, Diagnostics& diagnostics) {
+void SayWhatGuidsWere(const SourceTable& sources, const RootTable& root, Diagnostics& diagnostics) {
   constexpr std::string_view kLead = "no asset has the GUID ";
   std::optional<std::map<Guid, std::string>> former;
   for (Diagnostic& diagnostic : diagnostics) {
@@ -113,6 +113,8 @@ void SayWhatGuidsWere(const SourceTable& sources, Diagnostics& diagnostics) {
                                 : Guid::Parse(diagnostic.message.substr(at + kLead.size()));
     if (!guid) continue;
     if (!former) former = FormerOwners(sources);
+    if (const auto last = former->contains(*guid) ? std::nullopt : root.LastWith(*guid))
+      former->emplace(*guid, Cat(last->path.str(), ", from ", last->source));
     if (former->contains(*guid)) diagnostic.message += Cat("; it was ", former->at(*guid));
   }
 }

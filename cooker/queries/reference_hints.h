@@ -19,7 +19,7 @@ void AddReferenceHints(const RootTable& root, Diagnostics& diagnostics,
 void MarkCrossSource(const VirtualPathResolver& mounts, Diagnostics& diagnostics);
 
 // For a GUID that no asset has, while the catalog remembers whose it was.
-void SayWhatGuidsWere(const SourceTable& sources, Diagnostics& diagnostics);
+void SayWhatGuidsWere(const SourceTable& sources, const RootTable& root, Diagnostics& diagnostics);
 
 }  // namespace content
 

@@ -136,7 +136,7 @@ ProjectReport Report(const Project& project, Database& database, const Profile& 
   project.config().Regrade(report.diagnostics);
   MarkCrossSource(mounts.resolver, report.diagnostics);
   AddReferenceHints(NewestTable(database, profile), report.diagnostics, mounts.base.get());
-  SayWhatGuidsWere(sources, report.diagnostics);
+  SayWhatGuidsWere(sources, NewestTable(database, profile), report.diagnostics);
   Append(report.diagnostics, mounts.faults);
   SortDiagnostics(report.diagnostics);
   return report;
@@ -187,7 +187,7 @@ Explanation Explain(const Project& project, Database& database, ProfileId profil
   Append(explanation.diagnostics, link.diagnostics);
   project.config().Regrade(explanation.diagnostics);
   AddReferenceHints(NewestTable(database, profile), explanation.diagnostics);
-  SayWhatGuidsWere(SourceTable(database), explanation.diagnostics);
+  SayWhatGuidsWere(SourceTable(database), NewestTable(database, profile), explanation.diagnostics);
   const auto conclude = [&](std::string state, std::string reason) {
     explanation.state = std::move(state);
     explanation.reason = std::move(reason);

@@ -42,7 +42,7 @@ TEST_F(ReportsTest, AReportListsWhatIsPendingAndWhatFailsInOneProfile) {
 
 TEST_F(ReportsTest, WhyGivesTheRecordedReason) {
   EXPECT_EQ(Why("/Content/a.txt"), "pending: it is new");
-  EXPECT_EQ(Why("assets/c.psd"), "missing: no importer takes files of its kind");
+  EXPECT_EQ(Why("assets/c.psd"), "ignored: no importer takes files of its kind");
 }
 
 TEST_F(ReportsTest, FilesThatAreNoSourcesAreCountedByExtension) {

@@ -151,10 +151,8 @@ absl::StatusOr<UnusedFiles> FindUnused(const Project& project, Database& databas
   std::set<std::string> paths;
   for (const std::string& source : SourceTable(database).Present()) {
     const bool has_failed = LinkTable(database, profile).Summary(source).failed;
-    const std::optional<SourceKind> kind = project.Classify(source);
-    const bool is_scene = kind && kind->extension == ".scene";
-    if (has_failed && (is_scene || reached.contains(source))) unused.failing.push_back(source);
-    if (is_scene || reached.contains(source)) continue;
+    if (has_failed) unused.failing.push_back(source);
+    if (has_failed || reached.contains(source)) continue;
     paths.insert(source);
     paths.merge(FilesUsedBy(database, profile, source));
   }

@@ -265,12 +265,14 @@ void LinkRunner::StartJob(Task& task, const Hash128& key, Job job,
     job.source =
         SourceTable(services_.database).Summary(task.source).value_or(SourceSummary{}).hash;
   }
-  JobRequest request{std::move(job),
-                     is_on_blob ? "" : task.source,
-                     services_.sources.configuration().project,
-                     services_.team,
-                     out.ticket,
-                     std::move(output)};
+  JobRequest request{
+      std::move(job),
+      is_on_blob ? "" : task.source,
+      services_.sources.configuration().project,
+      services_.team,
+      out.ticket,
+      std::move(output),
+      LinkTable(services_.database, profile_.id).Find(task.source).value_or(LinkRecord{}).results};
   services_.background.RunJob(out.ticket, [this, id, request = std::move(request)] {
     const auto outcome =
         std::make_shared<const JobOutcome>(RunJob(request, services_.store, services_.workers));

@@ -184,6 +184,7 @@ absl::Status Scheduler::failure() {
 }
 
 void Scheduler::Run() {
+  pthread_setname_np(pthread_self(), "scheduler");
   std::unique_lock lock(mutex_);
   while (true) {
     const auto is_woken = [&] { return woken_ || stop_; };

@@ -169,6 +169,47 @@ only = ["assets/ui/**", "/Content/ui/é.tex"]
         self.assertEqual((len(said["moved"]), said["diagnostics"][0]["severity"]), (1, "note"))
         self.assertIn("is not a folder", self.refused("mv", "assets/A.glb", "assets/b.png", "c"))
 
+    def test_a_failing_model_keeps_its_files_and_a_broken_config_stops_an_edit(self):
+        self.gltf("A.gltf", "a.png")
+        self.paint("a.png", "red")
+        model = self.assets / "A.gltf"
+        model.write_text(model.read_text().replace('"POSITION": 0', '"POSITION": 99'))
+        self.try_cook()
+        self.assertIn("used by assets/A.gltf", self.refused("rm", "assets/A.bin"))
+        self.assertEqual(self.ctl("unused")["failing"], ["assets/A.gltf"])
+        self.edit("mv", "assets/A.gltf", "assets/x/")
+        self.assertEqual(self.files(), ["x/A.bin", "x/A.gltf", "x/a.png"])
+        self.configure("oops = ")
+        self.assertIn("content.toml has errors", self.refused("mv", "assets/x", "assets/y"))
+
+    def test_a_move_takes_no_name_and_no_image_from_a_bystander(self):
+        self.gltf("Crate.gltf")
+        self.gltf("m/Lamp.glb", "C:/art/wood.png")
+        self.paint("far/wood.png", "red")
+        self.paint("other.png", "blue")
+        self.scene("S.scene", {"prototype": "/Content/m/Lamp.model"})
+        self.try_cook()
+        self.assertIn("would take assets/m/wood.png for assets/far/wood.png",
+                      self.refused("mv", "assets/other.png", "assets/m/wood.png"))
+        before = self.guids()
+        self.edit("mv", "assets/m/Lamp.glb", "assets/Crate.glb", "--no-keep-models")
+        self.assertEqual([self.guids()[name] for name in ("Crate.model", "Crate_glb.model")],
+                         [before["Crate.model"], before["m/Lamp.model"]])
+        self.assertIn("Crate_glb.model", self.needs("S.scene"))
+
+    def test_replace_makes_no_cycle_and_a_broken_scene_gets_no_meta(self):
+        self.write("A.mat", '{"guid": "00000000000000A1", "shader": "s"}')
+        self.write("B.mat", '{"parent": "00000000000000A1"}')
+        self.write("C.mat", '{"parent": "/Content/B.mat"}')
+        self.write("S.scene", '{"guid": "00000000000000A2", "nodes": []}')
+        self.cook()
+        self.assertEqual(self.edit("replace", "assets/A.mat", "assets/C.mat")["rewritten"], [])
+        self.write("S.scene", "{")
+        self.ctl("unused")
+        self.ctl("rm", "--force", "assets/A.mat")
+        self.assertIn("it was /Content/A.mat", str(self.try_cook()["diagnostics"]))
+        self.assertFalse((self.assets / "S.scene.meta").exists())
+
     def test_rm_names_the_users_and_moves_the_rest_to_the_trash(self):
         self.gltf("A.gltf", "a.png")
         self.paint("a.png", "red")
@@ -188,6 +229,10 @@ only = ["assets/ui/**", "/Content/ui/é.tex"]
         self.assertTrue((self.root / ".trash/assets/A.gltf.meta").exists())
         self.assertRegex(self.try_cook()["diagnostics"][0]["message"],
                          "it was .*Body.* in assets/A.gltf, which was removed")
+        self.gltf("A.gltf")
+        self.cook()
+        self.assertEqual(self.game.meta("A.gltf")["parts"]["Body.mesh"], guid)
+        self.assertTrue((self.root / ".trash/assets/A.gltf.meta").exists())
 
     def test_replace_keeps_each_references_form_and_follows_parts(self):
         self.gltf("Old.gltf", "a.png", Body=1, Lid=2)

@@ -128,6 +128,21 @@ class EditorTest(studio.StudioTest):
                         "assets/C.gltf"], env={"CONTENT_TOKEN": tokens["cook"]}, check=True)
         self.assertEqual([path.name for path in self.assets.glob("*.gltf")], ["C.gltf"])
 
+    def test_a_pin_can_end_with_its_process(self):
+        self.start()
+        address = f"unix:{self.root}/content/contentd.sock"
+        pin = ("import follow, sys; api, services = follow.generate_stubs(); "
+               "stub = services.ContentServiceStub(services.grpc.insecure_channel(sys.argv[1])); "
+               "print(*(stub.Pin(api.PinRequest(while_running=it)).pin for it in (True, False)))")
+        said = subprocess.check_output([sys.executable, "-B", "-c", pin, address], cwd="examples")
+        ending, lasting = map(int, said.split())
+        stub = services.ContentServiceStub(self.enterContext(grpc.insecure_channel(address)))
+        with self.assertRaises(grpc.RpcError) as caught:
+            while True:
+                stub.Pin(api.PinRequest(pin=ending))
+        self.assertEqual(caught.exception.code(), Code.FAILED_PRECONDITION)
+        self.assertEqual(stub.Pin(api.PinRequest(pin=lasting)).pin, lasting)
+
     def test_the_example_edits_a_scene(self):
         self.start()
         said = subprocess.check_output([Path("examples/edit_scene.py").absolute(), SCENE,

@@ -132,7 +132,7 @@ class MountTest(CheckoutTest):
         guids = game.guids()
         self.fill()
         said = game.ctl("mv", "assets/props/a.gltf", "assets/b.gltf")
-        self.assertIn("nothing was moved", said["diagnostics"][0]["message"])
+        self.assertIn("nothing was changed", said["diagnostics"][0]["message"])
         (self.disk / "filler").unlink()
         self.assertEqual(game.ctl("cook")["exit"], 0)
         self.assertEqual(game.guids(), guids)

@@ -39,7 +39,7 @@ double ColdCook(const Bench& bench, const std::string& project) {
 }
 
 double RaceNinja(const Bench& bench, const std::string& project, const std::string& kind,
-                 const std::string& peer, const std::string& command) {
+                 const std::string& peer, const std::string& command, const std::string& target) {
   const std::vector<std::string> sources = Find(project + "/assets", "*." + AsciiLower(kind));
   WriteNinjaFile(project, {{command, sources}}, false);
   const auto [ours, theirs] = Race(
@@ -50,7 +50,7 @@ double RaceNinja(const Bench& bench, const std::string& project, const std::stri
         });
       });
   PrintTimes(Cat("Cold cook of ", sources.size(), " ", kind), ours, "`ninja -j2`, " + peer, theirs,
-             "≤ 0.8");
+             target);
   return ours;
 }
 
@@ -62,7 +62,7 @@ double Megabytes(const std::string& folder) {
 void BenchKits(const Bench& bench) {
   const std::string glb = bench.scratch + "/glb";
   CopyInto(bench.corpus + "/kit/kaykit-dungeon/gltf", glb + "/assets");
-  const double ours = RaceNinja(bench, glb, "GLB", "gltfpack", "gltfpack -i $in -o $out");
+  const double ours = RaceNinja(bench, glb, "GLB", "gltfpack", "gltfpack -i $in -o $out", "≤ 0.6");
   Save(glb + "/project.godot", "config_version=4\n");
   Save(glb + "/export_presets.cfg",
        "[preset.0]\nname=\"pack\"\nplatform=\"Linux/"
@@ -84,7 +84,7 @@ void BenchKits(const Bench& bench) {
     for (const std::string& file : Find(fbx + "/assets", other))
       Require(RemoveFile(Cat(fbx, "/assets/", file)));
   }
-  RaceNinja(bench, fbx, "FBX", "`assimp export`", "assimp export $in $out -fglb2");
+  RaceNinja(bench, fbx, "FBX", "`assimp export`", "assimp export $in $out -fglb2", "≤ 0.4");
 }
 
 void BenchGrowth(const Bench& bench) {

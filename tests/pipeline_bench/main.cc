@@ -22,6 +22,9 @@ int main(int argc, char** argv) {
       {"saves", content::BenchSaves},
       {"scale", [](const Bench& bench) { content::BenchScale(bench, false); }},
       {"flat", [](const Bench& bench) { content::BenchScale(bench, true); }},
+      {"threads", content::BenchThreads},
+      {"large", content::BenchLargeSaves},
+      {"huge", content::BenchHuge},
       {"load", content::BenchLoad},
       {"streams", content::BenchStreams}};
   constexpr size_t kFirstPart = 5;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
@@ -96,6 +97,37 @@ void WriteNinjaFile(const std::string& project, const std::vector<NinjaRule>& ru
     }
   }
   Save(JoinPath(project, "build.ninja"), text);
+}
+
+double CpuSeconds(pid_t process) {
+  clockid_t clock = 0;
+  timespec time{};
+  clock_getcpuclockid(process, &clock);
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+void AwaitIdle(const Process& daemon) {
+  for (double last = -1;
+       CpuSeconds(daemon.pid()) - std::exchange(last, CpuSeconds(daemon.pid())) > 0.002;)
+    sleep(1);
+}
+
+void PrintBusiestThread(const std::string& work, const Process& daemon) {
+  double busiest = 0;
+  double total = CpuSeconds(daemon.pid());
+  for (const FolderEntry& thread : Require(ListFolder(Cat("/proc/", daemon.pid(), "/task")))) {
+    const std::string folder = Cat("/proc/", daemon.pid(), "/task/", thread.name);
+    double nanoseconds = 0;
+    std::string name;
+    std::ifstream(folder + "/schedstat") >> nanoseconds;
+    std::ifstream(folder + "/comm") >> name;
+    if (name == "scheduler") busiest = std::max(busiest, nanoseconds / 1e9);
+    std::ifstream children(folder + "/children");
+    for (pid_t worker = 0; children >> worker;) total += CpuSeconds(worker);
+  }
+  PrintTimes("The scheduler's CPU time in a cold cook of " + work, busiest,
+             "that of all threads and workers", total, "≤ 0.15");
 }
 
 std::string Duration(double seconds) {

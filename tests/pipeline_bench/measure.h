@@ -61,7 +61,15 @@ void PrintRow(const std::string& work, const std::string& ours, const std::strin
 void PrintTimes(const std::string& work, double ours, const std::string& peer, double theirs,
                 const std::string& target);
 
+double CpuSeconds(pid_t process);
+void AwaitIdle(const Process& daemon);
+// Of a daemon that has only cooked. All other threads are of pools, which grow with the cores.
+void PrintBusiestThread(const std::string& work, const Process& daemon);
+
 // The parts.
+void BenchThreads(const Bench& bench);
+void BenchLargeSaves(const Bench& bench);
+void BenchHuge(const Bench& bench);
 void BenchKits(const Bench& bench);
 void BenchGrowth(const Bench& bench);
 void BenchCorpus(const Bench& bench);

@@ -60,19 +60,6 @@ double Megabytes(const Process& process, const std::string& field) {
   return kilobytes / 1024;
 }
 
-double CpuSeconds(const Process& process) {
-  clockid_t clock = 0;
-  timespec time{};
-  clock_getcpuclockid(process.pid(), &clock);
-  clock_gettime(clock, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
-}
-
-void AwaitIdle(const Process& daemon) {
-  for (double last = -1; CpuSeconds(daemon) - std::exchange(last, CpuSeconds(daemon)) > 0.002;)
-    sleep(1);
-}
-
 std::string Noise(uint64_t seed, size_t size) {
   std::mt19937_64 random(seed);
   std::vector<uint64_t> words(size / sizeof(uint64_t));
@@ -80,7 +67,10 @@ std::string Noise(uint64_t seed, size_t size) {
   return std::string(AsBytes(words));
 }
 
-std::string Thousands(int count) { return Cat(count / 1000, ",000"); }
+std::string Thousands(int count) {
+  return count < 1000 ? Cat(count)
+                      : Cat(Thousands(count / 1000), absl::StrFormat(",%03d", count % 1000));
+}
 
 // One generated project, cooked.
 class ScaleBench {
@@ -145,6 +135,12 @@ class ScaleBench {
     size_ += Cat(", with ", gigabytes, " GB of payloads");
   }
 
+  void CookInDaemon() {
+    daemon_ = bench_.StartDaemon(project_.root);
+    Require(Connect().Open(Client::Wait::kForSaves));
+    PrintBusiestThread(size_, *daemon_);
+  }
+
   void StartDaemon() {
     daemon_ = bench_.StartDaemon(project_.root);
     Require(Connect().Open(Client::Wait::kForSaves));
@@ -152,23 +148,41 @@ class ScaleBench {
     sync();
   }
 
-  void RaceSave(const std::string& target) {
+  // Gives the seconds of ours.
+  double RaceSave(const std::string& target) {
     const Client client = Connect();
     const auto changes = client.Subscribe(Require(client.Open())->generation());
-    const auto save = [&] {
-      const std::string& model = project_.models[random_() % project_.models.size()];
-      const std::string bytes = MakeTerrain(-++edits_, 6, "");
-      return Seconds([&] {
-        Save(Cat(project_.root, "/assets/", model), bytes);
-        const auto content = Require(client.Open(Require(changes->Next()).generation));
-        // The new version is the one without a texture.
-        if (!Require(LoadModel(*content, CookedPath(model, ".model"))).textures.empty())
-          Require(absl::UnknownError("the model is stale"));
-      });
-    };
+    const auto save = [&] { return TimeSave(client, *changes); };
     const auto [ours, ninja] = Race(21, save, [&] { return Ninja(); });
     PrintTimes("From a save to a client holding the new bytes, at " + size_, ours,
                "Ninja, gltfpack", ninja, target);
+    return ours;
+  }
+
+  // For a project so large that the peers' files would not fit beside it.
+  void MeasureAlone() {
+    const auto print = [&](const std::string& work, double seconds) {
+      PrintRow(Cat(work, ", at ", size_), Duration(seconds), "", "", "");
+    };
+    bench_.Cook(project_.root);
+    print("`cook` with nothing changed and no daemon",
+          Seconds([&] { bench_.Cook(project_.root); }));
+    print("Daemon start to first answer", Seconds([&] {
+            daemon_ = bench_.StartDaemon(project_.root);
+            Require(Require(Connect().Open())->Find(CookedPath(project_.models[0], ".model")));
+          }));
+    const Client client = Connect();
+    const auto changes =
+        client.Subscribe(Require(client.Open(Client::Wait::kForSaves))->generation());
+    AwaitIdle(*daemon_);
+    sync();
+    std::vector<double> saves(21);
+    for (double& seconds : saves) seconds = TimeSave(client, *changes);
+    print("From a save to a client holding the new bytes", Percentile(saves, 0.5));
+    PrintRow("The daemon's memory, at " + size_ + "; at its peak",
+             absl::StrFormat("%.0f MB; %.0f MB", Megabytes(*daemon_, "VmRSS"),
+                             Megabytes(*daemon_, "VmHWM")),
+             "", "", "");
   }
 
   void RaceResolve() {
@@ -240,14 +254,26 @@ class ScaleBench {
     PrintRow(Cat("The daemon's memory at each quarter of ", edits, " edits, at ", size_),
              Join(sizes, ", ") + " MB", "", "", "≤ 300 MB, flat");
     AwaitIdle(*daemon_);
-    const double before = CpuSeconds(*daemon_);
+    const double before = CpuSeconds(daemon_->pid());
     sleep(10);
-    PrintRow("Its CPU time in 10 idle seconds", Duration(CpuSeconds(*daemon_) - before), "", "",
-             "none");
+    PrintRow("Its CPU time in 10 idle seconds", Duration(CpuSeconds(daemon_->pid()) - before), "",
+             "", "none");
   }
 
  private:
   Client Connect() const { return Require(Client::ConnectToProject(project_.root)); }
+
+  double TimeSave(const Client& client, Subscription& changes) {
+    const std::string& model = project_.models[random_() % project_.models.size()];
+    const std::string bytes = MakeTerrain(-++edits_, 6, "");
+    return Seconds([&] {
+      Save(Cat(project_.root, "/assets/", model), bytes);
+      const auto content = Require(client.Open(Require(changes.Next()).generation));
+      // The new version is the one without a texture.
+      if (!Require(LoadModel(*content, CookedPath(model, ".model"))).textures.empty())
+        Require(absl::UnknownError("the model is stale"));
+    });
+  }
 
   void Git(std::vector<std::string> arguments) const {
     arguments.insert(arguments.begin(), {"git", "-C", project_.root});
@@ -276,6 +302,14 @@ class ScaleBench {
   std::unique_ptr<Process> daemon_;
 };
 
+double SaveInSmallProject(const Bench& bench, int seed) {
+  ScaleBench small(bench, {1000, false, seed});
+  small.CookPerSource();
+  small.PreparePeers();
+  small.StartDaemon();
+  return small.RaceSave("≤ 3");
+}
+
 void PrintRates(const std::string& work, double gigabytes, std::pair<double, double> seconds,
                 const std::string& peer, const std::string& target) {
   PrintRow(work, absl::StrFormat("%.2f GB/s", gigabytes / seconds.first),
@@ -284,12 +318,25 @@ void PrintRates(const std::string& work, double gigabytes, std::pair<double, dou
 }
 }  // namespace
 
-void BenchSaves(const Bench& bench) {
-  ScaleBench small(bench, {1000});
-  small.CookPerSource();
-  small.PreparePeers();
-  small.StartDaemon();
-  small.RaceSave("≤ 3");
+void BenchSaves(const Bench& bench) { SaveInSmallProject(bench, 1); }
+
+void BenchThreads(const Bench& bench) {
+  const std::string project = bench.scratch + "/models";
+  for (int i = 0; i < 2030; ++i)
+    Save(Cat(project, "/assets/", i / 100, "/", i, ".glb"), MakeTerrain(i, 16, ""));
+  sync();
+  const auto daemon = bench.StartDaemon(project);
+  Require(Require(Client::ConnectToProject(project)).Open(Client::Wait::kForSaves));
+  PrintBusiestThread("2,030 distinct GLB", *daemon);
+  daemon->Stop(SIGTERM);
+  ScaleBench(bench, {bench.largest, false, 3}).CookInDaemon();
+}
+
+void BenchHuge(const Bench& bench) {
+  ScaleBench huge(bench, {10 * bench.largest});
+  PrintRow("Cold cook for each source, at " + Thousands(10 * bench.largest),
+           Duration(huge.CookPerSource()), "", "", "");
+  huge.MeasureAlone();
 }
 
 void BenchLoad(const Bench& bench) {
@@ -301,14 +348,16 @@ void BenchScale(const Bench& bench, bool one_folder) {
   ScaleBench large(bench, {bench.largest, one_folder});
   PrintTimes(Cat("Cold cook for each source, at ", Thousands(bench.largest),
                  one_folder ? " in one folder" : ""),
-             large.CookPerSource(), "at " + Thousands(bench.largest / 10), middle, "≤ 1.3");
+             large.CookPerSource(), "at " + Thousands(bench.largest / 10), middle, "≤ 1.2");
   large.PreparePeers();
   large.RaceNoOp();
   large.RaceStart();
   if (!one_folder) large.AddPayloads(2);
   large.StartDaemon();
-  large.RaceSave("≤ 0.15");
+  const double save = large.RaceSave("≤ 0.15");
   if (one_folder) return;
+  PrintTimes("A save at " + Thousands(bench.largest), save, "at 1,000",
+             SaveInSmallProject(bench, 2), "≤ 1.2");
   large.RaceResolve();
   large.WatchMemory(bench.largest / 10);
 }

@@ -174,7 +174,7 @@ absl::StatusOr<ImportResult> ImportComposite(const ImportRequest& request,
   if (layers.prefilter && layers.images[0].width < 2 * kSmallestPrefiltered)
     return ContentError("invalid-value", Cat("a cube to prefilter needs a side of at least ",
                                              2 * kSmallestPrefiltered));
-  ImportResult result = CookLayers(std::move(layers), settings, request.threads);
+  ImportResult result = CookLayers(std::move(layers), settings, request.threads, request.earlier);
   result.diagnostics.insert(result.diagnostics.end(), notes.begin(), notes.end());
   return result;
 }

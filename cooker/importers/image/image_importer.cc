@@ -92,7 +92,7 @@ absl::StatusOr<ImportResult> ImportImage(const ImportRequest& request,
                         1);
   } else {
     ASSIGN_OR_RETURN(SourceImage image, DecodeImage(bytes, settings.keep_16_bits, warnings));
-    result = CookTexture(std::move(image), settings, request.threads);
+    result = CookTexture(std::move(image), settings, request.threads, request.earlier);
   }
   result.diagnostics.insert(result.diagnostics.begin(), warnings.begin(), warnings.end());
   return result;

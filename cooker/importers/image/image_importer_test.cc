@@ -7,6 +7,8 @@
 
 #include <cstdlib>
 
+#include <random>
+
 #include "base/archive.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -30,8 +32,9 @@ std::vector<uint8_t> Texels(std::string_view file) {
 }
 
 std::string Png(spng_ihdr header, const std::vector<uint8_t>& rows, spng_plte* palette = nullptr,
-                spng_trns* transparency = nullptr) {
+                spng_trns* transparency = nullptr, int filter = SPNG_FILTER_CHOICE_NONE) {
   spng_ctx* context = spng_ctx_new(SPNG_CTX_ENCODER);
+  spng_set_option(context, SPNG_FILTER_CHOICE, filter);
   spng_set_option(context, SPNG_ENCODE_TO_BUFFER, 1);
   spng_set_ihdr(context, &header);
   if (palette != nullptr) spng_set_plte(context, palette);
@@ -166,6 +169,63 @@ TEST(Png, SixteenBitAndInterlacedImagesBecomeRgba8) {
   EXPECT_THAT(Texels(Png({1, 2, 8, SPNG_COLOR_TYPE_TRUECOLOR, 0, 0, SPNG_INTERLACE_ADAM7},
                          {1, 2, 3, 4, 5, 6})),
               ElementsAre(1, 2, 3, 255, 4, 5, 6, 255));
+}
+
+TEST(Png, EachFilterOfPlainRowsGivesTheTexelsThatWereSaved) {
+  std::mt19937 random(1);
+  for (const int filter : {SPNG_FILTER_CHOICE_NONE, SPNG_FILTER_CHOICE_SUB, SPNG_FILTER_CHOICE_UP,
+                           SPNG_FILTER_CHOICE_AVG, SPNG_FILTER_CHOICE_PAETH}) {
+    for (const uint32_t width : {1, 2, 37}) {
+      std::vector<uint8_t> rgba(size_t{4} * width * 9);
+      std::vector<uint8_t> rgb;
+      for (uint8_t& value : rgba) value = random() % 2 == 0 ? random() : random() % 3;
+      EXPECT_EQ(Texels(Png({width, 9, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA}, rgba, nullptr, nullptr,
+                           filter)),
+                rgba);
+      for (size_t i = 0; i < rgba.size(); ++i) {
+        if (i % 4 != 3) rgb.push_back(rgba[i]);
+        if (i % 4 == 3) rgba[i] = 255;
+      }
+      EXPECT_EQ(
+          Texels(Png({width, 9, 8, SPNG_COLOR_TYPE_TRUECOLOR}, rgb, nullptr, nullptr, filter)),
+          rgba);
+    }
+  }
+}
+
+TEST(Png, APartlyRepaintedImageReusesBlocksAndGetsTheBytesOfACleanCook) {
+  constexpr uint32_t kWidth = 530;
+  constexpr uint32_t kHeight = 501;
+  std::mt19937 random(1);
+  std::vector<uint8_t> texels(size_t{4} * kWidth * kHeight);
+  for (size_t i = 0; i < texels.size(); ++i)
+    texels[i] = i % 4 == 3 && i < texels.size() / 2 ? 255 : i / 9 % 200 + random() % 24;
+  const auto file = [&] {
+    return Png({kWidth, kHeight, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA}, texels);
+  };
+  for (const Compression compression : {Compression::kBc7, Compression::kBc1, Compression::kAstc}) {
+    const TextureSettings settings{
+        .compression = compression,
+        .quality = compression == Compression::kAstc ? Quality::kFast : Quality::kNormal,
+        .astc_block = 6};
+    const ImportResult before = ImportImage({file()}, settings).value();
+    for (const size_t row : {0, 100, 130, 500}) texels[4 * (row * kWidth + 7)] += 90;
+    const std::string after = file();
+    std::string payload = before.payloads[0].bytes;
+    const ImportRequest request{
+        .source = after,
+        .earlier = {[&](std::string_view /*wanted*/) { return before.findings.back(); },
+                    [&] { return payload; }}};
+    const std::string clean = ImportImage({after}, settings).value().payloads[0].bytes;
+    EXPECT_TRUE(ImportImage(request, settings).value().payloads[0].bytes == clean);
+    // A block of the largest mip that was not repainted is copied, whatever it holds.
+    payload[payload.size() - payload.size() / 4] ^= 1;
+    EXPECT_FALSE(ImportImage(request, settings).value().payloads[0].bytes == clean);
+    TextureSettings other = settings;
+    other.quality = settings.quality == Quality::kFast ? Quality::kNormal : Quality::kFast;
+    EXPECT_TRUE(ImportImage(request, other).value().payloads[0].bytes ==
+                ImportImage({after}, other).value().payloads[0].bytes);
+  }
 }
 
 TEST(Png, PalettesAndColourKeysGiveTransparency) {

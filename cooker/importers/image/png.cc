@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "cooker/importers/image/image_faults.h"
+#include "cooker/importers/image/plain_png.h"
 
 namespace content {
 namespace {
@@ -34,6 +35,12 @@ absl::StatusOr<SourceImage> DecodePng(std::string_view bytes, bool keep_bits) {
   if (uint64_t{header.width} * header.height * header.bit_depth / 8 >
       bytes.size() * kMaxDeflateRatio) {
     return ToStatus(SPNG_IO_EOF);
+  }
+  const bool has_alpha = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+  if (header.bit_depth == 8 && header.interlace_method == SPNG_INTERLACE_NONE &&
+      (has_alpha || header.color_type == SPNG_COLOR_TYPE_TRUECOLOR)) {
+    if (auto plain = DecodePlainPng(bytes, header.width, header.height, has_alpha))
+      return *std::move(plain);
   }
   SourceImage image =
       SourceImage::Blank(header.width, header.height, false, keep_bits && header.bit_depth == 16);

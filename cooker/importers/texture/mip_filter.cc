@@ -1,6 +1,7 @@
 #include "cooker/importers/texture/mip_filter.h"
 
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <vector>
@@ -205,12 +206,20 @@ SourceImage Resampled(const SourceImage& image, const std::vector<Taps>& columns
 
 }  // namespace
 
-SourceImage Halved(const SourceImage& image, Averaging averaging) {
+SourceImage Halved(const SourceImage& image, Averaging averaging, const ThreadShare& threads) {
   if (image.texel_size() != kTexelSize || image.width % 2 != 0 || image.height % 2 != 0)
     return Resampled(image, TapsToHalve(image.width), TapsToHalve(image.height), averaging);
   return WithNarrowMean(averaging, [&]<class Mean>(Mean /*kind*/) {
     SourceImage half = image.BlankOfSize(image.width / 2, image.height / 2);
-    HalveEvenSides<Mean>(image.Texel(0), image.width, image.height, half.Texel(0));
+    constexpr uint32_t kRows = 64;
+    constexpr size_t kTexelsWorthAThread = 1 << 19;
+    std::atomic<uint32_t> next = 0;
+    threads.Run(image.count() / kTexelsWorthAThread, [&](size_t /*thread*/) {
+      for (uint32_t top = 0; (top = next.fetch_add(kRows)) < image.height;)
+        HalveEvenSides<Mean>(image.Texel(size_t{top} * image.width), image.width,
+                             std::min(kRows, image.height - top),
+                             half.Texel(size_t{top} / 2 * half.width));
+    });
     return half;
   });
 }

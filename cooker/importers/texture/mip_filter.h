@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "cooker/contract/thread_share.h"
 #include "cooker/importers/texture/source_image.h"
 
 namespace content {
@@ -17,7 +18,7 @@ enum class Averaging : uint8_t {
 };
 
 // Each texel is the mean of the area that it covers, so an odd side loses no row or column.
-SourceImage Halved(const SourceImage& image, Averaging averaging);
+SourceImage Halved(const SourceImage& image, Averaging averaging, const ThreadShare& threads = 1);
 
 // Bilinear, so it suits sides that are larger, or smaller by little.
 SourceImage Stretched(SourceImage image, uint32_t width, uint32_t height, Averaging averaging);

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/archive.h"
 #include "base/diagnostic.h"
 #include "base/text.h"
 #include "container/extract/half.h"
@@ -44,6 +45,11 @@ void SourceImage::Store(size_t index, const Rgba& values) {
 }
 
 bool SourceImage::IsOpaque() const {
+  if (texel_size() == kTexelSize) {
+    uint64_t in_all = ~uint64_t{0};
+    for (size_t at = 0; at + 8 <= texels.size(); at += 8) in_all &= LoadAt<uint64_t>(texels, at);
+    return (in_all >> 24 & in_all >> 56 & (texels.empty() ? 0xFF : Texel(count() - 1)[3])) == 0xFF;
+  }
   for (size_t i = 0, end = count(); i < end; ++i) {
     if (hdr ? Load(i)[3] < 1 : Sample(i, 3) < full()) return false;
   }

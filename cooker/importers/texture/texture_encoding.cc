@@ -129,19 +129,24 @@ TextureFormat ChooseFormat(const std::vector<SourceImage>& layers,
 }
 
 std::vector<std::string> EncodeMips(std::vector<SourceImage> mips, TextureFormat format,
-                                    const TextureSettings& settings, const ThreadShare& threads) {
+                                    const TextureSettings& settings, const ThreadShare& threads,
+                                    const Bands& bands) {
   std::optional<AstcEncoder> astc;
   if (IsAstc(format)) astc.emplace(format, settings.quality, threads);
+  const auto encode = [&](ImageView view) {
+    return astc ? astc->Encode(view) : EncodeBc(view, format, settings, threads);
+  };
   std::vector<std::string> encoded;
-  for (SourceImage& mip : mips) {
-    const ImageView view{mip.Texel(0), mip.width, mip.height};
-    if (BlockSide(format) == 1) {
-      encoded.push_back(EncodeTexels(std::move(mip), format));
-    } else {
-      encoded.push_back(astc ? astc->Encode(view) : EncodeBc(view, format, settings, threads));
-    }
-  }
+  encoded.reserve(mips.size());
+  for (SourceImage& mip : mips)
+    encoded.push_back(BlockSide(format) == 1 ? EncodeTexels(std::move(mip), format)
+                                             : bands.Encode(encoded.size(), mip, encode));
   return encoded;
+}
+
+std::string RecipeOfBlocks(const TextureSettings& settings) {
+  return Cat(TextureEncoderVersions(), ", ", static_cast<int>(settings.quality), ", ",
+             int{HoleThreshold(settings)});
 }
 
 std::string TextureEncoderVersions() {

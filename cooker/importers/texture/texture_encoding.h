@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cooker/importers/importer.h"
+#include "cooker/importers/texture/bands.h"
 #include "cooker/importers/texture/source_image.h"
 
 namespace content {
@@ -17,7 +18,11 @@ TextureFormat ChooseFormat(const std::vector<SourceImage>& layers, const Texture
 
 // The bytes of each mip, in the format that was chosen for them.
 std::vector<std::string> EncodeMips(std::vector<SourceImage> mips, TextureFormat format,
-                                    const TextureSettings& settings, const ThreadShare& threads);
+                                    const TextureSettings& settings, const ThreadShare& threads,
+                                    const Bands& bands);
+
+// All that blocks depend on but their texels and their format.
+std::string RecipeOfBlocks(const TextureSettings& settings);
 
 // Names everything that EncodeMips's bytes depend on.
 std::string TextureEncoderVersions();

@@ -47,13 +47,13 @@ SourceImage Fitted(SourceImage image, TextureFormat format, const TextureSetting
 
 // Largest first.
 std::vector<SourceImage> MakeMips(SourceImage image, TextureFormat format,
-                                  const TextureSettings& settings) {
+                                  const TextureSettings& settings, const ThreadShare& threads) {
   const uint8_t threshold = settings.alpha_threshold;
   const double coverage = threshold > 0 ? AlphaCoverage(image, threshold) : 0;
   std::vector<SourceImage> mips;
   mips.push_back(Fitted(std::move(image), format, settings));
   while (settings.mips && std::max(mips.back().width, mips.back().height) > 1)
-    mips.push_back(Halved(mips.back(), AveragingOf(mips.back(), settings)));
+    mips.push_back(Halved(mips.back(), AveragingOf(mips.back(), settings), threads));
   // Only now, so that no mip is made from stretched alpha.
   if (threshold > 0) {
     for (SourceImage& mip : mips) SetAlphaCoverage(mip, threshold, coverage);
@@ -61,16 +61,30 @@ std::vector<SourceImage> MakeMips(SourceImage image, TextureFormat format,
   return mips;
 }
 
+ResourceRow RowOf(const Texture& texture, size_t mips) {
+  return {.kind = ResourceKind::kTexture,
+          .width = texture.width,
+          .height = texture.height,
+          .layers = static_cast<uint16_t>(texture.layers),
+          .mips = static_cast<uint16_t>(mips),
+          .format = texture.format};
+}
+
 // Takes each layer's mips, and gives each mip's layers.
 std::vector<std::string> EncodeLayers(std::vector<std::vector<SourceImage>> layers,
-                                      TextureFormat format, const TextureSettings& settings,
-                                      const ThreadShare& threads) {
+                                      const Texture& texture, const TextureSettings& settings,
+                                      const ThreadShare& threads, const EarlierResult& earlier,
+                                      std::vector<std::string>& findings) {
   const size_t count = layers[0].size();
   std::vector<SourceImage> all;
   for (std::vector<SourceImage>& mips : layers)
     std::move(mips.begin(), mips.end(), std::back_inserter(all));
   for (size_t i = 0; settings.premultiply && i < all.size(); ++i) Premultiply(all[i]);
-  std::vector<std::string> encoded = EncodeMips(std::move(all), format, settings, threads);
+  const Texture layout = DescribeTexture(RowOf(texture, count), 0, texture.usage, texture.shape);
+  const Bands bands(all, layout, RecipeOfBlocks(settings), earlier);
+  if (!bands.finding().empty()) findings.push_back(bands.finding());
+  std::vector<std::string> encoded =
+      EncodeMips(std::move(all), texture.format, settings, threads, bands);
   for (size_t i = count; i < encoded.size(); ++i)
     encoded[i % count] += std::exchange(encoded[i], {});
   encoded.resize(count);
@@ -92,12 +106,7 @@ Diagnostics KeepVolumeExact(const SourceImage& slice, TextureSettings& settings)
 }  // namespace
 
 ImportResult TextureOfMips(Texture texture, std::vector<std::string> mips) {
-  const ResourceRow row{.kind = ResourceKind::kTexture,
-                        .width = texture.width,
-                        .height = texture.height,
-                        .layers = static_cast<uint16_t>(texture.layers),
-                        .mips = static_cast<uint16_t>(mips.size()),
-                        .format = texture.format};
+  const ResourceRow row = RowOf(texture, mips.size());
   Texture layout = DescribeTexture(row, 0, texture.usage, texture.shape);
   texture.references = std::move(layout.references);
   texture.mips = std::move(layout.mips);
@@ -112,8 +121,8 @@ ImportResult TextureOfMips(Texture texture, std::vector<std::string> mips) {
   return result;
 }
 
-ImportResult CookLayers(TextureLayers layers, TextureSettings settings,
-                        const ThreadShare& threads) {
+ImportResult CookLayers(TextureLayers layers, TextureSettings settings, const ThreadShare& threads,
+                        const EarlierResult& earlier) {
   std::vector<SourceImage>& images = layers.images;
   const auto any = [&](const auto& holds) {
     return std::any_of(images.begin(), images.end(), holds);
@@ -160,22 +169,22 @@ ImportResult CookLayers(TextureLayers layers, TextureSettings settings,
     texture.irradiance = std::move(sky.irradiance);
   } else {
     for (SourceImage& image : images)
-      mips.push_back(MakeMips(std::move(image), texture.format, settings));
+      mips.push_back(MakeMips(std::move(image), texture.format, settings, threads));
   }
   texture.width = mips[0][0].width;
   texture.height = mips[0][0].height;
-  ImportResult result =
-      TextureOfMips(texture, EncodeLayers(std::move(mips), texture.format, settings, threads));
+  ImportResult result = TextureOfMips(
+      texture, EncodeLayers(std::move(mips), texture, settings, threads, earlier, findings));
   result.diagnostics = std::move(diagnostics);
   result.findings = std::move(findings);
   return result;
 }
 
 ImportResult CookTexture(SourceImage image, const TextureSettings& settings,
-                         const ThreadShare& threads) {
+                         const ThreadShare& threads, const EarlierResult& earlier) {
   TextureLayers flat;
   flat.images.push_back(std::move(image));
-  return CookLayers(std::move(flat), settings, threads);
+  return CookLayers(std::move(flat), settings, threads, earlier);
 }
 
 }  // namespace content

@@ -26,9 +26,10 @@ struct TextureLayers {
 
 // One product and one payload. What has a side over `max_size` is halved until it fits. A volume is
 // a table to look things up in, so it is kept exactly.
-ImportResult CookLayers(TextureLayers layers, TextureSettings settings, const ThreadShare& threads);
+ImportResult CookLayers(TextureLayers layers, TextureSettings settings, const ThreadShare& threads,
+                        const EarlierResult& earlier = {});
 ImportResult CookTexture(SourceImage image, const TextureSettings& settings,
-                         const ThreadShare& threads = 1);
+                         const ThreadShare& threads = 1, const EarlierResult& earlier = {});
 
 // The same for mips that are encoded already, largest first. `texture` says all but their places.
 ImportResult TextureOfMips(Texture texture, std::vector<std::string> mips);

@@ -54,8 +54,8 @@ function markRoles(file: GLTF): Object3D[] {
   const nodes = (file.parser.json as { nodes?: { extensions?: NodeExtensions }[] }).nodes ?? [];
   const radius = new Box3().setFromObject(file.scene).getBoundingSphere(new Sphere()).radius;
   const markers: Object3D[] = [];
-  for (const [object, { nodes: index }] of [...file.parser.associations] as [Object3D, { nodes?: number }][]) {
-    const { CONTENTD_role: role, KHR_node_visibility: visibility } = nodes[index ?? -1]?.extensions ?? {};
+  for (const [object, origin] of [...file.parser.associations] as [Object3D, { nodes?: number } | undefined][]) {
+    const { CONTENTD_role: role, KHR_node_visibility: visibility } = nodes[origin?.nodes ?? -1]?.extensions ?? {};
     const isPrimitive = (child: Object3D): boolean => (file.parser.associations.get(child) as { nodes?: number } | undefined)?.nodes === undefined;
     const meshes = role ?? visibility ? [object, ...object.children.filter(isPrimitive)].filter((each) => each instanceof Mesh) : [];
     for (const mesh of meshes as Mesh[]) {
