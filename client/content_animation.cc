@@ -73,10 +73,11 @@ int content_get_joint(const content_asset* asset, size_t index, content_joint* o
 int content_get_clip(const content_asset* asset, content_clip* out) {
   return With<Clip>(asset, [&](const Clip& clip) {
     const auto* compressed = asset->asset->As<CompressedClip>();
-    return Give({0, Number(clip.channels.size()), clip.name.c_str(), clip.duration,
-                 Number(clip.playback.loops), Number(clip.playback.events.size()),
-                 Number(!clip.playback.root_motion.empty()), compressed != nullptr ? compressed->error : 0},
-                out);
+    return Give(
+        {0, Number(clip.channels.size()), clip.name.c_str(), clip.duration,
+         Number(clip.playback.loops), Number(clip.playback.events.size()),
+         Number(!clip.playback.root_motion.empty()), compressed != nullptr ? compressed->error : 0},
+        out);
   });
 }
 

@@ -125,7 +125,8 @@ class CommandLine {
                     "FROM... TO", 2, -1));
     AddSwitch(move, "keep-models", args_.keep_models,
               "Take a model's own files along, and refuse to break it");
-    move->add_flag("--force", args_.force, "Move even if that breaks a model");
+    move->add_flag("--force", args_.force,
+                   "Move even if that breaks a model, or drops an extension");
     Editing(Add("rm", RunRemove, "Move sources or folders that nothing uses to .trash/", "PATH...",
                 1, -1))
         ->add_flag("--force", args_.force, "Remove even what is in use");

@@ -75,7 +75,8 @@ void PrintTree(const Output& value) { PrintBranch(value, ""); }
 
 void PrintAssets(const std::vector<AssetInfo>& assets) {
   int width = 8;
-  for (const AssetInfo& asset : assets) width = std::max(width, static_cast<int>(TypeLabel(asset.type).size()));
+  for (const AssetInfo& asset : assets)
+    width = std::max(width, static_cast<int>(TypeLabel(asset.type).size()));
   for (const AssetInfo& asset : assets)
     PrintLine(absl::StrFormat("%-*s  %s%s", width, TypeLabel(asset.type), asset.path.str(),
                               asset.stale ? "  (stale)" : ""));

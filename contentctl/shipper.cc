@@ -192,8 +192,12 @@ absl::StatusOr<Shipment> Shipper::Plan(const PakSettings& pak, Purpose purpose,
   if (shipment.assets.empty() && shipment.layer.removed.empty() &&
       (is_patch || is_add_on || !pak.except.empty()))
     found.push_back({Severity::kWarning, "no-effect", pak.path,
-                     is_patch || is_add_on ? "the layer is empty, as nothing differs from its base"
-                                           : "it is empty, as everything is left out"});
+                     is_patch ? "the layer is empty, as nothing differs from its base"
+                     : is_add_on && !is_mod
+                         ? "the layer is empty, as its base has all that was chosen; to ship "
+                           "changes to what that needs, use --patch"
+                     : is_add_on ? "the layer is empty, as the project adds nothing to its base"
+                                 : "it is empty, as everything is left out"});
   config_.Regrade(found);
   diagnostics.insert(diagnostics.end(), found.begin(), found.end());
   return shipment;

@@ -286,7 +286,9 @@ absl::StatusOr<EditReport> Cooker::Move(const MoveRequest& request, const EditOp
   ASSIGN_OR_RETURN(
       const bool keeps_models,
       Ask<bool>("", Look::kAfresh, [&](const CookState& state, Database& /*database*/) {
-        return request.KeepsModels(state.configuration.project->config());
+        const Config& config = state.configuration.project->config();
+        // With no source folders, content.toml was never right, which CatchUp then says.
+        return request.KeepsModels(config) || config.sources.empty();
       }));
   if (keeps_models) RETURN_IF_ERROR(CatchUp("", !options.dry_run));
   return Edit(options, [&](const EditContext& context) { return PlanMove(context, request); });

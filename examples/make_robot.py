@@ -52,7 +52,7 @@ def make_armature() -> Any:
 def make_body(name: str, armature: Any, segments: int) -> Any:
     """An egg for each bone, and a visor that the morph target Blink closes."""
     steel, paint, glass = bpy.data.materials[:]
-    eggs = [("Head", (0, -0.13, 1.63), (0.17, 0.1, 0.07), glass)]
+    eggs: list[tuple[str, Any, Any, Any]] = [("Head", (0, -0.13, 1.63), (0.17, 0.1, 0.07), glass)]
     for bone, (_, head, tail) in BONES.items():
         size = {"Hips": (0.22, 0.15, 0.15), "Chest": (0.3, 0.2, 0.26), "Head": (0.22, 0.2, 0.2)}
         eggs.append((bone, ((head[0] + tail[0]) / 2, 0, (head[2] + tail[2]) / 2),

@@ -127,22 +127,41 @@ absl::Status MindModels(const EditContext& context, const MoveRequest& request,
   return absl::OkStatus();
 }
 
-void SayWhatCooksDifferently(const Project& before, const Project& after,
-                             const std::vector<std::string>& moved, FileChanges& changes) {
+std::vector<std::string> SettingsThatDiffer(const SourceKind& was, const SourceKind& is) {
+  std::set<std::string> names;
+  if (was.kind != is.kind) names.insert("importer");
+  for (const auto& [one, other] : {std::pair(&was, &is), std::pair(&is, &was)}) {
+    for (const auto& [name, value] : one->settings) {
+      const auto found = other->settings.find(name);
+      if (found == other->settings.end() || found->second != value) names.insert(name);
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
+absl::Status MindRules(const Project& before, const Project& after, const MoveRequest& request,
+                       const std::vector<std::string>& moved, FileChanges& changes) {
+  const bool is_careful = request.KeepsModels(before.config()) && !request.force;
   for (const std::string& path : moved) {
     const std::string now = changes.PlaceOf(path);
     const std::optional<SourceKind> was = before.Classify(path);
     const std::optional<SourceKind> is = after.Classify(now);
     if (was && !is) {
+      if (is_careful && BaseName(now).find('.') == std::string_view::npos)
+        return absl::FailedPreconditionError(
+            Cat(now,
+                " has no extension and would not be cooked, so nothing was moved; end it with / to "
+                "have a folder made, or give --force"));
       changes.Say({Severity::kWarning, "no-longer-a-source", now,
                    "under this name it is not cooked, so its assets go; check its extension, or "
                    "move it back"});
     } else if (was && (was->kind != is->kind || was->settings != is->settings)) {
       changes.Say({Severity::kNote, "other-rules", now,
-                   "other rules of content.toml match it here, so it cooks differently; contentctl "
-                   "settings shows how"});
+                   Cat("the rules of content.toml differ here, which changes its ",
+                       SomeOf(SettingsThatDiffer(*was, *is)), "; contentctl settings shows how")});
     }
   }
+  return absl::OkStatus();
 }
 
 // A file that moves beside another of its name gets a suffix, whatever their order.
@@ -264,7 +283,7 @@ absl::StatusOr<FileChanges> PlanMove(const EditContext& context, const MoveReque
   ASSIGN_OR_RETURN(const Project after, FollowGlobs(context, renaming, trial));
   ASSIGN_OR_RETURN(names, NamesAfter(context, after, moved, changes));
   RETURN_IF_ERROR(FollowGlobs(context, renaming, changes).status());
-  SayWhatCooksDifferently(project, after, moved, changes);
+  RETURN_IF_ERROR(MindRules(project, after, request, moved, changes));
   RETURN_IF_ERROR(FollowReferences(context, names, renaming, changes));
   return changes;
 }

@@ -14,7 +14,7 @@ struct Format {
 };
 
 Format FormatOf(TextureFormat format) {
-  static const std::map<TextureFormat, Format> kFormats = {
+  static const std::map<TextureFormat, Format> formats = {
       {TextureFormat::kR8, {GL_R8, GL_RED, GL_UNSIGNED_BYTE}},
       {TextureFormat::kR16, {GL_R16, GL_RED, GL_UNSIGNED_SHORT}},
       {TextureFormat::kRgba8, {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE}},
@@ -40,8 +40,8 @@ Format FormatOf(TextureFormat format) {
       {TextureFormat::kAstc4x4Srgb, {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR}},
       {TextureFormat::kAstc6x6Srgb, {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_6x6_KHR}},
       {TextureFormat::kAstc8x8Srgb, {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_8x8_KHR}}};
-  const auto found = kFormats.find(format);
-  return found == kFormats.end() ? Format{} : found->second;
+  const auto found = formats.find(format);
+  return found == formats.end() ? Format{} : found->second;
 }
 
 GLuint Upload(const content::Texture& texture, std::string_view bytes) {

@@ -135,7 +135,8 @@ int main(int argc, char** argv) {
   app.add_option("asset", options.assets[0], "The virtual path of a scene or a model")->required();
   app.add_option("--clip", options.assets[1], "A clip to play on whatever has its nodes");
   app.add_option("--sky", options.assets[2], "A prefiltered cube");
-  app.add_option("--layer", options.layers, "A patch, a DLC or a mod on top of the pak");
+  app.add_option("--layer", options.layers, "A patch, a DLC or a mod on top of the pak")
+      ->allow_extra_args(false);
   app.add_option("--profile", options.profile, "The daemon's profile");
   app.add_option("--time", options.time, "Seconds into the clips");
   app.add_option("--lod", options.view.lod, "Draw this level of every mesh");

@@ -21,6 +21,12 @@ void Move(const content::Transform& motion, content::Transform& node) {
   node.rotation = {turn.x, turn.y, turn.z, turn.w};
 }
 
+std::string WhyNotPlayed(const content::Asset& clip, const std::string& nodes) {
+  if (!content::ClipOf(clip)) return clip.info.path.str() + " is not a clip";
+  return clip.info.path.str() + " moves nothing of " + nodes +
+         "; a clip from another file needs the setting skeleton";
+}
+
 }  // namespace
 
 absl::StatusOr<Stage> Stage::Make(const content::AssetRef& asset, const content::AssetRef& clip,
@@ -33,24 +39,23 @@ absl::StatusOr<Stage> Stage::Make(const content::AssetRef& asset, const content:
   stage.sky_ = sky != nullptr ? sky : stage.Follow(stage.scene_.environment, "/extras/sky/$ref");
   const auto* cube = stage.sky_ != nullptr ? stage.sky_->As<content::Texture>() : nullptr;
   if (stage.sky_ != nullptr && (cube == nullptr || !cube->is_prefiltered))
-    return absl::InvalidArgumentError(stage.sky_->info.path.str() +
-                                      R"( is no cube with "prefilter": "ggx")");
+    return absl::InvalidArgumentError(
+        stage.sky_->info.path.str() +
+        R"( is no cube with "prefilter": "ggx"; make one with a .texture file)");
 
   const std::vector<content::NodeDetails>& nodes = stage.scene_.details;
   bool is_played = clip == nullptr || stage.Play(*clip, -1);
   for (int32_t i = 0; i < std::ssize(nodes); ++i) {
     if (nodes[i].prototype == content::kNoReference) continue;
- if (clip != nullptr && stage.Play(*clip, i)) {
-is_played = true;
-continue;
-}
+    if (clip != nullptr && stage.Play(*clip, i)) {
+      is_played = true;
+      continue;
+    }
     const content::AssetRef own = stage.Follow(nodes[i].extras, "/clip/$ref");
     if (own != nullptr && !stage.Play(*own, i))
-      return absl::InvalidArgumentError(own->info.path.str() + " is no clip of the node " +
-                                        nodes[i].name);
+      return absl::InvalidArgumentError(WhyNotPlayed(*own, "the node " + nodes[i].name));
   }
-  if (!is_played)
-    return absl::InvalidArgumentError(clip->info.path.str() + " is no clip of these nodes");
+  if (!is_played) return absl::InvalidArgumentError(WhyNotPlayed(*clip, "these nodes"));
   stage.pose_.resize(nodes.size());
   stage.places_.resize(nodes.size());
   stage.weights_.resize(nodes.size());

@@ -139,7 +139,7 @@ absl::Status RevokeToken(const std::string& folder, const std::string& name) {
 
 absl::Status CreateCertificate(const std::string& folder, const std::vector<std::string>& hosts,
                                bool replace) {
-  ASSIGN_OR_RETURN(const KeyPair pair, MakeSelfSigned(hosts));
+  ASSIGN_OR_RETURN(const TlsKeys pair, MakeSelfSigned(hosts));
   ASSIGN_OR_RETURN(const File lock, LockFolder(folder));
   if (!replace &&
       (Exists(JoinPath(folder, kCertificateFile)) || Exists(JoinPath(folder, kKeyFile))))

@@ -41,7 +41,7 @@ void Screen(void* guard, grpc_auth_context* /*context*/, const grpc_metadata* he
 // gRPC's own class for plain text takes no such screen, and its core does.
 class GuardedCredentials final : public grpc::ServerCredentials {
  public:
-  GuardedCredentials(Guard& guard, std::optional<KeyPair> tls)
+  GuardedCredentials(Guard& guard, std::optional<TlsKeys> tls)
       : guard_(guard), tls_(std::move(tls)) {}
 
   void SetAuthMetadataProcessor(
@@ -63,7 +63,7 @@ class GuardedCredentials final : public grpc::ServerCredentials {
   }
 
   Guard& guard_;
-  std::optional<KeyPair> tls_;
+  std::optional<TlsKeys> tls_;
 };
 
 // Lives as long as its call.

@@ -22,7 +22,7 @@ class Guard {
 
   struct Listening {
     HostAndPort address;
-    std::optional<KeyPair> tls;  // Wherever there is a certificate, on loopback too.
+    std::optional<TlsKeys> tls;  // Wherever there is a certificate, on loopback too.
   };
   // Anything but loopback needs a certificate and tokens. The refusal says how to get them.
   absl::StatusOr<Listening> Permit(const std::string& address);

@@ -30,7 +30,7 @@ bool AddExtension(X509* certificate, int kind, const std::string& value) {
 }
 }  // namespace
 
-absl::StatusOr<KeyPair> MakeSelfSigned(std::vector<std::string> hosts) {
+absl::StatusOr<TlsKeys> MakeSelfSigned(std::vector<std::string> hosts) {
   constexpr int kDay = 24 * 3600;
   hosts.insert(hosts.end(), {"localhost", "127.0.0.1", "::1"});
   for (std::string& host : hosts) {
@@ -65,14 +65,14 @@ absl::StatusOr<KeyPair> MakeSelfSigned(std::vector<std::string> hosts) {
          AddExtension(certificate, NID_ext_key_usage, "serverAuth") &&
          X509_sign(certificate, key.get(), EVP_sha256()) > 0;
   if (!made) return absl::InternalError("OpenSSL could not make the certificate");
-  return KeyPair{Written([&](BIO* out) { return PEM_write_bio_X509(out, certificate); }),
+  return TlsKeys{Written([&](BIO* out) { return PEM_write_bio_X509(out, certificate); }),
                  Written([&](BIO* out) {
                    return PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr,
                                                    nullptr);
                  })};
 }
 
-bool IsMatched(const KeyPair& pair) {
+bool IsMatched(const TlsKeys& pair) {
   const auto reading = [](const std::string& text) {
     return Owned<BIO>(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free_all);
   };

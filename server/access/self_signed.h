@@ -9,16 +9,16 @@
 namespace content {
 
 // Both in PEM.
-struct KeyPair {
+struct TlsKeys {
   std::string certificate;
   std::string key;
 };
 
 // For these host names and IP addresses, and for loopback. It holds for ten years.
-absl::StatusOr<KeyPair> MakeSelfSigned(std::vector<std::string> hosts);
+absl::StatusOr<TlsKeys> MakeSelfSigned(std::vector<std::string> hosts);
 
 // Whether both can be read, and the key is the certificate's.
-bool IsMatched(const KeyPair& pair);
+bool IsMatched(const TlsKeys& pair);
 
 }  // namespace content
 

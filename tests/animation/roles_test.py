@@ -92,7 +92,8 @@ class RolesTest(RiggedTest):
         self.save("Tree.gltf", made.node("Bush_LOD1", mesh=made.mesh(TRIANGLE)), quantise=True,
                   meshlets=True)
         self.assertIn("Bush_LOD1", str(self.try_cook()["diagnostics"]))
-        self.assertEqual([name for name, node in self.nodes("Tree.model").items() if "mesh" in node],
+        nodes = self.nodes("Tree.model")
+        self.assertEqual([name for name, node in nodes.items() if "mesh" in node],
                          ["Tree_LOD0", "Bush_LOD1"])
         leaves, card = self.inspect("Tree.parts/Tree_LOD0.mesh")["submeshes"]
         self.assertEqual([[part["index_count"] for part in (one, *one["lods"])]

@@ -130,6 +130,7 @@ only = ["assets/ui/**", "/Content/ui/é.tex"]
             self.assertIn(kept, text)
         said = self.edit("mv", "assets/shop/ui/d.png", "assets/")
         self.assertEqual([one["code"] for one in said["diagnostics"]], ["other-rules"])
+        self.assertIn("changes its mips", said["diagnostics"][0]["message"])
 
     def test_models_take_their_own_files_along_and_paths_to_shared_ones_are_rewritten(self):
         self.gltf("A.gltf", "tex/own.png")
@@ -164,6 +165,7 @@ only = ["assets/ui/**", "/Content/ui/é.tex"]
                       self.refused("mv", "assets/a.png", "assets/b.png"))
         said = self.edit("mv", "assets/a.png", "assets/b.png", "--force")["diagnostics"][0]
         self.assertEqual((said["code"], said["severity"]), ("breaks-model", "warning"))
+        self.assertIn("has no extension", self.refused("mv", "assets/A.glb", "assets/junk"))
         self.configure("", version=1)
         said = self.edit("mv", "assets/B.gltf", "assets/x/")
         self.assertEqual((len(said["moved"]), said["diagnostics"][0]["severity"]), (1, "note"))

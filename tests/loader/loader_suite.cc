@@ -230,9 +230,9 @@ TEST_P(LoaderSuite, TheFirstSourceWinsAndDependenciesStayInTheirOwn) {
     folders.insert(folders.end(), page.folders.begin(), page.folders.end());
     query.after = page.next;
   } while (!query.after.empty());
-  EXPECT_THAT(folders, ElementsAre("/Content/audio/", "/Content/characters/", "/Content/data/", "/Content/materials/",
-                                   "/Content/props/", "/Content/prototypes/", "/Content/scenes/", "/Content/sky/",
-                                   "/Content/textures/"));
+  EXPECT_THAT(folders, ElementsAre("/Content/audio/", "/Content/characters/", "/Content/data/",
+                                   "/Content/materials/", "/Content/props/", "/Content/prototypes/",
+                                   "/Content/scenes/", "/Content/sky/", "/Content/textures/"));
   loader_.reset();
 }
 

@@ -37,7 +37,8 @@ export class Preview {
       return;
     }
     if (asset.mips.length > 0 || asset.pages.length > 0) return this.textures.show(asset);
-    if (/^(texture|raw|data|sprites)$/.test(asset.type)) return this.put(notice("No preview", "This file is passed on as it is."));
+    if (asset.type === "sprites") return this.put(notice("This atlas has no sprites"));
+    if (/^(texture|raw|data)$/.test(asset.type)) return this.put(notice("No preview", "This file is passed on as it is."));
     if (isNew) this.put(notice("Loading…"));
     const draw = async (): Promise<void> => (this.models ??= new ModelView(this.stage, this.tools, (error) => this.fail(error))).show(asset);
     draw().catch((error: unknown) => this.fail(error));
