@@ -113,6 +113,8 @@ class LayerTest(ShippingTest):
         self.game.ctl("pack", "./game.pak", "--base", "game.pak", exits=2)
         self.game.ctl("pack", "patch.pak", "--base", "none.pak", exits=2)
         self.assert_one(self.game.said("pack", "patch.pak", "--base", "game.pak"), "is empty")
+        said = self.game.said("pack", "dlc.pak", "--base", "game.pak", "--only", CRATE)
+        self.assert_one(said, "use --patch")
 
     def test_validate_names_what_a_layer_lacks(self):
         self.add_dlc()
