@@ -88,7 +88,7 @@ class ViewerTest(RiggedTest):
     def test_what_cannot_be_drawn_is_named(self):
         for more, words in ((["/Content/Nothing.scene"], "Nothing.scene"),
                             ([STAGE, "--sky", "/Content/textures/Planks.tex"], "no cube"),
-                            ([STAGE, "--clip", ROBOT], "no clip")):
+                            ([STAGE, "--clip", ROBOT], "is not a clip")):
             done = subprocess.run(self.command(self.pack(), *more), capture_output=True, text=True)
             self.assertEqual(done.returncode, 1)
             self.assertIn(words, done.stderr)
