@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <functional>
 #include <numbers>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,7 @@ struct Picture {
 };
 
 struct Encoder {
-  const char* name;
+  std::string name;
   TextureFormat format;
   std::function<std::string(ImageView)> encode;
 };
@@ -144,15 +145,15 @@ void Compare(const char* title, const char* unit, Measure measure,
       "| --- | --- | --- | --- | --- | --- |\n",
       unit);
   for (size_t i = 0; i < encoders.size(); ++i) {
-    std::printf("| %s | %.2f | %+.2f | %.3f | %.1f | %.1fx |\n", encoders[i].name, scores[i],
-                scores[i] - scores[0], seconds[i], megatexels / seconds[i],
+    std::printf("| %s | %.2f | %+.2f | %.3f | %.1f | %.1fx |\n", encoders[i].name.c_str(),
+                scores[i], scores[i] - scores[0], seconds[i], megatexels / seconds[i],
                 seconds[0] / seconds[i]);
   }
   std::printf("\n");
   std::fflush(stdout);
 }
 
-Encoder Bc7(const char* name, Quality quality, EncoderPath path = EncoderPath::kFastestAvailable) {
+Encoder Bc7(const std::string& name, Quality quality, EncoderPath path = EncoderPaths().back()) {
   return {name, TextureFormat::kBc7,
           [=](ImageView image) { return EncodeBc7(image, quality, 1, path); }};
 }
@@ -164,11 +165,11 @@ void Run(const std::string& corpus) {
                                       Bc7("BC7 normal", Quality::kNormal),
                                       Bc7("BC7 fast", Quality::kFast)};
   std::printf("%s; BC7 on its %s path.\n\n", AstcLibraryVersion().c_str(),
-              HasVectorPath() ? "AVX2" : "portable");
+              EncoderPaths().back().name);
 
   std::vector<Encoder> encoders = usual;
-  encoders.push_back(Bc7("BC7 normal, portable", Quality::kNormal, EncoderPath::kPortable));
-  encoders.push_back(Bc7("BC7 fast, portable", Quality::kFast, EncoderPath::kPortable));
+  for (const EncoderPath& path : std::span(EncoderPaths()).first(EncoderPaths().size() - 1))
+    encoders.push_back(Bc7(Cat("BC7 normal, ", path.name), Quality::kNormal, path));
   Compare("Photos", "Mean RGB PSNR, dB", Psnr<3>,
           Load(corpus + "/images/photo", "", {}, AnyPicture), encoders);
 

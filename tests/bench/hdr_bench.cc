@@ -98,9 +98,9 @@ void CompareHdr(const std::string& folder) {
       images.size(), megatexels);
   const std::pair<const char*, RoundTrip> encoders[] = {
       {"astcenc 4x4 -fast", ThroughAstc},
-      {"BC6H normal", ThroughBc6h(Quality::kNormal, EncoderPath::kFastestAvailable)},
-      {"BC6H fast", ThroughBc6h(Quality::kFast, EncoderPath::kFastestAvailable)},
-      {"BC6H normal, portable", ThroughBc6h(Quality::kNormal, EncoderPath::kPortable)}};
+      {"BC6H normal", ThroughBc6h(Quality::kNormal, EncoderPaths().back())},
+      {"BC6H fast", ThroughBc6h(Quality::kFast, EncoderPaths().back())},
+      {"BC6H normal, portable", ThroughBc6h(Quality::kNormal, PortablePath())}};
   std::optional<std::pair<double, double>> first;
   for (const auto& [name, round_trip] : encoders) {
     double score = 0;

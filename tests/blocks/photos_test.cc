@@ -12,10 +12,10 @@
 namespace content {
 namespace {
 
-TEST(Bc7, BothPathsGiveTheSameBytesForPhotosWithAndWithoutAlpha) {
+TEST(Bc7, EveryPathGivesTheSameBytesForPhotosWithAndWithoutAlpha) {
   const char* corpus = std::getenv("CONTENT_CORPUS");
   if (corpus == nullptr || *corpus == '\0') GTEST_SKIP() << "CONTENT_CORPUS is not set";
-  if (!HasVectorPath()) GTEST_SKIP() << "this processor has no vector path";
+  if (EncoderPaths().size() == 1) GTEST_SKIP() << "this processor has no vector path";
   const std::string folder = JoinPath(corpus, "images/photo");
   const std::vector<FolderEntry> entries = *ListFolder(folder);
   ASSERT_FALSE(entries.empty());
@@ -28,8 +28,9 @@ TEST(Bc7, BothPathsGiveTheSameBytesForPhotosWithAndWithoutAlpha) {
     const ImageView view{reinterpret_cast<const uint8_t*>(photo.bytes.data()), photo.row.width,
                          photo.row.height};
     for (const Quality quality : {Quality::kNormal, Quality::kFast}) {
-      EXPECT_TRUE(EncodeBc7(view, quality) == EncodeBc7(view, quality, 1, EncoderPath::kPortable))
-          << entry.name;
+      const std::string blocks = EncodeBc7(view, quality);
+      for (const EncoderPath& path : EncoderPaths())
+        EXPECT_TRUE(blocks == EncodeBc7(view, quality, 1, path)) << entry.name << ", " << path.name;
     }
   }
 }

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "cooker/importers/block/encoder_path.h"
 #include "cooker/importers/block/tiles.h"
 #include "cooker/importers/importer.h"
 
@@ -13,7 +14,7 @@ inline constexpr int kBc6hEncoderVersion = 1;
 
 // Takes RGBA16F. Alpha is left out, and what is negative becomes zero. One colour is exact.
 std::string EncodeBc6h(ImageView image, Quality quality, const ThreadShare& threads = 1,
-                       EncoderPath path = EncoderPath::kFastestAvailable);
+                       const EncoderPath& path = EncoderPaths().back());
 
 }  // namespace content
 

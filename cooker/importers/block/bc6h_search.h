@@ -5,7 +5,7 @@
 #define CONTENT_COOKER_IMPORTERS_BLOCK_BC6H_SEARCH_H_
 
 #include "container/extract/bc7_layout.h"
-#include "cooker/importers/block/bc6h_paths.h"
+#include "cooker/importers/block/bc6h_task.h"
 #include "cooker/importers/block/bc7_lanes.h"
 #include "cooker/importers/block/bc7_partitions.h"
 

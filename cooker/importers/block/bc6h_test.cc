@@ -41,7 +41,8 @@ TEST(Bc6h, BothPathsGiveTheSameBytesInManyModesAndStayNearTheSource) {
   }
   const ImageView image = ViewOf(halves, kWidth);
   const std::string blocks = EncodeBc6h(image, Quality::kNormal, 2);
-  EXPECT_TRUE(blocks == EncodeBc6h(image, Quality::kNormal, 1, EncoderPath::kPortable));
+  for (const EncoderPath& path : EncoderPaths())
+    EXPECT_TRUE(blocks == EncodeBc6h(image, Quality::kNormal, 1, path)) << path.name;
   std::set<int> modes;
   for (size_t at = 0; at < blocks.size(); at += 16)
     modes.insert(blocks[at] & ((blocks[at] & 2) == 0 ? 3 : 31));

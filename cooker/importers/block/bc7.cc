@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cooker/importers/block/bc7_block.h"
-#include "cooker/importers/block/bc7_paths.h"
+#include "cooker/importers/block/bc7_task.h"
 
 namespace content {
 namespace {
@@ -59,17 +59,12 @@ void EncodeRun(std::span<const Tile> tiles, Bc7SearchFunction search, const Bc7E
 
 }  // namespace
 
-bool HasVectorPath() { return Avx2Bc7Search() != nullptr; }
-
 std::string EncodeBc7(ImageView image, Quality quality, const ThreadShare& threads,
-                      EncoderPath path) {
-  const Bc7SearchFunction search = path == EncoderPath::kFastestAvailable && HasVectorPath()
-                                       ? Avx2Bc7Search()
-                                       : PortableBc7Search();
+                      const EncoderPath& path) {
   const Bc7Effort& effort = quality == Quality::kFast ? kFastEffort : kNormalEffort;
   return EncodeTiles(image, kBc7BlockSize, threads,
                      [&](std::span<const Tile> tiles, uint8_t* blocks) {
-                       EncodeRun(tiles, search, effort, blocks);
+                       EncodeRun(tiles, path.bc7, effort, blocks);
                      });
 }
 

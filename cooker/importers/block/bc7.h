@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 
+#include "cooker/importers/block/encoder_path.h"
 #include "cooker/importers/block/tiles.h"
 #include "cooker/importers/importer.h"
 
@@ -12,12 +13,10 @@ namespace content {
 // Raise it whenever the same image would give other blocks.
 inline constexpr int kBc7EncoderVersion = 1;
 
-bool HasVectorPath();
-
 // Minimises the squared error of the four channels alike. An opaque tile stays opaque, and one of a
 // single colour is exact.
 std::string EncodeBc7(ImageView image, Quality quality, const ThreadShare& threads = 1,
-                      EncoderPath path = EncoderPath::kFastestAvailable);
+                      const EncoderPath& path = EncoderPaths().back());
 
 }  // namespace content
 

@@ -12,7 +12,7 @@
 #include "cooker/importers/block/bc7_lanes.h"
 #include "cooker/importers/block/bc7_line.h"
 #include "cooker/importers/block/bc7_partitions.h"
-#include "cooker/importers/block/bc7_paths.h"
+#include "cooker/importers/block/bc7_task.h"
 
 namespace content {
 
@@ -68,7 +68,7 @@ class Bc7Batch : LaneMath<Lanes> {
   Bc7Batch(Bc7Task* const* tasks, const Bc7Effort& effort) : tasks_(tasks), effort_(effort) {
     for (int i = 0; i < 16; ++i) {
       Ints texels{};
-#pragma GCC unroll 8
+#pragma GCC unroll 16
       for (int lane = 0; lane < Lanes::kCount; ++lane)
         texels[lane] = static_cast<int32_t>(tasks[lane]->tile[i]);
 #pragma GCC unroll 8

@@ -70,12 +70,13 @@ std::set<int> ModesOf(const std::string& blocks) {
   return modes;
 }
 
-TEST(Bc7, TheVectorAndPortablePathsGiveTheSameBytes) {
-  if (!HasVectorPath()) GTEST_SKIP() << "this processor has no vector path";
+TEST(Bc7, EveryPathGivesTheSameBytes) {
+  if (EncoderPaths().size() == 1) GTEST_SKIP() << "this processor has no vector path";
   for (const Picture& picture : {Noise(201, 150, 0), Noise(202, 149, kOpaque), Noise(1, 1, 0)}) {
     for (const Quality quality : kQualities) {
-      EXPECT_TRUE(EncodeBc7(picture.view(), quality) ==
-                  EncodeBc7(picture.view(), quality, 1, EncoderPath::kPortable));
+      const std::string blocks = EncodeBc7(picture.view(), quality);
+      for (const EncoderPath& path : EncoderPaths())
+        EXPECT_TRUE(blocks == EncodeBc7(picture.view(), quality, 1, path)) << path.name;
     }
   }
 }

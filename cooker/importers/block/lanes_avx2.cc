@@ -5,8 +5,7 @@
 #include <cstdint>
 
 #include "container/extract/bc7_layout.h"
-#include "cooker/importers/block/bc6h_paths.h"
-#include "cooker/importers/block/bc7_paths.h"
+#include "cooker/importers/block/encoder_path.h"
 
 #ifdef __x86_64__
 
@@ -47,22 +46,10 @@ struct Avx2Lanes {
 #pragma GCC pop_options
 #endif
 
-#endif  // __x86_64__
-
 namespace content {
 
-Bc6hSearchFunction Avx2Bc6hSearch() {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) return SearchBc6h<Avx2Lanes>;
-#endif
-  return nullptr;
-}
-
-Bc7SearchFunction Avx2Bc7Search() {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) return SearchBc7<Avx2Lanes>;
-#endif
-  return nullptr;
-}
+EncoderPath Avx2Path() { return {"AVX2", SearchBc6h<Avx2Lanes>, SearchBc7<Avx2Lanes>}; }
 
 }  // namespace content
+
+#endif  // __x86_64__

@@ -2,8 +2,8 @@
 #include <cstdint>
 
 #include "cooker/importers/block/bc6h_search.h"
-#include "cooker/importers/block/bc7_paths.h"
 #include "cooker/importers/block/bc7_search.h"
+#include "cooker/importers/block/encoder_path.h"
 
 namespace content {
 namespace {
@@ -25,7 +25,8 @@ struct PortableLanes {
 
 }  // namespace
 
-Bc6hSearchFunction PortableBc6hSearch() { return SearchBc6h<PortableLanes>; }
-Bc7SearchFunction PortableBc7Search() { return SearchBc7<PortableLanes>; }
+EncoderPath PortablePath() {
+  return {"portable", SearchBc6h<PortableLanes>, SearchBc7<PortableLanes>};
+}
 
 }  // namespace content

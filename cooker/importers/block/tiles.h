@@ -14,9 +14,6 @@
 
 namespace content {
 
-// They give the same bytes.
-enum class EncoderPath { kFastestAvailable, kPortable };
-
 // RGBA8, or RGBA16F for an HDR encoder. Top row first, with no padding.
 struct ImageView {
   const uint8_t* texels = nullptr;

@@ -1,7 +1,7 @@
-// The BC7 search, compiled once for each kind of processor.
+// What a BC7 search takes and gives.
 
-#ifndef CONTENT_COOKER_IMPORTERS_BLOCK_BC7_PATHS_H_
-#define CONTENT_COOKER_IMPORTERS_BLOCK_BC7_PATHS_H_
+#ifndef CONTENT_COOKER_IMPORTERS_BLOCK_BC7_TASK_H_
+#define CONTENT_COOKER_IMPORTERS_BLOCK_BC7_TASK_H_
 
 #include <cstddef>
 
@@ -33,11 +33,6 @@ struct Bc7Task {
 using Bc7SearchFunction = void (*)(Bc7Task* tasks, size_t count, bool opaque,
                                    const Bc7Effort& effort);
 
-Bc7SearchFunction PortableBc7Search();
-
-// Null if this processor cannot run it.
-Bc7SearchFunction Avx2Bc7Search();
-
 }  // namespace content
 
-#endif  // CONTENT_COOKER_IMPORTERS_BLOCK_BC7_PATHS_H_
+#endif  // CONTENT_COOKER_IMPORTERS_BLOCK_BC7_TASK_H_

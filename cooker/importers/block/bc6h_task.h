@@ -1,7 +1,7 @@
-// The BC6H search, compiled once for each kind of processor.
+// What a BC6H search takes and gives.
 
-#ifndef CONTENT_COOKER_IMPORTERS_BLOCK_BC6H_PATHS_H_
-#define CONTENT_COOKER_IMPORTERS_BLOCK_BC6H_PATHS_H_
+#ifndef CONTENT_COOKER_IMPORTERS_BLOCK_BC6H_TASK_H_
+#define CONTENT_COOKER_IMPORTERS_BLOCK_BC6H_TASK_H_
 
 #include <cstddef>
 
@@ -15,11 +15,6 @@ namespace content {
 using Bc6hSearchFunction = void (*)(const HdrTile* tiles, size_t count, int partitions,
                                     Bc6hBlock* blocks);
 
-Bc6hSearchFunction PortableBc6hSearch();
-
-// Null if this processor cannot run it.
-Bc6hSearchFunction Avx2Bc6hSearch();
-
 }  // namespace content
 
-#endif  // CONTENT_COOKER_IMPORTERS_BLOCK_BC6H_PATHS_H_
+#endif  // CONTENT_COOKER_IMPORTERS_BLOCK_BC6H_TASK_H_
