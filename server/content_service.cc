@@ -11,9 +11,11 @@
 #include "format/descriptor.h"
 #include "server/access/grpc_host.h"
 #include "server/batch_reads.h"
-#include "server/lent_buffers.h"
+#include "server/chunk_writer.h"
+#include "server/content_messages.h"
 #include "server/reply_pages.h"
 #include "server/scene_message.h"
+#include "server/scope.h"
 #include "server/services.h"
 
 namespace content {
@@ -22,174 +24,6 @@ namespace {
 using namespace std::chrono_literals;
 using Context = grpc::ServerContext;
 using SnapshotPointer = std::shared_ptr<const Snapshot>;
-
-constexpr uint64_t kChunkSize = 1 << 20;
-
-// A notice of more would pass the 4 MB that gRPC clients take by default.
-constexpr size_t kMostNoticeBytes = 3 << 20;
-
-void Name(const Snapshot& snapshot, v1::Generation* generation) {
-  generation->set_number(snapshot.generation().number);
-  generation->set_history(snapshot.source().history);
-}
-
-void Describe(const RowId& id, const ResourceRow& row, v1::Resource* resource) {
-  ToWire(id, resource->mutable_id());
-  resource->set_size(row.size);
-  resource->set_hash(row.hash);
-  resource->set_row(EncodeRow(row));
-}
-
-void Summarise(const CookReply& reply, auto* response) {
-  Name(*reply.snapshot, response->mutable_generation());
-  response->set_root(ToWire(reply.snapshot->source().root));
-  response->set_digest(reply.snapshot->source().digest.ToHex());
-  response->set_asset_count(reply.snapshot->source().asset_count);
-  const ProjectReport& report = reply.report;
-  ToWire(report.diagnostics, response->mutable_diagnostics());
-  for (const auto& [extension, count] : report.ignored)
-    (*response->mutable_ignored())[ToWire(extension)] = count;
-  const auto count = [&](Severity severity) {
-    return std::count_if(report.diagnostics.begin(), report.diagnostics.end(),
-                         [&](const Diagnostic& found) { return found.severity == severity; });
-  };
-  v1::Totals& totals = *response->mutable_totals();
-  totals.set_diagnostics(report.diagnostics.size());
-  totals.set_errors(count(Severity::kError));
-  totals.set_warnings(count(Severity::kWarning));
-  totals.set_imported(report.imported.size());
-  if constexpr (requires { response->pending(); }) {
-    totals.set_pending(report.pending.size());
-    totals.set_failing(report.failing.size());
-  }
-}
-
-void ListSources(const Snapshot& snapshot, auto* response) {
-  v1::Source* own = response->add_sources();
-  own->set_id(kFirstLooseSource);
-  own->set_path(ToWire(snapshot.source().root));
-  const Mounts& mounts = *snapshot.source().mounts;
-  for (const MountedSource& mount : mounts.resolver.sources()) {
-    v1::Source* source = response->add_sources();
-    source->set_id(mount.id);
-    source->set_path(ToWire(mount.path));
-    source->set_version(mounts.versions.at(mount.id));
-  }
-}
-
-// The sources that one request may read.
-struct Scope {
-  struct Found {
-    AssetInfo asset;
-    MountedSource source;
-  };
-
-  absl::StatusOr<Found> Find(const std::string& name) const {
-    ASSIGN_OR_RETURN(VirtualPathResolver::Match match, resolver.Find(name));
-    return Found{std::move(match.asset), resolver.sources()[match.source]};
-  }
-
-  SnapshotPointer snapshot;
-  VirtualPathResolver resolver;
-};
-
-void Describe(const AssetInfo& asset, const MountedSource& source, v1::Asset* message) {
-  ToWire(asset, message);
-  if (source.id != kFirstLooseSource) message->set_source_id(source.id);
-}
-
-// Paths of the project's own root are found in memory, and only the other names are looked up.
-absl::Status ResolvePacked(const Scope& scope, const Repeated<std::string>& names,
-                           v1::ResolveResponse& response) {
-  const KeyTable* table = scope.resolver.sources()[0].id == kFirstLooseSource
-                              ? scope.snapshot->source().keys.get()
-                              : nullptr;
-  std::vector<AssetIdentity> found(names.size());
-  std::vector<std::string> others;
-  if (table != nullptr) found = table->Find({names.begin(), names.end()});
-  for (int i = 0; i < names.size(); ++i) {
-    if (found[i].type == AssetType::kNone) others.push_back(names[i]);
-  }
-  ASSIGN_OR_RETURN(const auto matches, scope.resolver.Resolve(others));
-  auto match = matches.begin();
-  for (AssetIdentity& asset : found) {
-    if (asset.type == AssetType::kNone) {
-      const auto& other = *match++;
-      asset = other ? AssetIdentity{other->asset.key, other->asset.guid, other->asset.type}
-                    : AssetIdentity{};
-    }
-    response.mutable_keys()->append(asset.key.view());
-    response.add_guids(asset.guid.value);
-    response.add_types(static_cast<v1::AssetType>(asset.type));
-  }
-  return absl::OkStatus();
-}
-
-// Sends descriptors and payloads in chunks, so that memory does not grow with their size.
-template <class Response>
-class ChunkWriter {
- public:
-  ChunkWriter(const Snapshot& snapshot, const MountedSource& source, Leases& leases,
-              Context& context, auto& stream)
-      : snapshot_(snapshot),
-        source_(source),
-        write_([&leases, &context, &stream](const grpc::ByteBuffer& bytes) {
-          return leases.WriteOrCancel([&] { return stream.Write(bytes); },
-                                      [&] { context.TryCancel(); });
-        }) {
-    Name(snapshot, message_.mutable_generation());
-  }
-
-  absl::Status SendDescriptor(const AssetInfo& asset, const Bytes& bytes, uint64_t offset = 0,
-                              uint64_t length = UINT64_MAX) {
-    Describe(asset, source_, message_.mutable_asset());
-    return SendBytes(bytes, offset, length);
-  }
-
-  absl::Status SendPayload(const RowId& id, const ResourceRow& row, uint64_t offset,
-                           uint64_t length) {
-    Describe(id, row, message_.mutable_resource());
-    return SendRange(row.size, offset, length, [&](uint64_t at, uint64_t size, std::string& data) {
-      if (source_.container.get() == &snapshot_) return snapshot_.ReadRange(row, at, size, data);
-      const absl::StatusOr<Bytes> part = source_.container->ReadPayloadRange(id, at, size);
-      if (part.ok()) data = part->view();
-      return part.status();
-    });
-  }
-
-  Response& message() { return message_; }
-
- private:
-  absl::Status SendBytes(const Bytes& bytes, uint64_t offset, uint64_t length) {
-    return SendRange(bytes.size(), offset, length,
-                     [&](uint64_t at, uint64_t size, std::string& data) {
-                       data = bytes.view().substr(at, size);
-                       return absl::OkStatus();
-                     });
-  }
-
-  absl::Status SendRange(uint64_t total, uint64_t offset, uint64_t length, const auto& read) {
-    if (offset > total)
-      return absl::OutOfRangeError(Cat("offset ", offset, " is past the end, at ", total));
-    const uint64_t end = offset + std::min(length, total - offset);
-    do {
-      const std::shared_ptr<std::string> data = buffers_.Take();
-      RETURN_IF_ERROR(read(offset, std::min(kChunkSize, end - offset), *data));
-      message_.set_offset(offset);
-      offset += data->size();
-      Count(Counter::kBytesSent, data->size());
-      if (!write_(WithData(message_, Response::kDataFieldNumber, data)))
-        return absl::CancelledError("the client has gone");
-    } while (offset < end);
-    return absl::OkStatus();
-  }
-
-  const Snapshot& snapshot_;
-  const MountedSource& source_;
-  const std::function<bool(const grpc::ByteBuffer&)> write_;
-  LentBuffers buffers_;
-  Response message_;
-};
 
 template <class Request>
 using ChunkStream = grpc::ServerSplitStreamer<Request, grpc::ByteBuffer>;
@@ -314,7 +148,7 @@ class ContentService final : public v1::ContentService::Service {
                      ScopeFor(context, request.view(),
                               hurries ? FromWire(request.names()) : std::vector<std::string>()));
     Name(*scope.snapshot, response.mutable_generation());
-    if (request.packed()) return ResolvePacked(scope, request.names(), response);
+    if (request.packed()) return scope.ResolvePacked(request.names(), response);
     ASSIGN_OR_RETURN(const auto matches, scope.resolver.Resolve(FromWire(request.names())));
     for (const auto& match : matches) {
       v1::Asset* message = response.add_assets();
@@ -464,7 +298,7 @@ class ContentService final : public v1::ContentService::Service {
     Name(*snapshot, response.mutable_generation());
     response.set_pin(pin);
     response.set_seconds(time.count());
-    ListSources(*snapshot, &response);
+    ListSources(*snapshot, *response.mutable_sources());
     if (snapshot->source().mounts->base != nullptr) return absl::OkStatus();
     if (const auto& file = snapshot->source().data[ResourceKind::kBuffer])
       response.set_buffers_file(ToWire(file->path()));
@@ -482,8 +316,7 @@ class ContentService final : public v1::ContentService::Service {
                                      .frozen = request.frozen(),
                                      .jobs = std::min(request.jobs(), kMostJobs),
                                      .hash_everything = request.hash_everything()}));
-    Summarise(reply, &response);
-    ToWire(reply.report.imported, response.mutable_imported());
+    Describe(reply, response);
     pages_.Cut(response);
     return absl::OkStatus();
   }
@@ -498,44 +331,9 @@ class ContentService final : public v1::ContentService::Service {
                                       .hash_everything = std::exchange(hashes, false)})
                           .status());
     ASSIGN_OR_RETURN(const CookReply reply, cooker_.Status(request.profile(), hashes));
-    Summarise(reply, &response);
-    ToWire(reply.report.pending, response.mutable_pending());
-    ToWire(reply.report.failing, response.mutable_failing());
-    ListSources(*reply.snapshot, &response);
-    for (const SourceFolder& folder : reply.report.mounts) {
-      v1::Mount* mount = response.add_mounts();
-      mount->set_virtual_root(folder.mount);
-      mount->set_path(folder.path);
-      mount->set_id(kFirstLooseSource);
-    }
+    Describe(reply, response);
     pages_.Cut(response);
     return absl::OkStatus();
-  }
-
-  // Nothing is queued for a subscriber: each notice is worked out from where it stands.
-  static absl::StatusOr<v1::SubscribeResponse> NoticeAfter(const v1::Generation& known,
-                                                           const Snapshot& newest) {
-    constexpr uint64_t kMostOneByOne = 16;
-    v1::SubscribeResponse notice;
-    Name(newest, notice.mutable_generation());
-    const Generation since{known.number()};
-    const bool can_tell = known.history() == newest.source().history &&
-                          since >= newest.source().history_start && since < newest.generation();
-    if (can_tell) {
-      const Generation until = newest.generation().number - since.number <= kMostOneByOne
-                                   ? since.Next()
-                                   : newest.generation();
-      ASSIGN_OR_RETURN(const Snapshot::Changes changes, newest.ChangesBetween(since, until));
-      notice.mutable_generation()->set_number(until.number);
-      ToWire(changes.changed, notice.mutable_changed());
-      ToWire(changes.removed, notice.mutable_removed());
-    }
-    if (!can_tell || notice.ByteSizeLong() > kMostNoticeBytes) {
-      notice.clear_changed();
-      notice.clear_removed();
-      notice.set_start_afresh(true);
-    }
-    return notice;
   }
 
   absl::Status Answer(Context& context, const v1::SubscribeRequest& request,

@@ -11,40 +11,15 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cooker/project/diagnostic_codes.h"
+#include "cooker/project/rule_reader.h"
 #include "format/virtual_path.h"
 
 namespace content {
 namespace {
 
-// So that settings have one reader, for metas and for rules.
-Json ToJson(std::string_view key, const toml::node& node) {
-  Json value{.boolean = node.value_or(false),
-             .number = node.value_or(0.0),
-             .string = node.value_or(std::string()),
-             .key = std::string(key)};
-  if (node.is_boolean()) value.kind = Json::Kind::kBool;
-  if (node.is_number() && std::isfinite(value.number)) value.kind = Json::Kind::kNumber;
-  if (node.is_string()) value.kind = Json::Kind::kString;
-  if (const toml::array* array = node.as_array()) {
-    value.kind = Json::Kind::kArray;
-    for (const toml::node& item : *array) value.items.push_back(ToJson("", item));
-  }
-  if (const toml::table* table = node.as_table()) {
-    value.kind = Json::Kind::kObject;
-    for (const auto& [name, item] : *table) value.items.push_back(ToJson(name.str(), item));
-  }
-  return value;
-}
-
-bool IsName(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(),
-                                      [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
-}
-
-class ConfigReader {
+class ConfigReader : RuleReader {
  public:
-  ConfigReader(const KindTable& kinds, Diagnostics& diagnostics)
-      : kinds_(kinds), diagnostics_(diagnostics) {}
+  using RuleReader::RuleReader;
 
   Config Read(const toml::table& root, const std::vector<VersionDefault>& defaults) {
     Config config;
@@ -80,7 +55,6 @@ class ConfigReader {
       config.paks.push_back(ReadPak(*pak, config.paks));
     const std::vector<const toml::table*> rules = Tables(root, "rule");
     for (const toml::table* rule : rules) config.rules.push_back(ReadRule(*rule));
-    // Any rule may set what another declares.
     for (size_t i = 0; i < rules.size(); ++i) ReadSettings(*rules[i], config.rules[i].settings);
     ReadProfiles(Table(root, "profile"), config.profiles);
     for (const toml::table* budget : Tables(root, "budget"))
@@ -99,100 +73,12 @@ class ConfigReader {
   }
 
  private:
-  void Report(const auto& at, std::string message, std::string code = "invalid-config") {
-    const Severity severity = code == "no-effect"     ? Severity::kNote
-                              : code == "unknown-key" ? Severity::kWarning
-                                                      : Severity::kError;
-    diagnostics_.push_back({severity, std::move(code), kConfigFileName, std::move(message),
-                            at.source().begin.line, at.source().begin.column});
-  }
-
-  void CheckKeys(const toml::table& table, const std::vector<std::string>& known) {
-    for (const auto& [key, value] : table) {
-      if (std::count(known.begin(), known.end(), key.str()) > 0) continue;
-      std::string hint = DidYouMean(key.str(), known);
-      const std::string setting = NearestMatch(key.str(), kinds_.settings().NamesForPeople());
-      if (setting == key.str() || (hint.empty() && !setting.empty() &&
-                                   std::count(known.begin(), known.end(), "settings") > 0))
-        hint = Cat("; ", setting, " is a setting, so give a rule or a profile settings = { ",
-                   setting, " = ... }");
-      Report(key, Cat("unknown key ", key.str(), hint), "unknown-key");
-    }
-  }
-
-  std::optional<double> Number(const toml::table& table, std::string_view key, double low,
-                               double high) {
-    const toml::node* node = table.get(key);
-    if (node == nullptr) return std::nullopt;
-    if (const auto number = node->value<double>();
-        node->is_number() && number >= low && number <= high)
-      return number;
-    Report(*node, Cat(key, " must be a number from ", low, " to ", high));
-    return std::nullopt;
-  }
-
-  uint64_t Megabytes(const toml::table& table, std::string_view key, double low,
-                     uint64_t fallback) {
-    return static_cast<uint64_t>(Number(table, key, low, 1e9).value_or(fallback));
-  }
-
-  std::optional<std::string> Text(const toml::table& table, std::string_view key) {
-    const toml::node* node = table.get(key);
-    if (node != nullptr && !node->is_string()) Report(*node, Cat(key, " must be a string"));
-    return table[key].value<std::string>();
-  }
-
-  std::optional<bool> Flag(const toml::table& table, std::string_view key) {
-    const toml::node* node = table.get(key);
-    if (node != nullptr && !node->is_boolean()) Report(*node, Cat(key, " must be true or false"));
-    return table[key].value_exact<bool>();
-  }
-
-  std::string Folder(const toml::table& table, std::string_view key, const std::string& fallback) {
-    std::string path = Text(table, key).value_or(fallback);
-    std::replace(path.begin(), path.end(), '\\', '/');
-    return NormalizePath(path);
-  }
-
-  // One string stands for a list of one.
-  std::vector<std::string> Texts(const toml::table& table, std::string_view key) {
-    const toml::node* node = table.get(key);
-    if (node == nullptr) return {};
-    if (node->is_string()) return {ToNfc(node->as_string()->get())};
-    std::vector<std::string> texts;
-    if (const toml::array* array = node->as_array();
-        array != nullptr && (array->empty() || array->is_homogeneous(toml::node_type::string))) {
-      for (const toml::node& item : *array) texts.push_back(ToNfc(item.as_string()->get()));
-    } else {
-      Report(*node, Cat(key, " must be a list of strings"));
-    }
-    return texts;
-  }
-
-  const toml::table& Table(const toml::table& parent, std::string_view key) {
-    const toml::node* node = parent.get(key);
-    if (node != nullptr && node->is_table()) return *node->as_table();
-    if (node != nullptr) Report(*node, Cat(key, " must be a table"));
-    return empty_;
-  }
-
-  std::vector<const toml::table*> Tables(const toml::table& parent, std::string_view key) {
-    std::vector<const toml::table*> tables;
-    const toml::node* node = parent.get(key);
-    if (node != nullptr && node->is_array_of_tables()) {
-      for (const toml::node& item : *node->as_array()) tables.push_back(item.as_table());
-    } else if (node != nullptr && !(node->is_array() && node->as_array()->empty())) {
-      Report(*node, Cat("write each ", key, " under a heading [[", key, "]]"));
-    }
-    return tables;
-  }
-
   void ReadDefaults(const std::vector<VersionDefault>& defaults, size_t version, Config& config) {
     std::string text;
     for (const VersionDefault& row : defaults) {
       // A program may have only some of the kinds.
       const std::string_view name = row.key.substr(row.key.find('.') + 1);
-      if (!row.key.starts_with("settings.") || kinds_.settings().Find(name) != nullptr)
+      if (!row.key.starts_with("settings.") || kinds().settings().Find(name) != nullptr)
         text += Cat(row.key, " = ", row.values.at(version - 1), "\n");
     }
     const toml::table table = toml::parse(text);
@@ -295,43 +181,13 @@ class ConfigReader {
   std::map<std::string, std::string> ReadTools(const toml::table& table) {
     std::vector<std::string> names;
     std::map<std::string, std::string> tools;
-    for (const Kind& kind : kinds_.all()) {
+    for (const Kind& kind : kinds().all()) {
       if (!kind.tool) continue;
       const std::string& name = names.emplace_back(kind.tool->name);
       if (const auto program = Text(table, name)) tools[name] = *program;
     }
     CheckKeys(table, names);
     return tools;
-  }
-
-  Rule ReadRule(const toml::table& table) {
-    CheckKeys(table,
-              {"match", "importer", "settings", "command", "extension", "declare", "environment"});
-    Rule rule{
-        Texts(table, "match"), Text(table, "importer").value_or(""), {}, table.source().begin.line};
-    if (!table.contains("match")) Report(table, "a rule needs match, a list of globs");
-    if (!rule.importer.empty() && kinds_.Named(rule.importer) == nullptr) {
-      std::vector<std::string> names;
-      for (const Kind& kind : kinds_.all()) names.push_back(kind.name);
-      Report(*table.get("importer"), Cat("there is no importer ", rule.importer,
-                                         "; the importers are ", Join(names, ", ")));
-    }
-    ReadCommand(table, rule);
-    return rule;
-  }
-
-  void ReadSettings(const toml::table& table, SettingValues& settings) {
-    for (const auto& [key, node] : Table(table, "settings")) {
-      const std::string json = WriteJson(ToJson("", node));
-      const auto value = JsonDocument::Parse(json);
-      const absl::Status status =
-          value.ok() ? kinds_.settings().Read(std::string(key.str()), (*value)->root(), settings,
-                                              declared_)
-                     : value.status();
-      if (!status.ok())
-        Report(key, std::string(status.message()),
-               absl::IsNotFound(status) ? "unknown-key" : "invalid-config");
-    }
   }
 
   // A profile starts from a built-in one as this file leaves it, so those are read first.
@@ -382,75 +238,6 @@ class ConfigReader {
     return budget;
   }
 
-  void ReadCommand(const toml::table& table, Rule& rule) {
-    const toml::node* node = table.get("command");
-    if (node == nullptr) {
-      if (rule.importer == kCommandKind || table.contains("extension") ||
-          table.contains("declare") || table.contains("environment"))
-        Report(table, "the rule needs a command, a list of a program and its arguments");
-      return;
-    }
-    if (!node->is_array() || !node->is_homogeneous(toml::node_type::string))
-      return Report(
-          *node,
-          R"(command must be a list of a program and its arguments, such as ["tool", "{input}", "{output}"]; no shell runs it)");
-    if (rule.importer.empty()) rule.importer = kCommandKind;
-    std::vector<std::string>& command = rule.settings[kCommandSetting].texts;
-    for (const toml::node& argument : *node->as_array()) {
-      const std::string& text = command.emplace_back(argument.as_string()->get());
-      const size_t open = text.find('{');
-      const std::string word =
-          open == std::string::npos ? "" : text.substr(open, text.find('}', open) - open + 1);
-      const std::string meant =
-          word.size() < 5 ? ""
-                          : NearestMatch(word, {"{input}", "{output}", "{depfile}", "{profile}",
-                                                "{project}", "{output_dir}", "{settings}"});
-      if (!meant.empty() && meant != word)
-        Report(argument, Cat(word, " is no placeholder; did you mean ", meant, "?"), "unknown-key");
-    }
-    if (!CommandHas(rule.settings, "{output}") &&
-        (rule.importer != kCommandKind || !HasManyOutputs(rule.settings)))
-      Report(*node, Cat("the command must be told where to write, with {output}",
-                        rule.importer == kCommandKind ? " or {output_dir}" : ""));
-    ReadEnvironment(table, rule);
-    ReadDeclarations(table, rule);
-    std::string& extension =
-        rule.settings[kExtensionSetting].texts.emplace_back(Text(table, "extension").value_or(""));
-    if (!extension.empty() && !extension.starts_with('.')) extension.insert(0, ".");
-    if (extension.size() > 16 || extension.ends_with('.') ||
-        extension.find('/') != std::string::npos || !CheckRelativePath("output" + extension).ok())
-      Report(*table.get("extension"),
-             R"(extension must be a short ending for a file's name, such as ".spv")");
-  }
-
-  void ReadEnvironment(const toml::table& table, Rule& rule) {
-    for (const std::string& name : Texts(table, kEnvironmentSetting)) {
-      if (!IsName(name))
-        Report(*table.get(kEnvironmentSetting),
-               Cat("environment lists the names of variables, and ", name, " is none"));
-      rule.settings[kEnvironmentSetting].texts.push_back(name);
-    }
-  }
-
-  void ReadDeclarations(const toml::table& table, Rule& rule) {
-    for (const auto& [key, node] : Table(table, "declare")) {
-      const std::string name(key.str());
-      const std::string fallback = WriteJson(ToJson("", node));
-      const std::string_view type = TypeOfJson(declared_.emplace(name, fallback).first->second);
-      if (!IsName(name) || fallback == "null") {
-        Report(key,
-               "a setting is declared by a name of letters, digits and underscores, with a "
-               "default that is a number, a string, true or false, a list or a table");
-      } else if (type != TypeOfJson(fallback)) {
-        Report(key, Cat("an earlier rule declares ", name, " as ", type, "; rename one of them"));
-      }
-      rule.settings[Cat(kDeclaredTable, ".", name)] = {0, {fallback}};
-    }
-    if (table.contains("declare") && !CommandHas(rule.settings, "{settings}"))
-      Report(*table.get("declare"), "the command is not given these; add {settings} to it",
-             "no-effect");
-  }
-
   Severity ReadSeverity(const toml::node& node) {
     for (const Severity severity : {Severity::kNote, Severity::kWarning, Severity::kError}) {
       if (node.value<std::string_view>() == SeverityName(severity)) return severity;
@@ -458,11 +245,6 @@ class ConfigReader {
     Report(node, R"(a severity must be "error", "warning" or "note")");
     return Severity::kError;
   }
-
-  const KindTable& kinds_;
-  Diagnostics& diagnostics_;
-  Declared declared_;  // By all the rules.
-  toml::table empty_;
 };
 
 }  // namespace
