@@ -68,14 +68,17 @@ void LinkTable::SetInputs(std::string_view source, const std::map<std::string, H
     if (path != source)
       db_.Run("UPDATE files SET ignored = ?2 WHERE path = ?1 AND ignored = 3 - ?2", path, ignored);
   };
-  const std::vector<std::string> old = InputsOf(source);
-  for (const std::string& path : old) {
-    if (!inputs.contains(path)) mark(path, 1);
+  for (const std::string& path : InputsOf(source)) {
+    if (inputs.contains(path)) continue;
+    db_.Run("DELETE FROM inputs WHERE profile = ? AND source = ? AND path = ?", profile_, source,
+            path);
+    mark(path, 1);
   }
-  if (!old.empty())
-    db_.Run("DELETE FROM inputs WHERE profile = ? AND source = ?", profile_, source);
   for (const auto& [path, hash] : inputs) {
-    db_.Run("INSERT OR FAIL INTO inputs VALUES (?,?,?,?)", profile_, source, path, hash);
+    db_.Run(
+        "INSERT OR FAIL INTO inputs VALUES (?,?,?,?) ON CONFLICT DO UPDATE SET hash = ?4 WHERE "
+        "hash != ?4",
+        profile_, source, path, hash);
     mark(path, 2);
   }
 }
@@ -83,9 +86,14 @@ void LinkTable::SetInputs(std::string_view source, const std::map<std::string, H
 void LinkTable::SetTopics(std::string_view source, const std::set<uint64_t>& topics) {
   const std::optional<int64_t> link = db_.One<int64_t>(SELECT_LINK_ID, profile_, source);
   if (!link) return;
-  db_.Run("DELETE FROM topics WHERE link = ?", *link);
-  for (const uint64_t topic : topics)
-    db_.Run("INSERT OR IGNORE INTO topics VALUES (?,?)", *link, topic);
+  // Most stay from one link to the next, and each that is written dirties a page of its own.
+  std::set<uint64_t> added = topics;
+  for (const uint64_t topic : db_.All<uint64_t>("SELECT topic FROM topics WHERE link = ?", *link)) {
+    if (added.erase(topic) == 0)
+      db_.Run("DELETE FROM topics WHERE link = ? AND topic = ?", *link, topic);
+  }
+  for (const uint64_t topic : added)
+    db_.Run("INSERT OR FAIL INTO topics VALUES (?,?)", *link, topic);
 }
 
 std::vector<ImageUseRecord> LinkTable::UsesBy(std::string_view source) const {

@@ -15,8 +15,8 @@ using Type = Request::Type;
 
 constexpr auto kNever = CookLoop::Clock::time_point::max();
 constexpr auto kPollInterval = 1s;
-constexpr auto kLeastPublishInterval = 500ms;
-constexpr auto kLeastPublishIntervalWithoutDaemon = 5s;
+constexpr auto kShortPublishInterval = 500ms;
+constexpr auto kLongPublishInterval = 5s;
 // Publishing this many sources costs little more than publishing one.
 constexpr size_t kFewSources = 64;
 constexpr int kMostTidyings = 3;
@@ -194,11 +194,15 @@ bool CookLoop::IsPublishDue() {
   if (!cooking_) return is_dirty && watch_ != nullptr;
   if (CountPending() == 0) return true;
   const Clock::time_point now = Clock::now();
-  if (publish_at_ == kNever)
-    publish_at_ =
-        now + std::max<Clock::duration>(
-                  watch_ != nullptr ? kLeastPublishInterval : kLeastPublishIntervalWithoutDaemon,
-                  9 * publish_took_);
+  unpublished_since_ = std::min(unpublished_since_, now);
+  // Whatever is published halfway must be placed again in the next stage, so that is put off while
+  // many sources are done and many are to come.
+  if (watch_ == nullptr || (CountPending() > kFewSources && CountUnpublished() > kFewSources))
+    put_off_at_ = now;
+  publish_at_ =
+      std::max(unpublished_since_ + 9 * publish_took_,
+               std::min(unpublished_since_ + kLongPublishInterval,
+                        std::max(unpublished_since_, put_off_at_) + kShortPublishInterval));
   if (now >= publish_at_) return true;
   if (watch_ == nullptr ||
       (CountUnpublished() > kFewSources && now < published_at_ + 9 * publish_took_))
@@ -234,7 +238,7 @@ absl::Status CookLoop::Publish() {
   ASSIGN_OR_RETURN(const bool made_a_generation,
                    PublishRoots(*open_, {cooking_, cooking_ || !repairs.empty(), CurrentIntent()}));
   has_published_ = true;
-  publish_at_ = kNever;
+  publish_at_ = unpublished_since_ = kNever;
   published_at_ = Clock::now();
   publish_took_ = published_at_ - start;
   TimeSave(made_a_generation);

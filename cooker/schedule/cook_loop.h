@@ -89,6 +89,8 @@ class CookLoop {
   Clock::time_point wake_at_;
   Clock::time_point poll_at_ = Clock::time_point::max();
   Clock::time_point publish_at_ = Clock::time_point::max();
+  Clock::time_point unpublished_since_ = Clock::time_point::max();
+  Clock::time_point put_off_at_;
   Clock::time_point published_at_;
   Clock::duration publish_took_{};
   Clock::time_point shown_at_;

@@ -143,8 +143,8 @@ Task* LinkRunner::NextToLink(Pace pace, Clock::time_point& wake) {
   return task != nullptr && link_load_.AheadOf(*task) < link_window ? task : nullptr;
 }
 
-// Null if the source is gone.
-std::shared_ptr<const SourceFacts> LinkRunner::FactsOf(const Task& task) {
+// Null if the source is gone. Its settings are left for the link's thread to work out.
+std::shared_ptr<SourceFacts> LinkRunner::FactsOf(const Task& task) {
   const Project& project = services_.sources.project();
   std::optional<SourceRecord> source = SourceTable(services_.database).Find(task.source);
   if (!source || !source->present() ||
@@ -155,17 +155,14 @@ std::shared_ptr<const SourceFacts> LinkRunner::FactsOf(const Task& task) {
                     .outcomes = task.outcomes,
                     .not_coming = task.not_coming,
                     .linked_again = task.linked_again};
-  const auto& profiles = project.config().profiles;
-  if (const auto found = profiles.find(profile_.name); found != profiles.end())
-    facts.settings = found->second.Apply(project.kinds().settings(), facts.source.settings);
   if (const Kind* kind = project.kinds().Named(facts.source.importer);
       kind != nullptr && kind->takes_usage)
     facts.usages = LinkTable(services_.database, profile_.id).UsagesOf(task.source);
-  return std::make_shared<const SourceFacts>(std::move(facts));
+  return std::make_shared<SourceFacts>(std::move(facts));
 }
 
 void LinkRunner::StartLink(Task& task) {
-  const std::shared_ptr<const SourceFacts> facts = FactsOf(task);
+  const std::shared_ptr<SourceFacts> facts = FactsOf(task);
   if (facts == nullptr) {
     EndMayUseImages(task);
     NoteCommit(task.epoch);
@@ -188,12 +185,14 @@ void LinkRunner::StartLink(Task& task) {
                                  services_.sources.epoch(), arrival};
   link_load_.Add(out.urgency);
 
-  services_.background.RunLink(out.ticket, [this, project, arrival, ticket = out.ticket,
+  services_.background.RunLink(out.ticket, [this, project, facts, arrival, ticket = out.ticket,
                                             base = services_.sources.configuration().mounts->base] {
     const CatalogView view({project, services_.read_from_other_threads, profile_.id, kNewest,
                             services_.workers, *ticket, base, &services_.store});
-    LinkResult result = Link(*arrival->facts, view);
-    const std::string& source = arrival->facts->source.path;
+    if (project->config().profiles.contains(facts->profile))
+      facts->settings = view.InProfile(facts->profile, facts->source.settings);
+    LinkResult result = Link(*facts, view);
+    const std::string& source = facts->source.path;
     if (Needs* needs = std::get_if<Needs>(&result))
       return Background::Then([this, source, needs = std::move(*needs)] {
         EndLink(source);

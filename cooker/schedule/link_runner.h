@@ -98,7 +98,7 @@ class LinkRunner {
 
   Task* NextToLink(Pace pace, Clock::time_point& wake);
   void StartLink(Task& task);
-  std::shared_ptr<const SourceFacts> FactsOf(const Task& task);
+  std::shared_ptr<SourceFacts> FactsOf(const Task& task);
   void EndLink(const std::string& source);
   void EndMayUseImages(Task& task);
   void Provide(Task& task, const Needs& needs);
