@@ -4,6 +4,7 @@
 #include "base/file_system.h"
 #include "base/path.h"
 #include "index/catalog.h"
+#include "index/link_table.h"
 #include "index/read_catalog.h"
 #include "index/root_table.h"
 #include "index/schema.h"
@@ -80,6 +81,21 @@ TEST_F(CatalogTest, AReaderSeesOneCommitForAsLongAsItLives) {
   EXPECT_THAT(seen, ElementsAre("a"));
   ASSERT_TRUE(readers->Read(look).ok());
   EXPECT_THAT(seen, ElementsAre("a", "b"));
+}
+
+TEST_F(CatalogTest, ALinksInputsAndTopicsReplaceThoseOfItsLastLink) {
+  const auto catalog = Open();
+  LinkTable links(catalog->database(), 1);
+  links.Put({.source = "a"});
+  links.SetInputs("a", {{"changed", HashBytes("old")}, {"gone", {}}, {"kept", {}}});
+  links.SetTopics("a", {1, UINT64_MAX});
+  links.SetInputs("a", {{"changed", HashBytes("new")}, {"kept", {}}, {"new", {}}});
+  links.SetTopics("a", {2, UINT64_MAX});
+  EXPECT_THAT(links.InputsOf("a"), testing::ElementsAre("changed", "kept", "new"));
+  EXPECT_EQ(LinkTable::ReadersOf(catalog->database(), "changed").at(0).hash, HashBytes("new"));
+  EXPECT_FALSE(links.HasTopic(1));
+  EXPECT_TRUE(links.HasTopic(2));
+  EXPECT_TRUE(links.HasTopic(UINT64_MAX));
 }
 
 TEST_F(CatalogTest, AnAssetIsInTheGenerationsFromItsBirthUntilItsDeath) {

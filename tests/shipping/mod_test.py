@@ -69,6 +69,10 @@ class ModTest(ExampleTest):
         self.game.ctl("pack", "../patch.pak", "--base", "../game.pak")
         self.assertEqual(self.mod.said("validate", "../game.pak", "../patch.pak", "../mod.pak"), [])
 
+    def test_a_pak_with_nothing_of_its_own_is_warned_of(self):
+        self.release()
+        self.assert_one(self.mod.said("pack", "../mod.pak"), "adds nothing to its base")
+
     def test_an_image_is_cooked_for_each_use_that_the_base_makes_of_it(self):
         self.game.paint("assets/Dents.png", 8)
         self.game.write("assets/Tin.mat", {"shader": "lit", "textures": {
