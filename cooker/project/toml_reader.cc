@@ -8,12 +8,13 @@
 
 namespace content {
 
-void TomlReader::ReportAt(toml::source_position position, std::string message, std::string code) {
+void TomlReader::ReportAt(toml::source_position position, const std::string& message,
+                          const std::string& code) {
   const Severity severity = code == "no-effect"     ? Severity::kNote
                             : code == "unknown-key" ? Severity::kWarning
                                                     : Severity::kError;
-  diagnostics_.push_back({severity, std::move(code), kConfigFileName, std::move(message),
-                          position.line, position.column});
+  diagnostics_.push_back(
+      {severity, code, kConfigFileName, message, position.line, position.column});
 }
 
 void TomlReader::CheckKeys(const toml::table& table, const std::vector<std::string>& known) {

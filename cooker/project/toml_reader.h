@@ -23,8 +23,9 @@ class TomlReader {
   const KindTable& kinds() const { return kinds_; }
 
   // `at` is a key or a node.
-  void Report(const auto& at, std::string message, std::string code = "invalid-config") {
-    ReportAt(at.source().begin, std::move(message), std::move(code));
+  void Report(const auto& at, const std::string& message,
+              const std::string& code = "invalid-config") {
+    ReportAt(at.source().begin, message, code);
   }
   void CheckKeys(const toml::table& table, const std::vector<std::string>& known);
 
@@ -40,7 +41,8 @@ class TomlReader {
   std::vector<const toml::table*> Tables(const toml::table& parent, std::string_view key);
 
  private:
-  void ReportAt(toml::source_position position, std::string message, std::string code);
+  void ReportAt(toml::source_position position, const std::string& message,
+                const std::string& code);
 
   const KindTable& kinds_;
   Diagnostics& diagnostics_;
