@@ -17,6 +17,11 @@ namespace content {
 namespace {
 
 constexpr char kDriver[] = "contentd-meta";
+// When a driver cannot run, git reports a conflict in a file that has only our side and no marks,
+// which looks resolved. So in that case the meta is merged by line.
+constexpr char kDriverArguments[] =
+    " merge-meta %O %A %B; code=$?; [ $code -le 1 ] && exit $code; "
+    "git merge-file -L ours -L base -L theirs %A %O %B";
 
 // The first line of its output, or nothing if it fails.
 std::optional<std::string> RunInShell(const std::vector<std::string>& words) {
@@ -29,6 +34,8 @@ std::set<std::string> LargeExtensions() {
   std::set<std::string> extensions = {".bin", ".blend", ".kra", ".ma",  ".max",
                                       ".mb",  ".psd",   ".spp", ".tif", ".tiff"};
   for (const Kind& kind : AllKinds().all()) {
+    // People write these as JSON, and merge them by line.
+    if (kind.may_hold_guid) continue;
     for (const std::string& extension : kind.extensions) {
       if (kind.method == Kind::Method::kImport || kind.media.contains(extension))
         extensions.insert(extension);
@@ -96,7 +103,7 @@ DriverSetup SetUpMergeDriver(const std::string& root) {
   // Git replaces its own %-words before the shell sees the line.
   const std::string driver =
       Cat(is_on_path ? "contentctl" : absl::StrReplaceAll(ShellWord(self), {{"%", "%%"}}),
-          " merge-meta %O %A %B");
+          kDriverArguments);
   const std::string key = Cat("merge.", kDriver, ".driver");
   DriverSetup setup;
   if (git({"config", "--get", key}) != driver) {

@@ -316,6 +316,9 @@ class InitTest(CheckoutTest):
         self.assertEqual(self.attributes(game, "assets/a.wav")["filter"], "unset")
         self.assertEqual(self.attributes(game, "assets/a.glb.meta"),
                          {"text": "auto", "eol": "lf", "merge": "contentd-meta"})
+        for extension in ["scene", "prototype", "mat", "texture", "sprites", "gltf", "lua"]:
+            self.assertEqual(self.attributes(game, f"assets/a.{extension}"),
+                             {"text": "auto", "eol": "lf"})
         self.assertEqual(self.attributes(game, "docs/a.png"), {})
         again = game.ctl("init")
         self.assertEqual((again["created"], again["merge_driver_set"]), ([], False))
@@ -328,7 +331,7 @@ class InitTest(CheckoutTest):
         self.assertEqual(game.ctl("init")["created"], [])
         self.assertEqual(game.ctl("init", "--git")["created"], [".gitattributes"])
 
-    def test_git_merges_neighbouring_keys_and_stops_at_a_real_conflict(self):
+    def with_settings_on_branches(self):
         game = self.project()
         game.git("init")
         game.ctl("init")
@@ -337,6 +340,20 @@ class InitTest(CheckoutTest):
             game.git("switch", "--create", branch, *([] if branch == "base" else ["base"]))
             game.write("a.glb.meta", json.dumps({"settings": settings}))
             game.commit()
+        return game
+
+    def test_where_git_cannot_run_contentctl_both_sides_are_kept(self):
+        game = self.with_settings_on_branches()
+        key = "merge.contentd-meta.driver"
+        driver = game.git("config", key).strip()
+        game.git("config", key, "./uninstalled" + driver[driver.index(" merge-meta"):])
+        game.try_git("merge", "b")
+        self.assertEqual(game.git("status", "--porcelain"), "UU assets/a.glb.meta\n")
+        self.assertRegex((game.root / "assets/a.glb.meta").read_text(),
+                         r"<<<<<<< ours\n.*scale.*\n=======\n.*lods")
+
+    def test_git_merges_neighbouring_keys_and_stops_at_a_real_conflict(self):
+        game = self.with_settings_on_branches()
         game.git("merge", "b")
         self.assertEqual(game.meta("a.glb")["settings"], {"scale": 3, "lods": 1})
         self.assertIn("settings.scale", game.try_git("merge", "a").stdout)
