@@ -20,6 +20,8 @@ if ldd "any folder"/bin/* | grep ' => ' |
   grep -vE "$scratch/any folder/|lib(c|dl|gcc_s|m|pthread|resolv|rt|stdc\+\+)\.so"; then exit 1; fi
 grep -q 'libassimp.*: assimp ' "any folder/licences/README"
 test -s "any folder/licences/common-licenses/Apache-2.0"
+sed -nE 's/^\]\(([^:#)]+)[#)].*/\1/p' <(grep -ohE '\]\([^)]*\)' "any folder"/docs/*.md) |
+  (cd "any folder/docs" && xargs ls -d >/dev/null)
 
 mkdir bin
 ln -s "$scratch/any folder"/bin/* bin

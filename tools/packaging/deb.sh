@@ -4,6 +4,7 @@
 set -euo pipefail
 source tools/packages.sh
 source tools/packaging/licences.sh
+source tools/packaging/manual.sh
 
 require_packages dpkg-dev
 bazel build //server:contentd //contentctl
@@ -42,8 +43,7 @@ install -D -t "$top/usr/bin" bazel-bin/server/contentd bazel-bin/contentctl/cont
 install -D -m 644 -t "$top/lib/systemd/system" deploy/contentd-cook-server.service
 install -D -m 644 -t "$top/usr/lib/systemd/user" deploy/contentd@.service
 install -D -m 644 deploy/contentd-cook-server.default "$top/etc/default/contentd-cook-server"
-install -D -m 644 -t "$top/usr/share/doc/contentd" README.md
-install -D -m 644 -t "$top/usr/share/doc/contentd/docs" docs/*
+add_manual "$top/usr/share/doc/contentd"
 install -D -m 644 -t "$top/usr/share/contentd/schemas" schemas/*.json
 install -D -t "$top/usr/share/contentd" deploy/ci.sh
 install -D deploy/postinst.sh "$top/DEBIAN/postinst"

@@ -4,6 +4,7 @@
 set -euo pipefail
 source tools/packages.sh
 source tools/packaging/licences.sh
+source tools/packaging/manual.sh
 
 # Those of glibc 2.34 and GCC 12.
 readonly NEWEST_SYMBOLS=(GLIBC_2.34 GLIBCXX_3.4.30 CXXABI_1.3.13 GCC_12.0.0)
@@ -16,9 +17,7 @@ trap 'rm -rf "$work"' EXIT
 top=$work/contentd-linux-x64
 
 install -D -t "$top/bin" bazel-bin/server/contentd bazel-bin/contentctl/contentctl
-install -D -m 644 -t "$top" README.md LICENSE
-install -D -m 644 -t "$top/docs" docs/*
-install -D -m 644 -t "$top/schemas" schemas/*.json
+add_manual "$top"
 strip --strip-unneeded "$top"/bin/*
 mkdir "$top/lib" "$top/licences"
 licences_of_linked_in >"$top/licences/linked-in.txt"

@@ -5,6 +5,7 @@
 set -euo pipefail
 source tools/packages.sh
 source tools/packaging/licences.sh
+source tools/packaging/manual.sh
 source tools/packaging/private_apt.sh
 
 readonly CACHE=$HOME/.cache/contentd/windows
@@ -84,9 +85,7 @@ llvm-dlltool -m i386:x86-64 -d "$top/lib/content.def" -l "$top/lib/content.lib"
 install -D -m 644 -t "$top/lib/cmake/content" client/windows/content-config.cmake
 mkdir "$top/csharp" "$top/licences"
 python3 tools/packaging/bindings.py cs "${HEADERS[@]}" >"$top/csharp/ContentNative.cs"
-install -m 644 README.md LICENSE "$top"
-install -D -m 644 -t "$top/docs" docs/*
-install -D -m 644 -t "$top/examples" examples/inspect.c
+add_manual "$top"
 for name in "${LIBRARIES[@]}"; do cp "$libraries/$name/debian/copyright" "$top/licences/$name.txt"; done
 cp /usr/share/doc/gcc-mingw-w64-base/copyright "$top/licences/gcc-runtime.txt"
 cp /usr/share/doc/mingw-w64-common/copyright "$top/licences/mingw-w64.txt"
