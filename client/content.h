@@ -103,8 +103,8 @@ typedef struct {
   uint32_t no_wait;     // Take what is cooked now, without waiting for what has been saved.
 } content_daemon_options;
 
-// Take a project's folder, or an address such as "127.0.0.1:7460". `profile` may be null. These two
-// are not in the runtime library.
+// Take an address such as "127.0.0.1:7460", or on Linux a project's folder. They fail if no daemon
+// is there. `profile` may be null. These two are not in the runtime library.
 int content_loader_add_daemon(content_loader* loader, const char* place, const char* profile,
                               uint16_t* id);
 int content_loader_add_daemon_with(content_loader* loader, const char* place,

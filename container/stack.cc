@@ -67,11 +67,12 @@ void Stack::CheckFit(size_t layer, Diagnostics& faults) const {
     const absl::StatusOr<Hash128> digest = Digest();
     if (!digest.ok()) return faults.push_back(ToDiagnostic(digest.status(), below));
     if (*digest == record.before) return;
-    return report("wrong-base",
-                  Cat("it is a patch for content with the digest ", record.before.ToHex(), ", and ",
-                      layer == 0 ? "nothing is below it" : Cat(below, " has ", digest->ToHex()),
-                      "; put it on exactly the paks that it was packed against, in their order, "
-                      "and below any other DLC or mod"));
+    return report(
+        "wrong-base",
+        Cat("it is a patch for content with the digest ", record.before.ToHex(), ", and ",
+            layer == 0 ? "nothing is below it" : Cat(below, " has ", digest->ToHex()),
+            "; add it as a layer on exactly the paks that it was packed against, in their order, "
+            "and below any other DLC or mod"));
   }
   for (const NeededAsset& need : record.needs) {
     const auto found = held_.find(AssetKey::Of(need.path));

@@ -1,9 +1,10 @@
 // Prints each asset of a pak or a running project as `contentctl inspect --json` does, one to a
 // line, through the C API alone.
 //
-//   inspect PROJECT|PAK
+//   inspect PAK|HOST:PORT|PROJECT
 
 #include <content/client/content_views.h>
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -457,15 +458,24 @@ static void print_asset(void* unused, const content_asset_info* listed) {
   content_asset_release(asset);
 }
 
+static int is_pak(const char* place) {
+  const char* dot = strrchr(place, '.');
+  return dot != NULL && strlen(dot) == 4 && tolower((unsigned char)dot[1]) == 'p' &&
+         tolower((unsigned char)dot[2]) == 'a' && tolower((unsigned char)dot[3]) == 'k';
+}
+
 int main(int argc, char** argv) {
-  if (argc != 2 || content_api_version() < CONTENT_API_VERSION) {
-    fprintf(stderr, "usage: inspect PROJECT|PAK, with libcontent 0.2.0 or later; this is %s\n",
-            content_version());
+  if (argc != 2) {
+    fputs("usage: inspect PAK|HOST:PORT, or on Linux the folder of a daemon's project\n", stderr);
+    return 2;
+  }
+  if (content_api_version() < CONTENT_API_VERSION) {
+    fprintf(stderr, "the library, %s, is older than this program's headers\n", content_version());
     return 2;
   }
   loader = content_loader_create();
-  check(strstr(argv[1], ".pak") != NULL ? content_loader_add_pak(loader, argv[1], NULL)
-                                        : content_loader_add_daemon(loader, argv[1], NULL, NULL));
+  check(is_pak(argv[1]) ? content_loader_add_pak(loader, argv[1], NULL)
+                        : content_loader_add_daemon(loader, argv[1], NULL, NULL));
   check(content_loader_list(loader, "/", 1, print_asset, NULL));
   content_loader_destroy(loader);
   return 0;

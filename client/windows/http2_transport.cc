@@ -174,7 +174,11 @@ class Http2Call final : public TransportCall {
   }
 
   absl::Status Connect() {
-    ASSIGN_OR_RETURN(std::unique_ptr<ByteStream> stream, ConnectSocket(route().address, limit_));
+    auto socket = ConnectSocket(route().address, limit_);
+    if (absl::IsUnavailable(socket.status()))
+      return absl::UnavailableError(Cat(std::string(socket.status().message()),
+                                        "; is it running, with that --listen address?"));
+    ASSIGN_OR_RETURN(std::unique_ptr<ByteStream> stream, std::move(socket));
     if (route().tls) {
       ASSIGN_OR_RETURN(stream,
                        route().tls->Secure(std::move(stream), route().address.host, limit_));

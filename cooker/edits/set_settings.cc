@@ -65,7 +65,8 @@ absl::Status PlanMeta(const EditContext& context, const SourceRecord& source,
   if (const auto root = JsonDocument::Parse(before);
       !root.ok() || !(*root)->root().Is(Json::Kind::kObject))
     return absl::FailedPreconditionError(
-        Cat(path, " is not a JSON object, so nothing was changed; mend it first"));
+        Cat(path, " cannot be read, so nothing was changed: ",
+            root.ok() ? "it is not a JSON object" : ToDiagnostic(root.status()).message));
   std::string text = before;
   for (const auto& [name, value] : assignments) {
     const size_t dot = name.find('.');

@@ -45,7 +45,8 @@ Diagnostic UnwrittenMeta(const SourceRecord& source) {
     return {
         Severity::kWarning, "meta-not-written", source.path,
         Cat("its GUIDs could not be saved in ", MetaPath(source.path), ": ", source.meta_error)};
-  const std::string remedy = "; a cook without --frozen, while git is not busy, writes it";
+  const std::string remedy =
+      "; the next cook writes it, unless that is --frozen or git is in a merge or rebase";
   if (source.meta_hash.empty())
     return {Severity::kWarning, "missing-meta", source.path, "it has no meta" + remedy};
   return {Severity::kWarning, "outdated-meta", source.path,

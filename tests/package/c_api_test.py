@@ -39,7 +39,7 @@ class CApiTest(unittest.TestCase):
             config.write("[profile.mobile]\nsettings = { lods = 2, meshlets = true }\n")
         cls.pak = cls.scratch / "game.pak"
         cls.ctl("pack", cls.pak, "--compress", "--profile", "mobile")
-        for name, source in [("inspect", "examples/inspect.c"),
+        for name, source in [("inspect", "examples/inspect.c"), ("play", "examples/game.c"),
                              ("engine", "tests/package/engine.c")]:
             run("gcc", "-std=c99", "-Wall", "-Werror", source, "-o", cls.scratch / name,
                 f"-I{cls.prefix}/include", cls.library, f"-Wl,-rpath,{cls.library.parent}")
@@ -63,6 +63,37 @@ class CApiTest(unittest.TestCase):
                 self.assert_inspects_alike(self.project)
             finally:
                 daemon.terminate()
+
+    def test_the_c_game_loads_a_patch_and_reloads_a_save(self):
+        project = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (project / "assets").mkdir()
+        play = [self.scratch / "play", "/Content/Yard.scene"]
+        paks = [project / "game.pak", project / "patch.pak"]
+
+        def save(nodes):
+            (project / "assets/Yard.scene").write_text(json.dumps({"nodes": [{}] * nodes}))
+
+        save(1)
+        run(CONTENTCTL, "--project", project, "pack", paks[0])
+        save(2)
+        run(CONTENTCTL, "--project", project, "pack", paks[1], "--base", paks[0])
+        self.assertEqual(run(*play, *paks), "loaded /Content/Yard.scene: 2 nodes\n")
+
+        daemon = self.enterContext(subprocess.Popen(
+            ["server/contentd", "--project", project], stderr=subprocess.PIPE, text=True))
+        self.addCleanup(daemon.terminate)
+        next(line for line in daemon.stderr if "listening on" in line)
+        game = self.enterContext(subprocess.Popen(
+            [*play, "--daemon", project], stdout=subprocess.PIPE, text=True))
+        self.addCleanup(game.terminate)
+        self.assertEqual(game.stdout.readline(), "loaded /Content/Yard.scene: 2 nodes\n")
+        save(3)
+        self.assertEqual(game.stdout.readline(), "reloaded /Content/Yard.scene: 3 nodes\n")
+
+        (project / "assets/Broken.scene").write_text("{")
+        refused = subprocess.run([play[0], "/Content/Broken.scene", "--daemon", project],
+                                 capture_output=True, text=True)
+        self.assertRegex(refused.stderr, "no asset /Content/Broken.scene .*contentctl status")
 
     def test_an_engine_brings_its_own_reads_and_jobs(self):
         self.assertEqual(run(self.scratch / "engine", self.pak), "all is well\n")

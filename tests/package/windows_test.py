@@ -323,7 +323,8 @@ class DaemonTest(ProjectTest):
     def test_what_is_no_daemon_is_refused_with_the_likely_cause(self):
         with socket.create_server(("127.0.0.1", 0)) as taken:
             free = f"127.0.0.1:{taken.getsockname()[1]}"
-        self.assertIn(f"cannot reach contentd at {free}", self.windows.refusal("daemon", free))
+        self.assertRegex(self.windows.refusal("daemon", free),
+                         f"cannot reach contentd at {free}.*is it running")
         self.start("127.0.0.1:0", "--http", free)
         self.assertIn("--listen address", self.windows.refusal("daemon", free))
         self.ctl("certificate", "--credentials", self.folder / "other", "cook.example")
