@@ -58,9 +58,15 @@ function browserTest(name, check) {
 /** What the 3D view shows, once whatever is due has been drawn. */
 async function picture(page) {
   await page.getByRole("button", { name: "Frame" }).waitFor();
+  // On a busy machine the daemon may answer late. The page then shows a banner, which shrinks and dims the view.
+  const banner = page.locator("#offline");
+  await banner.waitFor({ state: "hidden" });
   await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-  const { x, y, width, height } = await page.locator("#stage canvas").boundingBox();
-  return (await page.screenshot({ clip: { x: x + 8, y: y + 60, width: width - 16, height: height - 68 } })).toString("base64");
+  const canvas = page.locator("#stage canvas");
+  const { x, y, width, height } = await canvas.boundingBox();
+  const shot = await page.screenshot({ clip: { x: x + 8, y: y + 60, width: width - 16, height: height - 68 } });
+  const isSteady = (await banner.isHidden()) && (await canvas.boundingBox()).height === height;
+  return isSteady ? shot.toString("base64") : picture(page);
 }
 
 /** The share of a picture that is the colour of wood, which nothing on the page itself is. */
