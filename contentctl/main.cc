@@ -137,8 +137,8 @@ class CommandLine {
         ->add_option("--hash", args_.hash,
                      "Of the source as it was read; leave it out for a new one")
         ->type_name("SHA256");
-    Add("unused", RunUnused, "List the source files that no scene, pak or named root reaches",
-        "[ROOT...]", 0, -1);
+    Add("unused", RunUnused, "List the source files that no scene, pak or named asset reaches",
+        "[ASSET...]", 0, -1);
   }
 
   CLI::App* Reading(CLI::App* command) {
