@@ -94,13 +94,13 @@ Outcome RunResolve(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Content content, Content::Open(arguments));
   std::vector<AssetInfo> assets;
   Diagnostics misses;
-  for (const std::string& name : arguments.operands) {
-    absl::StatusOr<Content::Found> asset = content.Find(name);
-    if (absl::IsNotFound(asset.status())) {
-      misses.push_back(
-          {Severity::kError, "no-such-asset", "", std::string(asset.status().message())});
+  ASSIGN_OR_RETURN(const auto found, content.FindAll(arguments.operands));
+  for (size_t i = 0; i < found.size(); ++i) {
+    if (const std::optional<Content::Found>& asset = found[i]) {
+      assets.push_back(*asset);
     } else {
-      ASSIGN_OR_RETURN(assets.emplace_back(), std::move(asset));
+      misses.push_back(
+          {Severity::kError, "no-such-asset", "", content.DescribeMiss(arguments.operands[i])});
     }
   }
   if (arguments.json) {

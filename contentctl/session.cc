@@ -223,10 +223,27 @@ VirtualPathResolver SourcesOf(const std::shared_ptr<DaemonContent>& content) {
   return resolver;
 }
 
+absl::StatusOr<std::vector<std::optional<Content::Found>>> Content::FindAll(
+    std::vector<std::string> names) const {
+  if (session != nullptr) {
+    for (std::string& name : names) name = session->Relative(name);
+  }
+  ASSIGN_OR_RETURN(const auto matches, resolver.Resolve(names));
+  std::vector<std::optional<Found>> found(matches.size());
+  for (size_t i = 0; i < matches.size(); ++i) {
+    if (const auto& match = matches[i])
+      found[i] = Found{match->asset, resolver.sources()[match->source].container.get()};
+  }
+  return found;
+}
+
 absl::StatusOr<Content::Found> Content::Find(const std::string& name) const {
-  const auto match = resolver.Find(session == nullptr ? name : session->Relative(name));
-  if (match.ok()) return Found{match->asset, resolver.sources()[match->source].container.get()};
-  if (!absl::IsNotFound(match.status())) return match.status();
+  ASSIGN_OR_RETURN(const auto found, FindAll({name}));
+  if (const std::optional<Found>& asset = found[0]) return *asset;
+  return absl::NotFoundError(DescribeMiss(name));
+}
+
+std::string Content::DescribeMiss(const std::string& name) const {
   std::string hint = never_cooked ? "; nothing is cooked yet, so run contentctl cook" : "";
   if (name.starts_with('/') && !never_cooked) {
     // Searched from the deepest folder of the name that exists.
@@ -244,7 +261,7 @@ absl::StatusOr<Content::Found> Content::Find(const std::string& name) const {
   }
   if (name.ends_with(".pak")) hint = "; to look into a pak, give it with --from";
   if (hint.empty() && session != nullptr) hint = "; contentctl why tells more";
-  return absl::NotFoundError(Cat("no asset ", name, hint));
+  return Cat("no asset ", name, hint);
 }
 
 }  // namespace content

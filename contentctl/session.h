@@ -80,8 +80,12 @@ struct Content {
   struct Found : AssetInfo {
     const Container* container = nullptr;
   };
-  // NotFound says what may have been meant.
+  // In the order of `names`, with one call to each source.
+  absl::StatusOr<std::vector<std::optional<Found>>> FindAll(std::vector<std::string> names) const;
+  // NotFound has the words of DescribeMiss.
   absl::StatusOr<Found> Find(const std::string& name) const;
+  // Says what may have been meant.
+  std::string DescribeMiss(const std::string& name) const;
 };
 
 // One path may be a layer, which is then read without what it needs.

@@ -61,6 +61,18 @@ TEST_P(CommandsTest, AnAssetIsFoundByPathKeyGuidOrSource) {
   EXPECT_THAT(miss.output, HasSubstr(Cat("did you mean ", kCrate)));
 }
 
+TEST_P(CommandsTest, ResolveKeepsTheOrderOfItsNamesAndReportsEachMiss) {
+  const auto said = CtlJson(*this,
+                            {"resolve", "/Content/Wood.tex", "/Content/Wod.tex",
+                             "assets/props/Crate.gltf", "assets/None.png", "/Content/Wood.tex"},
+                            1);
+  EXPECT_THAT(Strings(said.Find("assets"), "path"),
+              ElementsAre("/Content/Wood.tex", kCrate, "/Content/Wood.tex"));
+  EXPECT_THAT(Strings(said.Find("diagnostics"), "message"),
+              ElementsAre("no asset /Content/Wod.tex; did you mean /Content/Wood.tex?",
+                          HasSubstr("no asset assets/None.png")));
+}
+
 TEST_P(CommandsTest, ReadingCommandsShowWhatWasCookedFromTheProjectOrARoot) {
   EXPECT_EQ(Assets({"ls", "--recursive"}), AssetPaths());
   EXPECT_EQ(Assets({"ls", "--recursive", "--from", live_root()}), AssetPaths());
