@@ -292,8 +292,9 @@ class Expander {
  public:
   Scene Expand(const Plan& top) {
     scene_.environment = top.scene.environment;
-    scene_.nodes.reserve(top.count);
-    scene_.details.reserve(top.count);
+    // With room for the root that a prototype may be given, which would otherwise copy them all.
+    scene_.nodes.reserve(top.count + 1);
+    scene_.details.reserve(top.count + 1);
     Add(top, -1);
     scene_.references = handles_.Finish();
     return std::move(scene_);
